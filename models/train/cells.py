@@ -1,0 +1,208 @@
+"""Drawn cells for the reader, and the wear that both drawn and real cells are put through.
+
+A cell is kept as a patch: the reader's window at twice its resolution, with a border around it so
+that it can be shifted and turned. `src/recognize/window.rs` cuts real patches to the same measure.
+"""
+
+import math
+from random import Random
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+import fonts
+import spelling
+from alphabet import SCRIBBLE, symbols
+from hand import Hand, Picture, ink, scribble, span
+from printing import stamp
+from spelling import Habits, Writing
+
+WINDOW = (128, 40)
+PATCH = (320, 112)
+ROW = 50  # a row's height in a patch
+MARGIN = 0.35  # of a row's height, in the window to the left and to the right of the cell
+ROWS = 5
+NOISE = np.random.default_rng(0).standard_normal((512, 1024)).astype(np.float32)
+GRAIN = cv2.GaussianBlur(NOISE, (0, 0), 1.0) * 3.5
+CLOUDS = cv2.GaussianBlur(NOISE, (0, 0), 9.0) * 32
+CAPTIONS = ["WHITE", "BLACK", "White", "Black", "Weiss", "Schwarz", "Blancas", "RESULT", "DRAW", "Signature"]
+
+
+def texture(rng: Random, source: NDArray[np.floating], shape: tuple[int, ...]) -> NDArray[np.floating]:
+    y, x = rng.randint(0, source.shape[0] - shape[0]), rng.randint(0, source.shape[1] - shape[1])
+    return source[y : y + shape[0], x : x + shape[1]]
+
+
+def _content(rng: Random, habits: Habits) -> Writing:
+    kind = rng.random()
+    if kind < 0.9:
+        return habits.spell(spelling.any_move(rng))
+    if kind < 0.95:
+        return Writing("", "")
+    if kind < 0.965:
+        return Writing(SCRIBBLE, SCRIBBLE)
+    if kind < 0.97:
+        return Writing(habits.spell("Qxf7#").drawn + " Mattum", habits.spell("Qxf7#").label + "Mattum")
+    text = rng.choice(spelling.RESULTS if kind < 0.992 else [*spelling.WORDS, "-", "-"])
+    return Writing(text, text)
+
+
+def _form(rng: Random, size: tuple[int, int], left: int, right: int, labels: list[str], boxes: int) -> Picture:
+    """The printed part of a strip: shading, rules, numbers and captions."""
+    form = np.full(size, 255, np.uint8)
+    shade, kind = rng.randint(150, 235), rng.random()
+    if kind < 0.1:
+        form[:, left:right] = shade
+    elif kind < 0.24:
+        form[:, :left] = rng.choice([shade, shade, 50])
+    elif kind < 0.32:
+        for row in range(rng.randint(0, 1), ROWS + 2, 2):
+            form[row * ROW : (row + 1) * ROW] = shade
+    tone, pen, dash = rng.choice([0, 40, 90, 150, 200]), rng.choice([1, 2, 2, 3, 4]), rng.choice([1] * 7 + [2])
+    lines = np.full(size, 255, np.uint8)
+    if rng.random() < 0.92:
+        for row in range(1, ROWS + 2):
+            lines[row * ROW - pen // 2 :][:pen] = tone
+    for x in np.linspace(left, right, boxes + 1):
+        if boxes > 1 or rng.random() < 0.85:
+            lines[:, int(x) - pen // 2 :][:, :pen] = tone
+    if dash > 1:
+        period = rng.randint(3, 9)
+        lines[:, np.arange(size[1]) // period % 2 == 1] = 255
+    style, first = (rng.choice(fonts.PRINT), rng.random() < 0.5), rng.randint(1, 90)
+    side, height, gap = rng.choice([0, 1, 1, 2]), rng.randint(8, 15) * 2, rng.randint(3, 16)
+    for row, label in enumerate(labels):
+        y = (row + 1.5) * ROW
+        if side:
+            at = (left - gap, y) if side == 1 else (right + gap, y)
+            stamp(form, str(first + row), at, height, style, align=2 - side)
+        if not label and rng.random() < 0.2:
+            stamp(form, rng.choice(CAPTIONS), ((left + right) / 2, y), height, style)
+    return np.minimum(form, lines)
+
+
+def strip(rng: Random, empties: Picture | None = None, held_out: bool = False) -> list[tuple[Picture, str]]:
+    """A few cells, one below the other, by one writer. Some are drawn on real empty cells."""
+    hand, habits = Hand(rng, held_out), Habits(rng)
+    header, tight = rng.random() < 0.07, rng.random() < 0.05
+    on_real = empties is not None and not header and not tight and rng.random() < 0.25
+    aspect = rng.uniform(4.3, 6) if on_real else math.exp(rng.uniform(math.log(1.9), math.log(7)))
+    width = int(aspect * ROW)
+    left = int(0.125 * width + 1.25 * MARGIN * ROW)
+    layer = np.zeros(((ROWS + 2) * ROW, width + 2 * left), np.uint8)
+    size = ROW * rng.uniform(0.3 + 0.04 * aspect, min(0.95, 0.42 + 0.14 * aspect))
+    pen = max(1, round(size * rng.uniform(0.02, 0.06) * rng.choice([1, 1, 1, 1, 1, 1.7])))
+    indent, lift = rng.choice([0.05, 0.05, 0.15, 0.15, 0.5, 0.5, 0.9]), rng.uniform(-0.1, 0.6)
+    stretch, clock = rng.uniform(0.8 + 0.05 * aspect, 1.05 + 0.12 * aspect), rng.random() < 0.07
+    boxes = max(4, round(aspect * rng.uniform(0.9, 1.4))) if not (on_real or tight or header) and rng.random() < 0.08 else 1
+    labels, spans = [], []
+    for row in range(ROWS + 2):
+        inside = 0 < row <= ROWS
+        if not inside and rng.random() < 0.3:
+            continue
+        word = spelling.field(rng) if header else ""
+        writing = Writing(word, word) if header else _content(rng, habits)
+        strokes = hand.write(writing.drawn)
+        length, is_move = span(strokes), bool(strokes) and not header
+        base = (row + 1) * ROW - max(ROW - size, 8) * (lift + rng.gauss(0, 0.1))
+        struck = is_move and not tight and aspect > 3 and rng.random() < 0.04
+        room = width * rng.uniform(0.9, 1.1) * (0.58 if struck else 0.75 if clock else 1)
+        across = min(size * stretch, room / max(length, 0.1))
+        x = left + max(0.0, room - length * across) * min(1.0, abs(rng.gauss(indent, 0.1))) + rng.gauss(0, 3)
+        if struck:
+            wrong = hand.write(habits.spell(spelling.any_move(rng)).drawn)
+            extent = min(width * 0.4, span(wrong) * across)
+            start, x = (left, left + extent + 5) if rng.random() < 0.8 else (left + width - extent, left)
+            ink(layer, wrong, (start, base), (extent / max(span(wrong), 0.1), size), pen)
+            flat = rng.choice([0.3, 1.5, 2.0])
+            ink(layer, [scribble(rng)], (start, base - size * (0.5 + flat / 4)), (extent, size * flat), pen)
+        if not struck and len(letters := symbols(writing.drawn)) <= boxes > 1:
+            for box, letter in enumerate(letters):
+                alone, pitch = hand.write(letter), width / boxes
+                narrow = min(size * 0.85, 0.75 * pitch / max(span(alone), 0.1))
+                start = left + box * pitch + (pitch - span(alone) * narrow) * rng.uniform(0.2, 0.7)
+                ink(layer, alone, (start, base), (narrow, size * 0.85), pen)
+            strokes = []
+        ink(layer, strokes, (x, base), (across, size), pen)
+        if is_move and rng.random() < 0.03:
+            ink(layer, strokes, (x + rng.gauss(0, 2), base + rng.gauss(0, 2)), (across, size), pen)
+        if clock and is_move and not struck:
+            time = hand.write(rng.choice(["{}", "{}", "1:{:02}", "({})"]).format(rng.randint(1, 59)))
+            small = min(size * 0.55, width * 0.2 / span(time))
+            ink(layer, time, (left + width * 0.8, base - rng.uniform(0, 12)), (small, size * 0.55), pen)
+        if not writing.drawn and rng.random() < 0.2:
+            line = np.array([[rng.random(), -1.0], [rng.random(), 0.0]], np.float32)
+            ink(layer, [line], (left, (row + 1) * ROW), (width, ROW), pen)
+        if inside and (tight or rng.random() < 0.3):
+            other = hand.write(f"{rng.randint(1, 60)}." if tight else spelling.any_move(rng))
+            end = x - rng.uniform(4, 18) if tight else min(x - 12, left + rng.uniform(-18, 6))
+            start = max(x + length * across + 16, 0 if tight else left + width + rng.uniform(-3, 14))
+            ink(layer, other, (end - span(other) * across, base), (across, size), pen)
+            ink(layer, hand.write(spelling.any_move(rng)), (start, base), (across, size), pen)
+        if inside:
+            labels.append(writing.label)
+            close = (tight or header) and strokes
+            spans.append((x - 4, x + length * across + 4) if close else (left, left + width))
+    pressure = 1 + texture(rng, CLOUDS, layer.shape) * rng.uniform(0, 0.25)
+    pressure += texture(rng, GRAIN, layer.shape) * rng.choice([0.03, 0.1, 0.3])
+    cover = 1 - np.clip(layer * pressure * (rng.choice([0.3, 0.45, 0.6, 0.8, 0.9, 0.9]) / 255), 0, 0.95)
+    if not on_real:
+        bare = (0, 0) if tight or header else (left, left + width)
+        cover *= _form(rng, (layer.shape[0], layer.shape[1]), bare[0], bare[1], labels if bare[1] else [], boxes) / 255
+    page = (cover * 255).astype(np.uint8)
+    cells = []
+    for row, (label, (start, end)) in enumerate(zip(labels, spans, strict=True)):
+        scale = (end - start + 2 * MARGIN * ROW) / (2 * WINDOW[0])
+        view = [[scale, 0, (start + end - scale * PATCH[0]) / 2], [0, 1, (row + 1.5) * ROW - PATCH[1] / 2]]
+        flags = cv2.WARP_INVERSE_MAP | cv2.INTER_LINEAR
+        patch = cv2.warpAffine(page, np.array(view), PATCH, flags=flags, borderMode=cv2.BORDER_REPLICATE)
+        if on_real and empties is not None:
+            patch = cv2.multiply(patch, empties[rng.randrange(len(empties))], scale=1 / 255)
+        cells.append((np.asarray(patch, np.uint8), label))
+    return cells
+
+
+def window(patch: Picture) -> NDArray[np.float32]:
+    """What the reader sees of a patch, unchanged."""
+    x, y = PATCH[0] // 2 - WINDOW[0], PATCH[1] // 2 - WINDOW[1]
+    return np.asarray(cv2.resize(patch[y:-y, x:-x], WINDOW, interpolation=cv2.INTER_AREA) / 255, np.float32)
+
+
+_GRID = np.stack(np.meshgrid(np.linspace(-1, 1, 13), np.linspace(-1, 1, 5)), axis=2)
+
+
+def worn(rng: Random, patch: Picture, strength: float) -> NDArray[np.float32]:
+    """A patch as another camera, another pen and a less exact layout would have given it."""
+
+    def jitter(spread: float) -> float:
+        return rng.gauss(0, spread * strength)
+
+    if rng.random() < 0.2 * strength:
+        kernel = np.ones(rng.choice([(2, 2), (2, 3), (3, 3)]), np.uint8)
+        thicker = cv2.erode(patch, kernel) if rng.random() < 0.7 else cv2.dilate(patch, kernel)
+        patch = np.asarray(cv2.addWeighted(patch, 0.35, thicker, 0.65, 0), np.uint8)
+    linear = [[WINDOW[0] * (1 + jitter(0.06)), jitter(3)], [jitter(7), WINDOW[1] * (1 + jitter(0.1))]]
+    grid = _GRID @ np.array(linear) + (PATCH[0] / 2 + jitter(5), PATCH[1] / 2 + jitter(3.5))
+    grid += texture(rng, NOISE, (5, 26)).reshape(5, 13, 2) * (2.2 * strength, 1.5 * strength)
+    xs, ys = (cv2.resize(grid[..., i].astype(np.float32), (276, 100))[10:-10, 10:-10].copy() for i in (0, 1))
+    seen = cv2.remap(patch, xs, ys, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    if rng.random() < 0.2:
+        coarse = rng.uniform(0.33, 0.6)
+        seen = cv2.resize(seen, None, fx=coarse, fy=coarse, interpolation=cv2.INTER_AREA)
+        if rng.random() < 0.5:
+            packed = cv2.imencode(".jpg", seen, [cv2.IMWRITE_JPEG_QUALITY, rng.randint(35, 85)])[1]
+            seen = np.asarray(cv2.imdecode(packed, cv2.IMREAD_GRAYSCALE))
+        seen = cv2.resize(seen, WINDOW)
+    elif rng.random() < 0.04 and seen.std() > 22:
+        seen = np.where(seen > cv2.blur(seen, (31, 31)) * rng.uniform(0.85, 0.94), 255, 0).astype(np.uint8)
+    small = cv2.resize(seen, WINDOW, interpolation=cv2.INTER_AREA).astype(np.float32) / 255
+    small = small ** math.exp(rng.gauss(0, 0.3))
+    if rng.random() < 0.25:
+        small = cv2.GaussianBlur(small, (3, 3), rng.uniform(0.4, 0.9))
+    contrast = rng.uniform(0.6, 1)
+    light = rng.uniform(0.5, 1) + texture(rng, CLOUDS, small.shape) * rng.choice([0, 0.005, 0.025])
+    if rng.random() < 0.1:
+        light *= np.linspace(1, rng.uniform(0.6, 1.4), WINDOW[0], dtype=np.float32)
+    noise = texture(rng, NOISE, small.shape) * rng.choice([0.002, 0.005, 0.012])
+    return np.asarray((1 - contrast + small * contrast) * light + noise, np.float32)

@@ -1,0 +1,118 @@
+"""The training loop of both networks: optimiser, averaged weights, checkpoints and ONNX export."""
+
+import copy
+import time
+import warnings
+from collections.abc import Callable
+from pathlib import Path
+
+import cv2
+import onnx
+import torch
+from torch import Tensor, nn
+
+from paths import MODELS, WORK
+
+REPORT_EVERY = 250
+
+
+def _orthogonal(update: Tensor) -> Tensor:
+    """The Newton-Schulz step of the Muon optimiser. PyTorch's own takes no convolutions."""
+    matrix = update.reshape(len(update), -1)
+    matrix = matrix / (matrix.norm() + 1e-7)
+    for _ in range(4):
+        gram = matrix @ matrix.T
+        matrix = 3.4445 * matrix + (-4.775 * gram + 2.0315 * gram @ gram) @ matrix
+    return matrix.reshape(update.shape)
+
+
+def load_onnx(network: nn.Module, file: Path) -> None:
+    stored = onnx.load(file).graph.initializer
+    weights = {tensor.name: torch.tensor(onnx.numpy_helper.to_array(tensor)) for tensor in stored}
+    missing = network.load_state_dict(weights, strict=False).missing_keys
+    if missing := [key for key in missing if not key.endswith("num_batches_tracked")]:
+        print(f"{file} does not have {', '.join(missing)}; they start afresh")
+
+
+def export(network: nn.Module, example: Tensor, file: Path) -> None:
+    """Keeps the normalisation layers unfolded, so that training can go on from the file."""
+    part = file.with_suffix(".part")
+    with warnings.catch_warnings(action="ignore"):
+        torch.onnx.export(
+            network.eval(),
+            (example,),
+            part,
+            input_names=["pixels"],
+            dynamic_axes={"pixels": {0: "batch", 2: "height", 3: "width"}},
+            do_constant_folding=False,
+            opset_version=17,
+            dynamo=False,
+        )
+    model = onnx.load(part)
+    for node in model.graph.node:
+        node.doc_string = ""
+    onnx.save(model, part, format="protobuf")
+    part.replace(file)
+
+
+def fit(
+    name: str,
+    network: nn.Module,
+    example: Tensor,
+    steps: tuple[int, int],
+    loss_at: Callable[[int], Tensor],
+    report: Callable[[nn.Module], str],
+    rate: float = 1.0,
+) -> None:
+    """Trains up to step `steps[0]` of a schedule of `steps[1]`, and keeps `name`.onnx in the work folder current.
+
+    It goes on from the checkpoint if there is one, or else from the weights in `models`.
+    """
+    cv2.setNumThreads(0)
+    torch.set_flush_denormal(True)
+    network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    hidden = [p for p in network.parameters() if p.ndim == 4 and p[0].numel() >= len(p) > 15 and p.shape[1] > 1]
+    hidden = [p for p in hidden if p is not list(network.parameters())[-2]]
+    rest = [p for p in network.parameters() if all(p is not q for q in hidden)]
+    adam = torch.optim.AdamW(rest, weight_decay=0.01, betas=(0.9, 0.98))
+    momenta, step = [torch.zeros_like(p) for p in hidden], 0
+    checkpoint = WORK / f"{name}.pt"
+    if not checkpoint.exists() and (MODELS / f"{name}.onnx").exists():
+        load_onnx(network, MODELS / f"{name}.onnx")
+    average = copy.deepcopy(network).eval()
+    if checkpoint.exists():
+        saved = torch.load(checkpoint)
+        network.load_state_dict(saved["network"])
+        average.load_state_dict(saved["average"])
+        adam.load_state_dict(saved["adam"])
+        momenta, step = saved["momenta"], saved["step"]
+    started, total = time.monotonic(), 0.0
+    while step < steps[0]:
+        step += 1
+        pace = rate * min(step / 100, 1.0, 0.02 + (1 - step / steps[1]) / 0.6)
+        loss = loss_at(step)
+        network.zero_grad()
+        loss.backward()  # type: ignore[no-untyped-call]
+        nn.utils.clip_grad_norm_(network.parameters(), 5.0)
+        adam.param_groups[0]["lr"] = 3e-3 * pace
+        adam.step()
+        with torch.no_grad():
+            for weight, momentum in zip(hidden, momenta, strict=True):
+                assert weight.grad is not None
+                momentum.lerp_(weight.grad, 0.07)
+                update = _orthogonal(weight.grad.lerp(momentum, 0.93))
+                weight.mul_(1 - 4e-4 * pace).sub_(update, alpha=0.012 * pace)
+            for mean, now in zip(average.state_dict().values(), network.state_dict().values(), strict=True):
+                if mean.is_floating_point():
+                    mean.lerp_(now, max(0.008, 5 / (step + 4)))
+        total += loss.item()
+        if step % REPORT_EVERY == 0 or step == steps[0]:
+            state = {"network": network.state_dict(), "average": average.state_dict(), "step": step}
+            torch.save(state | {"adam": adam.state_dict(), "momenta": momenta}, checkpoint.with_suffix(".new"))
+            checkpoint.with_suffix(".new").replace(checkpoint)
+            export(average, example, WORK / f"{name}.onnx")
+            with torch.no_grad():
+                figures = report(average)
+            seconds = time.monotonic() - started
+            print(f"step {step} loss {total / REPORT_EVERY:.3f} {figures} ({seconds:.0f} s)", flush=True)
+            started, total = time.monotonic(), 0.0

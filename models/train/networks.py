@@ -1,0 +1,89 @@
+"""The two networks. Both are plain convolutions, which `tract` runs quickly."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from alphabet import SHAPES
+
+Pair = tuple[int, int]
+
+
+def block(
+    inputs: int, outputs: int, kernel: Pair = (3, 3), stride: Pair = (1, 1), dilation: int = 1
+) -> nn.Sequential:
+    padding = (kernel[0] // 2 * dilation, kernel[1] // 2 * dilation)
+    convolution = nn.Conv2d(inputs, outputs, kernel, stride, padding, dilation, bias=False)
+    return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
+
+
+class Residual(nn.Module):
+    def __init__(self, body: nn.Module) -> None:
+        super().__init__()
+        self.body = body
+
+    def forward(self, features: Tensor) -> Tensor:
+        changed: Tensor = features + self.body(features)
+        return changed
+
+
+def standardised(pixels: Tensor) -> Tensor:
+    """Ink positive and of even strength, so that pencil and felt pen look alike."""
+    ink = pixels.mean(dim=(2, 3), keepdim=True) - pixels
+    return torch.tanh(ink / (6 * ink.abs().mean(dim=(2, 3), keepdim=True) + 0.03)) * 3
+
+
+class Reader(nn.Module):
+    """A cell's window in; for each of 32 frames, class scores and the features behind them."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.body = nn.Sequential(
+            block(1, 32, (5, 5), (2, 2)),
+            block(32, 64, stride=(2, 2)),
+            Residual(block(64, 64)),
+            block(64, 96, stride=(2, 1)),
+            Residual(block(96, 96)),
+            nn.Conv2d(96, 176, (5, 1), bias=False),
+            nn.BatchNorm2d(176),
+            nn.ReLU(inplace=True),
+            *(Residual(block(176, 176, (1, 3), dilation=d)) for d in (1, 2, 4)),
+        )
+        self.dropout = nn.Dropout(0.1)
+        self.head = nn.Conv2d(176, len(SHAPES) + 1, 1)
+
+    def forward(self, pixels: Tensor) -> tuple[Tensor, Tensor]:
+        features = self.body(standardised(pixels).contiguous(memory_format=torch.channels_last))
+        return self.head(self.dropout(features)), features
+
+
+class Finder(nn.Module):
+    """A page in; at every fourth pixel, the cell that it lies in. `page_targets.py` lists the maps."""
+
+    MAPS = 12
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.fine = nn.Sequential(block(1, 16, (5, 5), (2, 2)), block(16, 24, stride=(2, 2)))
+        self.middle = nn.Sequential(block(24, 40, stride=(2, 2)), Residual(block(40, 40)))
+        self.coarse = nn.Sequential(block(40, 64, stride=(2, 2)), Residual(block(64, 64)))
+        self.whole = nn.Sequential(
+            block(64, 80, stride=(2, 2)),
+            *(Residual(block(80, 80, dilation=d)) for d in (1, 2, 3)),
+            block(80, 64, (1, 1)),
+        )
+        self.coarse_up = nn.Sequential(Residual(block(64, 64)), block(64, 40, (1, 1)))
+        self.middle_up = nn.Sequential(Residual(block(40, 40, dilation=2)), block(40, 24, (1, 1)))
+        self.head = nn.Sequential(block(24, 32), nn.Conv2d(32, self.MAPS, 1))
+
+    def forward(self, ink: Tensor) -> Tensor:
+        def doubled(features: Tensor) -> Tensor:
+            return functional.interpolate(features, scale_factor=2.0)
+
+        fine = self.fine(ink)
+        middle = self.middle(fine)
+        coarse = self.coarse(middle)
+        coarse = self.coarse_up(coarse + doubled(self.whole(coarse)))
+        middle = self.middle_up(middle + doubled(coarse))
+        maps: Tensor = self.head(fine + doubled(middle))
+        return maps

@@ -1,0 +1,13 @@
+"""Where training finds its data and keeps its intermediate files."""
+
+import os
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+MODELS = ROOT / "models"
+DATA = Path(os.environ.get("SCORESHEET_DATA", ROOT.parent / "shared/data"))
+WORK = Path(os.environ.get("SCORESHEET_WORK", ROOT / "target/train"))
+REAL_CELLS = WORK / "real-cells.pickle"
+REAL_PAGES = WORK / "real-pages.pickle"
+# Built with `--features tools`.
+BINARY = ROOT / "target/release/scoresheet"

@@ -1,0 +1,47 @@
+"""New real cells, made of the left part of one and the right part of another by the same hand."""
+
+import re
+from collections import defaultdict
+from random import Random
+
+import numpy as np
+
+from cells import PATCH, ROW
+from hand import Picture
+from real_cells import RealCell
+
+# A move can be cut before its square, or inside it.
+MOVE = re.compile(r"(.*)([a-h])([1-8])[+#]?")
+
+
+class Splicer:
+    def __init__(self, real: list[RealCell]) -> None:
+        self.parts: dict[tuple[str, int], list[tuple[RealCell, int]]] = defaultdict(list)
+        for cell in real:
+            move = MOVE.fullmatch(cell.label)
+            for group in (2, 3) if move and len(cell.centres) == len(cell.label) else ():
+                if move and move.start(group):
+                    self.parts[cell.sheet, group].append((cell, move.start(group)))
+
+    @staticmethod
+    def _seam(cell: RealCell, index: int) -> int:
+        """The column with least ink between a symbol and the one before it."""
+        before, after = cell.centres[index - 1 : index + 1]
+        start, end = int(before + 0.2 * (after - before)), int(before + 0.8 * (after - before)) + 1
+        band = cell.patch[(PATCH[1] - ROW) // 2 : (PATCH[1] + ROW) // 2 + 4, start - 1 : end + 1]
+        return start + int(np.convolve(band.sum(axis=0, dtype=np.int32), [1, 1, 1], "valid").argmax())
+
+    def splice(self, rng: Random, cell: RealCell) -> tuple[Picture, str]:
+        """A new cell by the writer of `cell`, or `cell` itself if there is nothing to make one of."""
+        parts = self.parts.get((cell.sheet, rng.choice((2, 2, 3))))
+        if not parts:
+            return cell.patch, cell.label
+        (left, i), (right, j) = rng.choice(parts), rng.choice(parts)
+        a, b = self._seam(left, i), self._seam(right, j)
+        if abs(a - b) > 60:
+            return cell.patch, cell.label
+        moved = right.patch[:, (np.arange(PATCH[0]) + b - a).clip(0, PATCH[0] - 1)]
+        gain = np.median(left.patch[::4, a - 8 : a + 8]) / max(1.0, float(np.median(moved[::4, a - 8 : a + 8])))
+        share = ((np.arange(PATCH[0], dtype=np.float32) - a) / 4 + 0.5).clip(0, 1)
+        patch = left.patch * (1 - share) + moved * (share * np.float32(gain))
+        return patch.clip(0, 255).astype(np.uint8), left.label[:i] + right.label[j:]

@@ -1,0 +1,106 @@
+"""Trains the cell finder on photos of drawn sheets and, once `real_pages.py` has labelled them, real ones."""
+
+import argparse
+import math
+import pickle
+from random import Random
+
+import cv2
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from fitting import fit
+from networks import Finder
+from page_targets import BLACK, CELL, DX, SLOPE, WORD, ink, targets
+from paths import REAL_PAGES
+from photos import Plane, View, photograph
+from sheets import Sheet, random_sheet
+
+BATCH = 6
+REAL_IN_BATCH = 1
+POOL = 120
+ROW = 28
+# The weight of each map in the loss.
+IMPORTANCE = torch.tensor([6, 6, 1, 1, 1, 0.7, 0.4, 0.5, 0.4, 1, 0.3, 0.5])[:, None, None]
+
+
+def _cropped(rng: Random, sheet: Sheet) -> Sheet:
+    """The sheet cut down to its grid, or to the top of the first block, with no page edge left."""
+    kept = sheet.cells if rng.random() < 0.5 else sheet.cells[: 2 * rng.randint(6, 12)]
+    boxes, paper = np.array(kept), sheet.paper.copy()
+    slack = np.array([rng.uniform(-0.3, rng.choice([0.1, 0.5, 1.5])) * sheet.row for _ in range(4)])
+    left, top = (boxes[:, :2].min(axis=0) - slack[:2]).clip(0).astype(int)
+    right, bottom = (boxes[:, 2:].max(axis=0) + slack[2:]).astype(int)
+    cells = [cell.moved(-left, -top) for cell in sheet.cells]
+    return Sheet(paper[top:bottom, left:right], sheet.row, cells, sheet.written, [], is_real=sheet.is_real)
+
+
+def example(rng: Random, sheet: Sheet, size: tuple[int, int]) -> tuple[Plane, Plane, Plane]:
+    bare = bool(sheet.cells) and not sheet.running and rng.random() < 0.27
+    sheet = _cropped(rng, sheet) if bare else sheet
+    bare = bare or sheet.is_real
+    # Half are as the second look sees them: level, and at the best size.
+    second = rng.random() < 0.55
+    pitch = rng.uniform(13, 19) if second else math.exp(rng.uniform(math.log(8), math.log(36)))
+    quarter_turns = 0 if second else rng.choice([0, 0, 0, 1, 2, 2, 3])
+    turn = quarter_turns * math.pi / 2 + rng.gauss(0, 0.03 if second else 0.16)
+    rough, zoom = rng.choice([0.1, 0.5, 1, 1.3]), pitch / sheet.row
+    view = View(rng, size, sheet.row, rough)
+    height, width = sheet.paper.shape
+    free = [max(0.15 * side, side / 2 - 0.3 * seen / zoom) for side, seen in zip((width, height), size, strict=True)]
+    at = (width / 2 + free[0] * rng.triangular(-1, 1, -1), height / 2 + free[1] * rng.choice([-1, 1]) * rng.random() ** 0.6)
+    if bare and max(width, height) * zoom < 1.2 * min(size):
+        at = (width / 2 + rng.gauss(0, 20), height / 2 + rng.gauss(0, 20))
+    view.aim(at, zoom, turn, (rng.gauss(0, 0.04 * rough), rng.gauss(0, 0.06 * rough)))
+    photo = photograph(rng, sheet.paper, view, rough)
+    if rng.random() < 0.1:
+        smudge = photo[rng.randrange(size[1] - 20) :, rng.randrange(size[0] - 20) :][: int(pitch * 4), : int(pitch * 8)]
+        smudge[:] = cv2.blur(smudge, (31, 31))
+    seen, grid = ink(photo), view.grid()
+    if bare:
+        inside = ((grid >= 0) & (grid <= (width, height))).all(axis=2)
+        mask = inside.repeat(4, axis=0).repeat(4, axis=1)
+        seen = ink(np.where(mask, photo, np.uint8(np.median(photo[mask]) if mask.any() else 0))) * mask
+    return (seen[None], *targets(sheet, view, quarter_turns))
+
+
+def losses(network: nn.Module, batch: list[tuple[Plane, Plane, Plane]]) -> Tensor:
+    """The loss of each map."""
+    seen, maps, weights = (torch.from_numpy(np.stack(part)) for part in zip(*batch, strict=True))
+    answer = network(seen.contiguous(memory_format=torch.channels_last)).contiguous()
+    measures = slice(DX, SLOPE + 1)
+    parts = [
+        functional.binary_cross_entropy_with_logits(answer[:, : WORD + 1], maps[:, : WORD + 1], reduction="none"),
+        functional.smooth_l1_loss(answer[:, measures], maps[:, measures], reduction="none", beta=0.1),
+        functional.binary_cross_entropy_with_logits(answer[:, BLACK:], maps[:, BLACK:], reduction="none"),
+    ]
+    return (torch.cat(parts, dim=1) * weights * IMPORTANCE).mean(dim=(0, 2, 3)) * 4
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--steps", type=int, default=10_000)
+    network, steps = Finder(), parser.parse_args().steps
+    pool: list[Sheet] = []
+    real = pickle.loads(REAL_PAGES.read_bytes()) if REAL_PAGES.exists() else []
+    rng = Random("test")
+    test = [example(rng, random_sheet(rng, ROW), (384, 384)) for _ in range(24)]
+
+    def loss_at(step: int) -> Tensor:
+        rng = Random(step)
+        pool.extend(random_sheet(rng, ROW) for _ in range(1 if pool else 20))
+        del pool[:-POOL]
+        size = rng.choice([(384, 320), (320, 384), (448, 288)])
+        chosen = [rng.choice(real if real and index < REAL_IN_BATCH else pool) for index in range(BATCH)]
+        return losses(network, [example(rng, sheet, size) for sheet in chosen]).sum()
+
+    def report(average: nn.Module) -> str:
+        return "by map " + " ".join(f"{loss:.2f}" for loss in losses(average, test).tolist()[CELL:])
+
+    fit("finder", network, torch.zeros(1, 1, 64, 64), (steps, steps), loss_at, report)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,145 @@
+//! Every command and flag, with its help.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+use crate::error::{Error, Result};
+use crate::game::Fix;
+use crate::game::tags::Tags;
+use crate::notation::Language;
+
+/// Turns photos and scans of handwritten chess score sheets into PGN
+#[derive(Parser)]
+#[command(name = "scoresheet", version, max_term_width = 100, after_help = "\
+Examples:
+  scoresheet read sheet.jpg             print one game
+  scoresheet batch round3.pdf -o round3 read a pile into round3/games.pgn
+  scoresheet review round3              check and correct it in the browser
+
+Exit status: 0 when every game was read, 1 when an input could not be read, 2 for wrong usage.")]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+    /// Print errors, but no doubts, warnings or progress
+    #[arg(short, long, global = true)]
+    pub quiet: bool,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Read one game from photos, scans or a PDF
+    #[command(after_help = "\
+Examples:
+  scoresheet read front.jpg back.jpg -o game.pgn
+  scoresheet read white.jpg --copy black.jpg --tag Round=3
+  scoresheet read sheet.jpg --lang de --fix 12b=Nf6 --fix 31w=end")]
+    Read(Read),
+    /// Convert typed games from any language to PGN, or to another language
+    #[command(after_help = "\
+Examples:
+  echo '1. e4 e5 2. Sf3 Sc6' | scoresheet convert
+  scoresheet convert games.pgn --to fan")]
+    Convert(Convert),
+    /// List the languages and their piece letters
+    Languages,
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+    /// Print the manual page
+    Man,
+    #[cfg(feature = "tools")]
+    #[command(subcommand, hide = true)]
+    Tool(crate::tools::Tool),
+}
+
+#[derive(Args)]
+pub struct Letters {
+    /// The language written, as a code or an English name [default: detected for each sheet]
+    #[arg(long, value_name = "CODE")]
+    lang: Option<Language>,
+    /// Your own letters for king, queen, rook, bishop and knight, such as KDTLS
+    #[arg(long, value_name = "LETTERS", value_parser = Language::from_pieces, conflicts_with = "lang")]
+    pieces: Option<Language>,
+}
+
+impl Letters {
+    pub fn language(&self) -> Option<Language> {
+        self.lang.clone().or_else(|| self.pieces.clone())
+    }
+}
+
+#[derive(Args)]
+pub struct TagList {
+    /// Set a PGN tag; repeatable
+    #[arg(long = "tag", value_name = "NAME=VALUE", value_parser = tag)]
+    tags: Vec<Tags>,
+}
+
+fn tag(text: &str) -> Result<Tags> {
+    let (name, value) = text.split_once('=').ok_or_else(|| Error::new("a tag is given as Name=Value"))?;
+    Tags::try_from(vec![(name.to_owned(), value.to_owned())])
+}
+
+impl TagList {
+    pub fn merged(&self) -> Tags {
+        let mut merged = Tags::default();
+        self.tags.iter().for_each(|tag| merged.overlay(tag));
+        merged
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Format {
+    Pgn,
+    Json,
+}
+
+#[derive(Args)]
+pub struct Read {
+    /// One player's sheet, its pages in order
+    #[arg(required = true, value_name = "PAGE")]
+    pub pages: Vec<PathBuf>,
+    /// The other player's sheet of the same game
+    #[arg(long, num_args = 1.., value_name = "PAGE")]
+    pub copy: Vec<PathBuf>,
+    #[command(flatten)]
+    pub letters: Letters,
+    /// A move that you know, in English SAN (12b=Nf6), or the end (31w=end); repeatable
+    #[arg(long, value_name = "PLY=MOVE")]
+    pub fix: Vec<Fix>,
+    #[command(flatten)]
+    pub tags: TagList,
+    /// What to print
+    #[arg(long, value_enum, default_value = "pgn")]
+    pub format: Format,
+    /// Write the moves with this language's letters
+    #[arg(long, value_name = "CODE")]
+    pub to: Option<Language>,
+    /// Write to this file instead of standard output
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// Write a picture of each stage into this folder
+    #[arg(long, value_name = "DIR")]
+    pub explain: Option<PathBuf>,
+    /// Go through the doubtful moves in the terminal
+    #[arg(short, long)]
+    pub interactive: bool,
+}
+
+#[derive(Args)]
+pub struct Convert {
+    /// The text to read [default: standard input]
+    pub file: Option<PathBuf>,
+    /// The language written, as a code or an English name [default: detected for each game]
+    #[arg(long, alias = "lang", value_name = "CODE")]
+    pub from: Option<Language>,
+    /// Your own letters for king, queen, rook, bishop and knight, such as KDTLS
+    #[arg(long, value_name = "LETTERS", value_parser = Language::from_pieces, conflicts_with = "from")]
+    pub pieces: Option<Language>,
+    /// Write the moves with this language's letters; `fan` gives figurines
+    #[arg(long, value_name = "CODE")]
+    pub to: Option<Language>,
+    /// Write to this file instead of standard output
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+}

@@ -1,0 +1,50 @@
+//! `scoresheet convert` and `scoresheet languages`.
+
+use std::path::Path;
+
+use super::args::Convert;
+use super::output::{self, Messages};
+use super::Outcome;
+use crate::error::{Error, InFile};
+use crate::notation::{self, Language, ROLES, encoding};
+use crate::{files, limits};
+
+pub fn run(arguments: &Convert, messages: Messages) -> Outcome {
+    let file = arguments.file.as_deref().filter(|file| *file != Path::new("-"));
+    let name = file.unwrap_or(Path::new("standard input"));
+    let bytes = match file {
+        Some(file) => files::read(file, limits::TEXT_BYTES),
+        None => files::read_stream(std::io::stdin(), limits::TEXT_BYTES),
+    };
+    let from = arguments.from.as_ref().or(arguments.pieces.as_ref());
+    let text = bytes.and_then(|bytes| encoding::decoded(&bytes, from)).in_file(name)?;
+    let (mut written, mut all_read) = (String::new(), true);
+    for game in notation::games(&text, from) {
+        match game {
+            Ok(game) => {
+                game.warnings.iter().for_each(|warning| messages.warning(format!("{}: {warning}", name.display())));
+                written += &arguments.to.as_ref().map_or_else(|| game.pgn(), |language| game.notation(language));
+            }
+            Err(error) => {
+                messages.error(error.in_file(name));
+                all_read = false;
+            }
+        }
+    }
+    match arguments.output.as_deref() {
+        _ if written.is_empty() && all_read => return Err(Error::at(name, "no game was found in the text")),
+        _ if written.is_empty() => {}
+        Some(output) if !all_read && output.is_file() => return Err(Error::at(output, "left as it was, because some games failed")),
+        output => output::write(output, written.as_bytes())?,
+    }
+    Ok(all_read)
+}
+
+pub fn table() -> String {
+    let row = |code: &str, name: &str, pieces: [String; 6]| {
+        format!("{code:<5}{name:<15}{}", pieces.map(|symbols| format!("{symbols:<9}")).concat()).trim_end().to_owned() + "\n"
+    };
+    let heading = row("code", "language", ["king", "queen", "rook", "bishop", "knight", "pawn"].map(str::to_owned));
+    let rows = Language::all().iter().map(|language| row(language.code(), language.name(), ROLES.map(|role| language.symbols(role).join("/"))));
+    heading + &rows.collect::<String>()
+}

@@ -1,0 +1,54 @@
+//! `scoresheet read`.
+
+use super::Outcome;
+use super::args::{Format, Read};
+use super::output::{self, Messages};
+use crate::decode::decode;
+use crate::error::Error;
+use crate::explain;
+use crate::read::Sheet;
+use crate::reading::{Move, Reading};
+
+pub fn run(arguments: Read, messages: Messages) -> Outcome {
+    output::protect(arguments.output.as_deref(), arguments.pages.iter().chain(&arguments.copy).map(AsRef::as_ref))?;
+    let mut sheet = arguments.fix.into_iter().fold(Sheet::new(&arguments.pages).copy(&arguments.copy), Sheet::fix);
+    if let Some(language) = arguments.letters.language() {
+        sheet = sheet.language(language);
+    }
+    let scanned = sheet.scan()?;
+    let request = sheet.request(&scanned);
+    let reading = decode(&request);
+    if let Some(folder) = &arguments.explain {
+        explain::write(folder, &scanned, reading.as_ref().ok())?;
+    }
+    let mut reading = sheet.check(&scanned, reading)?;
+    reading.overlay(&arguments.tags.merged());
+    let text = match (arguments.format, &arguments.to) {
+        (Format::Json, _) => serde_json::to_string(&reading).map_err(Error::new)? + "\n",
+        (Format::Pgn, Some(language)) => reading.notation(language),
+        (Format::Pgn, None) => reading.pgn(),
+    };
+    output::write(arguments.output.as_deref(), text.as_bytes())?;
+    list_doubts(&reading, messages);
+    Ok(true)
+}
+
+pub fn percent(chance: f32) -> String {
+    format!("{:.0}%", (100.0 * chance).floor())
+}
+
+fn list_doubts(reading: &Reading, messages: Messages) {
+    reading.warnings.iter().for_each(|warning| messages.warning(warning));
+    for (ply, played) in reading.moves.iter().enumerate().filter(|(_, played)| played.doubtful || played.note.is_some()) {
+        let Move { san, confidence, alternatives, note, .. } = played;
+        let others: Vec<String> = alternatives.iter().take(3).map(|other| format!("{} {}", other.san, percent(other.confidence))).collect();
+        let others = if played.doubtful && !others.is_empty() { format!(", or {}", others.join(", ")) } else { String::new() };
+        let note = note.as_ref().map_or_else(String::new, |note| format!(" ({note})"));
+        let label = if played.doubtful { "doubt" } else { "note" };
+        messages.note(format!("{label}: {}={san} {}{others}{note}", crate::game::Ply(ply), percent(*confidence)));
+    }
+    let languages: Vec<String> = reading.languages.iter().map(|codes| codes.join("/")).collect();
+    let (moves, doubts) = (reading.moves.len().div_ceil(2), reading.doubts());
+    let advice = if doubts > 0 { "; correct them with --fix or --interactive" } else { "" };
+    messages.note(format!("{moves} moves, language {}, {doubts} in doubt{advice}", languages.join(" and ")));
+}

@@ -1,0 +1,67 @@
+//! Finds a sheet's language: the one under which it plays the most plausible game.
+
+use shakmaty::{Chess, Move, Role};
+
+use super::beam::Effort;
+use super::search::Problem;
+use super::ink::Ink;
+use super::sheet::{Entry, Inked, Sheet};
+use super::spelling::{Habits, Letters};
+use crate::notation::Language;
+
+const GLANCE: Effort = Effort { width: 16, margin: 8.0, variety: 0, reach: 11.0 };
+/// Languages that get a trial game, and the cells that it is played on.
+const TRIALS: usize = 6;
+const TRIAL_CELLS: usize = 90;
+/// A language within this log probability of the best one is a rival to it.
+const CLOSE: f32 = 2.5;
+/// The share of moves that each piece makes.
+const SHARES: [(Role, f32); 5] = [(Role::Knight, 0.18), (Role::Bishop, 0.16), (Role::Rook, 0.16), (Role::Queen, 0.12), (Role::King, 0.1)];
+
+pub struct Detection {
+    pub language: &'static Language,
+    /// A language that fits almost as well and gives another game.
+    pub rival: Option<&'static Language>,
+    /// The trial game's score for each cell that looks like a move.
+    pub score: f32,
+}
+
+/// English is the commonest, and the table lists the others by how much they are used.
+fn log_prior(place: usize) -> f32 {
+    match place {
+        0 => 0.0,
+        1..8 => -1.5 - 0.05 * place as f32,
+        _ => -3.0 - 0.01 * place as f32,
+    }
+}
+
+pub fn detect(inked: &Inked, start: &Chess) -> Detection {
+    let cells = &inked.0[..inked.0.len().min(TRIAL_CELLS)];
+    // The letters alone, with no board, rule out most languages.
+    let by_letters = |(place, language): (usize, &'static Language)| {
+        let letters = Letters::new(language, Habits::default());
+        let fit = |ink| SHARES.iter().map(|&(role, share)| share * letters.any_square(ink, role)).sum::<f32>();
+        let score: f32 = cells.iter().map(|(_, ink)| (fit(ink) + 0.3 * ink.then_any_square(&ink.start) + 0.001).ln()).sum();
+        (score + log_prior(place), log_prior(place), language, letters)
+    };
+    let mut ranked: Vec<_> = Language::distinct().enumerate().map(by_letters).collect();
+    ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let hopeless = ranked[0].0 - 25.0;
+    let trial = |(_, prior, language, letters): &(f32, f32, &'static Language, Letters)| {
+        let (score, game) = trial(cells, letters, start);
+        (score + prior, *language, game)
+    };
+    let mut trials: Vec<_> = ranked.iter().take(TRIALS).filter(|entry| entry.0 >= hopeless).map(trial).collect();
+    trials.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let (score, language, game) = &trials[0];
+    let rival = trials.iter().find(|other| other.0 > score - CLOSE && other.2 != *game);
+    let moves: f32 = cells.iter().map(|(_, ink)| ink.move_like).sum();
+    Detection { language, rival: rival.map(|other| other.1), score: score / moves.max(1.0) }
+}
+
+/// The score and the moves of a quick search.
+pub fn trial(cells: &[(Entry, Ink)], letters: &Letters, start: &Chess) -> (f32, Vec<Move>) {
+    let problem = Problem { sheets: &[Sheet::new(cells, letters)], fixes: &[], unwritten: &[], start };
+    let (score, path) = problem.search(GLANCE).map_or((f32::MIN, Vec::new()), |lattice| lattice.best());
+    (score, path.iter().map(|edge| edge.played).collect())
+}

@@ -1,0 +1,275 @@
+//! One cell's evidence, arranged so that any spelling of any move is scored with one dot product.
+//!
+//! A move is a head (piece and origin) and a tail (the square). CTC runs forward over heads and
+//! backward over tails, and the two meet at every frame. Signs such as `x`, `+` and `-` count as
+//! blank here, wherever they stand, and are weighed apart from the letters.
+
+use std::sync::LazyLock;
+
+use shakmaty::{File, Rank, Square};
+
+use crate::evidence::alphabet::{BLANK, Shape, shapes};
+use crate::evidence::{Evidence, FRAMES};
+use crate::notation::Language;
+use crate::tune;
+
+/// A number for each frame, and one for the end.
+pub type Track = [f32; FRAMES + 1];
+
+/// Shapes that differ in little but size, with how often the first is read for the second.
+const LOOK_ALIKES: [(&str, &str, f32); 14] = [
+    ("c", "C", 0.1),
+    ("C", "c", 0.1),
+    ("b", "B", 0.02),
+    ("B", "b", 0.03),
+    ("d", "D", 0.01),
+    ("D", "d", 0.02),
+    ("F", "f", 0.05),
+    ("G", "g", 0.03),
+    ("A", "a", 0.03),
+    ("E", "e", 0.03),
+    ("H", "h", 0.03),
+    ("k", "K", 0.5),
+    ("o", "O", 0.5),
+    ("S", "Ş", 0.1),
+];
+
+struct Kinds {
+    /// For each shape, the shapes that it counts as, with their weights.
+    counts_as: Vec<Vec<(Shape, f32)>>,
+    signs: Vec<Shape>,
+    pieces: Vec<Shape>,
+}
+
+fn shape(symbol: &str) -> Shape {
+    Shape::of(symbol).unwrap_or(BLANK)
+}
+
+static KINDS: LazyLock<Kinds> = LazyLock::new(|| {
+    let mut counts_as: Vec<_> = (0..=u8::MAX).map(|class| vec![(Shape(class), 1.0)]).collect();
+    let mut also = |read: &str, meant: &str, weight: f32| counts_as[usize::from(shape(read).0)].push((shape(meant), weight));
+    LOOK_ALIKES.iter().for_each(|&(read, meant, weight)| also(read, meant, weight));
+    for language in Language::all() {
+        let own = language.files().iter().zip("abcdefgh".chars().map(String::from));
+        own.filter(|(own, latin)| shape(own) != shape(latin)).for_each(|(own, latin)| also(own, &latin, 0.5));
+    }
+    let symbols = Language::all().iter().flat_map(|l| shakmaty::Role::ALL.map(|role| l.symbols(role))).flatten();
+    let mut pieces: Vec<Shape> = symbols.filter_map(|symbol| shapes(symbol).first().copied()).collect();
+    pieces.sort_by_key(|shape| shape.0);
+    pieces.dedup();
+    Kinds { counts_as, signs: shapes("x:-+#=!?()/."), pieces }
+});
+
+/// The ways that the frames before each one can hold a spelling's first shapes.
+#[derive(Clone)]
+pub struct Head {
+    all: Track,
+    /// Those that end in a blank, which alone can be followed by the same shape again.
+    open: Track,
+    last: Option<Shape>,
+}
+
+pub struct Ink {
+    frames: usize,
+    /// For each frame, the likely shapes. Every number here is relative to the frame's best shape.
+    seen: Vec<Vec<(Shape, f32)>>,
+    blank: Track,
+    /// What any shape gets in a frame, however unlike it the reader found it.
+    floor: Track,
+    /// The probability of the cell's likeliest reading.
+    peak: f32,
+    pub start: Head,
+    /// Any piece or none, then any whole square: the head of the long form.
+    pub any_head: Head,
+    end: Track,
+    /// The tail of any square, with or without a file of origin before it.
+    any_square: Track,
+    pub squares: Vec<Track>,
+    /// The probabilities that the cell is empty, that it has a capture sign, and a sign for check.
+    pub empty: f32,
+    pub capture: f32,
+    pub check: f32,
+    /// How well it reads as some move in some language, from 0 to 1.
+    pub move_like: f32,
+    /// Whether it may name more than one square's worth of files and ranks.
+    pub is_long: bool,
+}
+
+pub fn file_shape(file: File) -> Shape {
+    static SHAPES: LazyLock<Vec<Shape>> = LazyLock::new(|| shapes("abcdefgh"));
+    SHAPES[usize::from(file)]
+}
+
+pub fn rank_shape(rank: Rank) -> Shape {
+    static SHAPES: LazyLock<Vec<Shape>> = LazyLock::new(|| shapes("12345678"));
+    SHAPES[usize::from(rank)]
+}
+
+impl Ink {
+    pub fn new(evidence: &Evidence) -> Self {
+        let none = [0.0; FRAMES + 1];
+        let mut ink = Self {
+            frames: evidence.frames().len(),
+            seen: Vec::new(),
+            blank: none,
+            floor: none,
+            peak: 1.0,
+            start: Head { all: none, open: none, last: None },
+            any_head: Head { all: none, open: none, last: None },
+            end: none,
+            any_square: none,
+            squares: Vec::new(),
+            empty: 1.0,
+            capture: 0.0,
+            check: 0.0,
+            move_like: 0.0,
+            is_long: false,
+        };
+        let (mut best, mut previous) = (Vec::new(), BLANK);
+        let signs = [shapes("x:"), shapes("+#")];
+        for (at, frame) in evidence.frames().iter().enumerate() {
+            let mut chances: Vec<_> = frame.log_chances().map(|(shape, log)| (shape, (log / tune!("TEMP", 1.15)).exp())).collect();
+            let total: f32 = chances.iter().map(|(_, chance)| chance).sum();
+            chances.iter_mut().for_each(|(_, chance)| *chance /= total);
+            let share = |of: &[Shape]| chances.iter().filter(|(shape, _)| of.contains(shape)).map(|(_, p)| p).sum::<f32>().min(1.0);
+            let blank = (share(&[BLANK]) + share(&KINDS.signs)).min(1.0);
+            ink.empty *= (share(&[BLANK]) + share(&shapes("-."))).min(1.0);
+            ink.capture += (1.0 - ink.capture) * share(&signs[0]);
+            ink.check += (1.0 - ink.check) * share(&signs[1]);
+            chances.retain(|(shape, _)| *shape != BLANK && !KINDS.signs.contains(shape));
+            let top = chances.first().copied().filter(|&(_, chance)| chance > blank).unwrap_or((BLANK, blank));
+            best.extend((top.0 != previous && top.0 != BLANK).then_some(top.0));
+            // A shape that lasts several frames is one shape, and pays for being misread only once.
+            let goes_on = top.0 == previous && top.0 != BLANK;
+            previous = top.0;
+            ink.blank[at] = (blank + (1.0 - blank) * if goes_on { 0.3 } else { tune!("INS", 0.004) }) / top.1;
+            ink.floor[at] = (tune!("DEL", 0.00003) + (1.0 - blank) * tune!("SUB", 0.0002)) / top.1;
+            let counted = chances.iter().flat_map(|&(shape, chance)| {
+                KINDS.counts_as[usize::from(shape.0)].iter().map(move |&(shape, weight)| (shape, chance * weight / top.1))
+            });
+            ink.seen.push(counted.collect());
+        }
+        ink.start.all[0] = 1.0;
+        ink.end[ink.frames] = 1.0;
+        for at in 0..ink.frames {
+            ink.start.all[at + 1] = ink.start.all[at] * ink.blank[at];
+        }
+        ink.start.open = ink.start.all;
+        for at in (0..ink.frames).rev() {
+            ink.end[at] = ink.end[at + 1] * ink.blank[at];
+        }
+        ink.peak = ink.alone(&ink.spell(&ink.start, &best)).max(1.0);
+        ink.squares = ink.square_tails(&ink.end);
+        let bare: Track = std::array::from_fn(|at| ink.squares.iter().map(|tail| tail[at]).sum());
+        let with_file = ink.prepend(&ink.emission(|seen| File::ALL.map(file_shape).contains(&seen)), &ink.waiting(bare));
+        ink.any_square = std::array::from_fn(|at| bare[at] + 0.3 * with_file[at]);
+        (ink.any_head, ink.move_like) = ink.any_move();
+        ink.is_long = best.len() > 3 || ink.seen.iter().flatten().filter(|(_, chance)| *chance > 0.05).count() > 6;
+        ink
+    }
+
+    fn emission(&self, wanted: impl Fn(Shape) -> bool) -> Track {
+        let mut track = self.floor;
+        for (sum, seen) in track.iter_mut().zip(&self.seen) {
+            *sum += seen.iter().filter(|(shape, _)| wanted(*shape)).map(|(_, chance)| chance).sum::<f32>();
+        }
+        track
+    }
+
+    fn extend(&self, head: &Head, emission: &Track, shape: Option<Shape>) -> Head {
+        let before = if shape.is_some() && shape == head.last { &head.open } else { &head.all };
+        let mut next = Head { all: [0.0; FRAMES + 1], open: [0.0; FRAMES + 1], last: shape };
+        let mut inside = 0.0;
+        for at in 0..self.frames {
+            next.open[at + 1] = next.all[at] * self.blank[at];
+            inside = (inside + before[at]) * emission[at];
+            next.all[at + 1] = inside + next.open[at + 1];
+        }
+        next
+    }
+
+    /// A head with more shapes after it.
+    pub fn spell(&self, head: &Head, shapes: &[Shape]) -> Head {
+        let add = |head: Head, &shape: &Shape| self.extend(&head, &self.emission(|seen| seen == shape), Some(shape));
+        shapes.iter().fold(head.clone(), add)
+    }
+
+    /// Any one of several weighted heads.
+    pub fn either(&self, heads: impl Iterator<Item = (Head, f32)>) -> Head {
+        let mut sum = Head { all: [0.0; FRAMES + 1], open: [0.0; FRAMES + 1], last: None };
+        for (head, weight) in heads {
+            for at in 0..=self.frames {
+                sum.all[at] += head.all[at] * weight;
+                sum.open[at] += head.open[at] * weight;
+            }
+        }
+        sum
+    }
+
+    /// For each frame, the ways to start a shape there and then end with `rest`, which may wait.
+    fn prepend(&self, emission: &Track, rest: &Track) -> Track {
+        let mut tail = [0.0; FRAMES + 1];
+        for at in (0..self.frames).rev() {
+            tail[at] = emission[at] * (tail[at + 1] + rest[at + 1]);
+        }
+        tail
+    }
+
+    /// A tail that may start after any number of blanks.
+    fn waiting(&self, mut tail: Track) -> Track {
+        for at in (0..self.frames).rev() {
+            tail[at] += self.blank[at] * tail[at + 1];
+        }
+        tail
+    }
+
+    /// The ways to end the cell with these shapes, for use after a square.
+    pub fn ending(&self, shapes: &[Shape]) -> Track {
+        let add = |rest: Track, &shape: &Shape| self.waiting(self.prepend(&self.emission(|seen| seen == shape), &rest));
+        shapes.iter().rev().fold(self.end, add)
+    }
+
+    /// The tail of each square, followed by `rest`.
+    pub fn square_tails(&self, rest: &Track) -> Vec<Track> {
+        let files = File::ALL.map(|file| self.emission(|seen| seen == file_shape(file)));
+        let ranks = Rank::ALL.map(|rank| self.waiting(self.prepend(&self.emission(|seen| seen == rank_shape(rank)), rest)));
+        Square::ALL.iter().map(|square| self.prepend(&files[usize::from(square.file())], &ranks[usize::from(square.rank())])).collect()
+    }
+
+    /// The likelihood of a head and then a square's tail, relative to the cell's likeliest reading.
+    pub fn meet(&self, head: &Head, tails: &[Track], square: Square) -> f32 {
+        let before = if head.last == Some(file_shape(square.file())) { &head.open } else { &head.all };
+        before.iter().zip(&tails[usize::from(square)][..self.frames]).map(|(a, b)| a * b).sum::<f32>() / self.peak
+    }
+
+    pub fn then_any_square(&self, head: &Head) -> f32 {
+        head.all.iter().zip(&self.any_square).map(|(a, b)| a * b).sum::<f32>() / self.peak
+    }
+
+    /// The likelihood of a head with nothing after it.
+    pub fn alone(&self, head: &Head) -> f32 {
+        head.all[self.frames] / self.peak
+    }
+
+    fn any_move(&self) -> (Head, f32) {
+        let (files, ranks) = (File::ALL.map(file_shape), Rank::ALL.map(rank_shape));
+        let add = |head: &Head, of: &[Shape]| self.extend(head, &self.emission(|seen| of.contains(&seen)), None);
+        let maybe = |head: &Head, of: &[Shape], weight| self.either([(head.clone(), 1.0), (add(head, of), weight)].into_iter());
+        let piece = maybe(&maybe(&self.start, &KINDS.pieces, 1.0), &shapes("pt"), 0.5);
+        let origin = maybe(&maybe(&piece, &files, 1.0), &ranks, 0.5);
+        let square = maybe(&add(&add(&origin, &files), &ranks), &KINDS.pieces, 0.3);
+        let castle = self.spell(&self.start, &shapes("OO"));
+        let named = [&files[..], &KINDS.pieces].concat();
+        let curt = add(&add(&self.start, &named).after_blank(), &named);
+        let castles = self.alone(&castle) + self.alone(&self.spell(&castle, &shapes("O")));
+        (add(&add(&piece, &files), &ranks), (self.alone(&square) + castles + 0.3 * self.alone(&curt)).min(1.0))
+    }
+}
+
+impl Head {
+    /// Only the ways that end in a blank.
+    pub fn after_blank(mut self) -> Self {
+        self.all = self.open;
+        self
+    }
+}

@@ -1,0 +1,87 @@
+//! Whether two sheets record one game, judged by the squares alone, so in any two languages.
+
+use crate::evidence::Evidence;
+use crate::evidence::alphabet::Shape;
+use crate::record::Record;
+
+/// Where a move goes: a square, or castling.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Target(u8);
+
+const CASTLING: Target = Target(64);
+/// How many cells apart the same move may be on two sheets.
+const DRIFT: usize = 12;
+
+/// A sheet's written cells up to its last move, each with its target if one is legible.
+#[derive(Debug, Clone, Default)]
+pub struct Trail(pub Vec<Option<Target>>);
+
+fn target(cell: &Evidence) -> Option<Target> {
+    let text: Vec<char> = cell.best_shapes().into_iter().flat_map(|shape| Shape::text(shape).chars().next()).collect();
+    let file = |c: char| ["abcdefgh", "αβγδεζηθ", "אבגדהוזח"].iter().find_map(|files| files.chars().position(|file| file == c));
+    let square = |pair: &[char]| Some(file(pair[0])? as u8 + 8 * "12345678".find(pair[1])? as u8);
+    text.windows(2).rev().find_map(square).map(Target).or(text.starts_with(&['O', '-', 'O']).then_some(CASTLING))
+}
+
+pub fn trail(pages: &[&Record]) -> Trail {
+    let written = pages.iter().flat_map(|page| &page.cells).filter(|cell| !cell.evidence.best_shapes().is_empty());
+    let mut targets: Vec<_> = written.map(|cell| target(&cell.evidence)).collect();
+    targets.truncate(targets.iter().rposition(Option::is_some).map_or(0, |last| last + 1));
+    Trail(targets)
+}
+
+pub struct Likeness {
+    /// Cells that agree.
+    pub shared: usize,
+    /// Their share of the shorter sheet.
+    pub share: f32,
+    /// Legible cells that both sheets have after the last ones that agree.
+    pub parted: usize,
+}
+
+/// Aligns two trails from their start. Chance agreements do not pay for the gaps that they need.
+pub fn likeness(a: &Trail, b: &Trail) -> Likeness {
+    let (a, b) = (&a.0, &b.0);
+    // Each entry is a score, and the number of cells that agree.
+    let unreached = (f32::MIN, 0);
+    let better = |x: (f32, usize), y: (f32, usize)| if y.0 > x.0 { y } else { x };
+    let (mut above, mut best) = (vec![unreached; b.len() + 1], ((0.0, 0), 0, 0));
+    for i in 0..=a.len() {
+        let mut row = vec![unreached; b.len() + 1];
+        for j in i.saturating_sub(DRIFT)..=(i + DRIFT).min(b.len()) {
+            let gap = |(score, shared): (f32, usize)| (score - 0.8, shared);
+            row[j] = if (i, j) == (0, 0) { (0.0, 0) } else { gap(above[j]) };
+            if j > 0 {
+                row[j] = better(row[j], gap(row[j - 1]));
+            }
+            if i > 0 && j > 0 {
+                let (score, shared) = above[j - 1];
+                row[j] = better(row[j], match (a[i - 1], b[j - 1]) {
+                    (Some(x), Some(y)) if x == y => (score + 1.0, shared + 1),
+                    (Some(_), Some(_)) => (score - 0.35, shared),
+                    _ => (score - 0.05, shared),
+                });
+            }
+            if row[j].0 > best.0.0 {
+                best = (row[j], i, j);
+            }
+        }
+        above = row;
+    }
+    let ((_, shared), i, j) = best;
+    let legible = |rest: &[Option<Target>]| rest.iter().flatten().count();
+    Likeness { shared, share: shared as f32 / legible(a).min(legible(b)).max(1) as f32, parted: legible(&a[i..]).min(legible(&b[j..])) }
+}
+
+impl Likeness {
+    /// Sure enough to join two sheets unasked.
+    pub fn is_one_game(&self) -> bool {
+        self.shared >= 4 && self.share >= 0.45 && self.parted < 6.min(self.shared / 3 + 1)
+    }
+}
+
+/// Sure enough to overrule a user who gave them as copies.
+pub fn are_different_games(a: &Trail, b: &Trail) -> bool {
+    let Likeness { shared, share, parted } = likeness(a, b);
+    parted >= 8.max(shared / 4) || (share < 0.5 && parted >= 3 && parted > shared)
+}

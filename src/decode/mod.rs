@@ -1,0 +1,151 @@
+//! Stage four: the most plausible legal game for the evidence. It knows nothing of pixels.
+//!
+//! A quick search finds most of the game and shows the writer's habits. A second one uses those,
+//! and is wide only if the first met trouble.
+
+mod beam;
+mod detect;
+mod ending;
+mod habits;
+mod ink;
+mod lattice;
+pub mod likeness;
+pub mod prior;
+mod report;
+mod search;
+mod sheet;
+mod spelling;
+mod steps;
+#[cfg(test)]
+pub mod tests;
+
+use shakmaty::Chess;
+
+use beam::Effort;
+use lattice::Lattice;
+use search::Problem;
+use sheet::{Entry, Inked, Sheet};
+use spelling::{Habits, Letters};
+use steps::Step;
+
+use crate::error::{Error, Result};
+use crate::game::{Fix, Ply};
+use crate::notation::Language;
+use crate::reading::Reading;
+use crate::record::Record;
+use crate::{levers, limits, tune};
+
+const QUICK: Effort = Effort { width: 32, margin: 9.0, variety: 0, reach: 13.0 };
+const CAREFUL: Effort = Effort { width: 48, margin: 11.0, variety: 1, reach: 14.0 };
+/// For fixes that no likely game meets.
+const UTMOST: Effort = Effort { width: 600, margin: 25.0, variety: 6, reach: 40.0 };
+
+/// One player's sheet.
+#[derive(Clone, Default)]
+pub struct Source<'a> {
+    pub pages: Vec<&'a Record>,
+    pub language: Option<Language>,
+    /// Cells, counted through the pages, that the user says hold no move.
+    pub skipped: &'a [usize],
+}
+
+#[derive(Clone, Default)]
+pub struct Request<'a> {
+    /// One sheet, or both players'.
+    pub sheets: Vec<Source<'a>>,
+    pub fixes: &'a [Fix],
+    /// Plies that the user says the writers left out.
+    pub unwritten: &'a [Ply],
+    /// The user has said that the sheets are of one game.
+    pub joined: bool,
+}
+
+impl<'a> Source<'a> {
+    fn entries(&self) -> impl Iterator<Item = Entry<'a>> {
+        let cells = self.pages.iter().flat_map(|page| {
+            let side = |place: usize| (!page.running).then(|| Ply(place).side());
+            page.cells.iter().enumerate().map(move |(place, cell)| (&cell.evidence, side(place)))
+        });
+        cells.enumerate().map(|(index, (evidence, side))| Entry { index, evidence, side })
+    }
+
+    fn inked(&self) -> Inked<'a> {
+        Inked::new(&self.entries().filter(|entry| !self.skipped.contains(&entry.index)).collect::<Vec<_>>())
+    }
+}
+
+/// A search's games, and the best of them.
+struct Outcome {
+    lattice: Lattice,
+    score: f32,
+    steps: Vec<Step>,
+}
+
+fn search(request: &Request, inked: &[Inked], letters: &[Letters], effort: Effort) -> Result<Outcome, Fix> {
+    let sheets: Vec<Sheet> = inked.iter().zip(letters).map(|(inked, letters)| Sheet::new(&inked.0, letters)).collect();
+    let problem = Problem { sheets: &sheets, fixes: request.fixes, unwritten: request.unwritten, start: &Chess::default() };
+    let lattice = problem.search(effort)?;
+    let (score, path) = lattice.best();
+    Ok(Outcome { steps: steps::replay(problem.start, &path, &sheets), score, lattice })
+}
+
+pub fn decode(request: &Request) -> Result<Reading> {
+    let mut warnings = Vec::new();
+    let mut inked: Vec<Inked> = request.sheets.iter().take(2).map(Source::inked).collect();
+    if inked.iter().any(|sheet| sheet.0.len() > 2 * limits::MOVES + 2) {
+        return Err(Error::new(format!("the game is longer than the limit of {} moves", limits::MOVES)));
+    }
+    let language = |(source, inked): (&Source, &Inked)| {
+        source.language.clone().unwrap_or_else(|| {
+            let found = detect::detect(inked, &Chess::default());
+            warnings.extend(found.rival.map(|rival| {
+                format!("read as {}, but {rival} fits too and gives another game; name the language to settle it", found.language)
+            }));
+            found.language.clone()
+        })
+    };
+    let languages: Vec<Language> = request.sheets.iter().zip(&inked).map(language).collect();
+    if let [first, second] = &request.sheets[..]
+        && !request.joined
+        && likeness::are_different_games(&likeness::trail(&first.pages), &likeness::trail(&second.pages))
+    {
+        warnings.push("the two sheets seem to be of different games, so only the first was used".to_owned());
+        inked.truncate(1);
+    }
+
+    let letters = |habits: &dyn Fn(usize) -> Habits| -> Vec<Letters> {
+        (0..inked.len()).map(|sheet| Letters::new(&languages[sheet], habits(sheet))).collect()
+    };
+    let first = search(request, &inked, &letters(&|_| Habits::default()), QUICK).ok();
+    let learned = first.as_ref().filter(|_| levers::uses("habits"));
+    let letters = letters(&|sheet| learned.map_or_else(Habits::default, |first| habits::of(&first.steps, sheet, &inked[sheet])));
+    let is_smooth = first.is_some_and(|first| steps::is_smooth(&first.steps, &inked, request.fixes));
+    let wide = Effort { width: tune!("W", 150.0) as usize, margin: tune!("MARGIN", 14.0), variety: tune!("V", 2.0) as usize, reach: tune!("REACH", 20.0) };
+    let effort = if is_smooth || !levers::uses("wide") { CAREFUL } else { wide };
+    let outcome = search(request, &inked, &letters, effort).or_else(|_| search(request, &inked, &letters, UTMOST));
+    let outcome = outcome.map_err(|fix| Error::new(format!("no legal game was found that has the fix {fix} and those before it")))?;
+    Ok(report::reading(request, &languages, &inked, &outcome, warnings))
+}
+
+/// How well a page's writing plays as the start of a game, and as the sequel to each of several.
+pub struct Trial<'a>(Inked<'a>);
+
+impl<'a> Trial<'a> {
+    const CELLS: usize = 24;
+
+    pub fn new(page: &'a Record) -> Self {
+        let mut inked = Source { pages: vec![page], ..Source::default() }.inked();
+        inked.0.truncate(Self::CELLS);
+        Self(inked)
+    }
+
+    /// The mean log probability of a written cell. A game that is being followed scores above -5.
+    pub fn from_start(&self) -> f32 {
+        detect::detect(&self.0, &Chess::default()).score
+    }
+
+    /// The same score, for play from `position`.
+    pub fn from(&self, position: &Chess, language: &Language) -> f32 {
+        detect::trial(&self.0.0, &Letters::new(language, Habits::default()), position).0 / self.0.moves_from(0).max(1.0)
+    }
+}

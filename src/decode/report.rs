@@ -1,0 +1,181 @@
+//! Turns the best game into a reading: confidences, departures from the ink, result and warnings.
+
+use shakmaty::san::SanPlus;
+use shakmaty::{Chess, Position};
+
+use super::lattice::Odds;
+use super::sheet::Inked;
+use super::steps::{DEPARTS, Step, end_on};
+use super::{Outcome, Request, Source, ending};
+use crate::game::tags::{self, Tags};
+use crate::game::{Ply, Side, nag_of};
+use crate::notation::Language;
+use crate::reading::{Alternative, Cell, Move, Reading};
+use crate::tune;
+
+const ALTERNATIVES: usize = 5;
+
+fn cells(sheet: usize, source: &Source) -> Vec<Cell> {
+    let written = source.pages.iter().enumerate().flat_map(|(page, record)| record.cells.iter().map(move |cell| (page, cell)));
+    let cell = |(index, (page, cell)): (usize, (usize, &crate::record::Writing))| Cell {
+        sheet,
+        page,
+        number: Ply(index).number(),
+        side: Ply(index).side(),
+        corners: cell.corners.0.map(Into::into),
+        text: cell.evidence.text(),
+    };
+    written.enumerate().map(cell).collect()
+}
+
+fn san(position: &Chess, played: shakmaty::Move) -> String {
+    SanPlus::from_move(position.clone(), played).to_string()
+}
+
+fn rounded(chance: f32) -> f32 {
+    (chance.clamp(0.0, 1.0) * 1e4).round() / 1e4
+}
+
+/// The search's posterior assumes that the true game is among those it kept. Near a move that
+/// departs from the ink that is less sure, most of all for the move itself.
+fn confidence(ply: usize, steps: &[Step], odds: &Odds) -> f32 {
+    let step = &steps[ply];
+    let posterior = odds.moves.iter().find(|(played, _)| *played == step.played).map_or(0.0, |found| found.1);
+    let near = &steps[ply.saturating_sub(4)..(ply + 7).min(steps.len())];
+    let trouble = near.iter().filter(|step| step.fit() < DEPARTS).count() as f32 / near.len() as f32;
+    let strain = 1.0 / (1.0 + step.fit() / tune!("STRAIN", 0.01));
+    posterior.min(1.0) * (1.0 - 0.001 - strain * (tune!("C1", 0.1) + tune!("C2", 0.9) * trouble) - tune!("C3", 0.5) * trouble * trouble).max(0.05)
+}
+
+fn alternatives(step: &Step, odds: &Odds, left: f32) -> Vec<Alternative> {
+    let posterior = |played| odds.moves.iter().find(|(known, _)| *known == played).map_or(0.0, |found| found.1);
+    let others = step.rivals.iter().filter(|(played, _)| *played != step.played);
+    let mut others: Vec<_> = others.map(|&(played, local)| (played, posterior(played) + 0.02 * local)).collect();
+    others.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let total: f32 = others.iter().map(|(_, weight)| weight).sum();
+    let scale = (left / total.max(1e-9)).min(2.0);
+    let alternative = |&(played, weight): &(_, f32)| Alternative { san: san(&step.before, played), confidence: rounded(weight * scale) };
+    others.iter().take(ALTERNATIVES).map(alternative).collect()
+}
+
+/// How a move departs from its cells, and what writing was passed over before it.
+fn note(ply: usize, steps: &[Step], inked: &[Inked], san: &str) -> Option<String> {
+    let mut notes = Vec::new();
+    for (sheet, cells) in inked.iter().enumerate() {
+        let place = if inked.len() > 1 { ["on the sheet ", "on the copy "][sheet] } else { "" };
+        let text = |cell: usize| cells.0[cell].0.evidence.text();
+        let Some((cell, fit)) = steps[ply].cells[sheet] else {
+            let has_ended = inked.len() > 1 && end_on(&steps[..ply], sheet) == end_on(steps, sheet);
+            notes.extend((!has_ended).then(|| format!("{place}not written")));
+            continue;
+        };
+        let passed = (end_on(&steps[..ply], sheet)..cell).filter(|&passed| cells.0[passed].1.move_like > 0.5);
+        notes.extend(passed.map(|passed| format!("{place}{} before it is no move of the game", text(passed))));
+        notes.extend((fit < DEPARTS).then(|| match cells.0[cell].1.move_like {
+            _ if text(cell).is_empty() => format!("{place}the cell is empty"),
+            0.3.. => format!("{place}written {}, played {san}", text(cell)),
+            _ => format!("{place}illegible"),
+        }));
+    }
+    (!notes.is_empty()).then(|| notes.join("; "))
+}
+
+/// A comment such as `?!` at the end of a cell that is read surely.
+fn sign(step: &Step, inked: &[Inked]) -> Option<String> {
+    inked.iter().zip(step.cells).find_map(|(cells, cell)| {
+        let evidence = cells.0[cell.filter(|(_, fit)| *fit > 0.15)?.0].0.evidence;
+        let text = evidence.text();
+        let sign = &text[text.trim_end_matches(['!', '?']).len()..];
+        (nag_of(sign).is_some() && evidence.sureness() > 0.4).then(|| sign.to_owned())
+    })
+}
+
+/// The result, and a warning if the board contradicts it.
+fn result(request: &Request, inked: &[Inked], steps: &[Step]) -> (&'static str, Option<String>) {
+    let in_grid = inked.iter().enumerate().filter_map(|(sheet, cells)| {
+        let rest = cells.0[end_on(steps, sheet)..].iter();
+        ending::written(&rest.map(|(entry, _)| (entry.evidence, entry.side == Some(Side::White))).collect::<Vec<_>>())
+    });
+    let in_header = header(request, inked.len()).filter_map(|word| ending::result_in(word, 0.9));
+    let written = ending::agreed(in_grid.chain(in_header));
+    let last = steps.last().and_then(|step| step.before.clone().play(step.played).ok());
+    match (written, last.as_ref().and_then(ending::implied)) {
+        (Some(written), Some(implied)) if written != implied => {
+            (written, Some(format!("the sheet says {written}, but the last position means {implied}")))
+        }
+        (written, implied) => (written.or(implied).unwrap_or("*"), None),
+    }
+}
+
+fn header<'a>(request: &'a Request, sheets: usize) -> impl Iterator<Item = &'a crate::evidence::Evidence> {
+    let first_pages = request.sheets.iter().take(sheets).filter_map(|source| source.pages.first());
+    first_pages.flat_map(|page| &page.header).map(|word| &word.evidence)
+}
+
+pub fn reading(request: &Request, languages: &[Language], inked: &[Inked], outcome: &Outcome, mut warnings: Vec<String>) -> Reading {
+    let (steps, odds) = (&outcome.steps, outcome.lattice.odds());
+    let sheets: Vec<Vec<Cell>> = request.sheets.iter().enumerate().map(|(sheet, source)| cells(sheet, source)).collect();
+    let is_fixed = |ply: usize| request.fixes.iter().any(|fix| fix.ply.0 == ply);
+    let mut moves: Vec<Move> = Vec::new();
+    for (ply, (step, odds)) in steps.iter().zip(&odds).enumerate() {
+        let san = san(&step.before, step.played);
+        let confidence = if is_fixed(ply) { 1.0 } else { confidence(ply, steps, odds) };
+        let place = |sheet: usize| Some(sheet * sheets[0].len() + inked[sheet].0[step.cells[sheet]?.0].0.index);
+        moves.push(Move {
+            number: Ply(ply).number(),
+            side: Ply(ply).side(),
+            confidence: rounded(confidence),
+            doubtful: confidence < tune!("DOUBT", 0.9),
+            alternatives: alternatives(step, odds, 1.0 - confidence),
+            cells: (0..inked.len()).filter_map(place).collect(),
+            note: note(ply, steps, inked, &san),
+            sign: sign(step, inked),
+            san,
+        });
+    }
+
+    let left_over = |sheet: usize| inked.get(sheet).map_or(0.0, |cells| cells.moves_from(end_on(steps, sheet)));
+    let fullest = usize::from(left_over(1) > left_over(0));
+    let mut unread = Vec::new();
+    if !is_fixed(steps.len()) {
+        if left_over(fullest) > 0.9 {
+            let rest = inked[fullest].0[end_on(steps, fullest)..].iter();
+            unread = rest.map(|(entry, _)| entry.evidence.text()).filter(|text| !text.is_empty()).collect();
+            let at = Ply(steps.len()).dotted();
+            warnings.push(format!("from {at} on, the writing fits no legal game and is kept in a comment"));
+        }
+        let goes_on = odds.get(steps.len()).is_some_and(|next| next.reached > 0.1);
+        if let Some(last) = moves.last_mut().filter(|_| goes_on || left_over(fullest) > 0.5) {
+            last.doubtful = true;
+            last.note.get_or_insert_with(|| "the game may go on".to_owned());
+        }
+    }
+    let (result, contradiction) = result(request, inked, steps);
+    warnings.extend(contradiction);
+    for (sheet, source) in request.sheets.iter().enumerate() {
+        for (page, record) in source.pages.iter().enumerate() {
+            let copy = if sheet > 0 { "copy, " } else { "" };
+            let place = if source.pages.len() > 1 || sheet > 0 { format!("{copy}page {}: ", page + 1) } else { String::new() };
+            warnings.extend(record.warnings.iter().map(|warning| format!("{place}{warning}")));
+        }
+    }
+
+    let mut tags = Tags::default();
+    let mut sure = header(request, inked.len()).filter(|word| word.sureness() > 0.9);
+    if let Some(date) = sure.find_map(|word| tags::date(&word.text())) {
+        let _ = tags.set("Date", &date);
+    }
+    let fitting = steps.iter().enumerate().filter(|(ply, step)| step.fit() > DEPARTS || is_fixed(*ply)).count() as f32;
+    let written = inked.first().map_or(0.0, |cells| cells.moves_from(0));
+    Reading {
+        language: languages.first().unwrap_or(Language::english()).code().to_owned(),
+        languages: languages.iter().map(|language| language.alike().iter().map(|l| l.code().to_owned()).collect()).collect(),
+        result: result.to_owned(),
+        is_plausible: !request.fixes.is_empty() || fitting >= (0.4 * written).clamp(1.0, 8.0).max(0.4 * steps.len() as f32),
+        moves,
+        cells: sheets.concat(),
+        unread,
+        warnings,
+        tags,
+    }
+}

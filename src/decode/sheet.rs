@@ -1,0 +1,122 @@
+//! One player's cells in a row, and what it costs to read the next move from them in each way.
+//!
+//! All scores are log probabilities. The costs are rough rates from the training sheets.
+
+use super::ink::Ink;
+use super::spelling::{Letters, Spellings};
+use crate::evidence::Evidence;
+use crate::game::{Ply, Side};
+use crate::levers;
+use crate::tune;
+
+/// Cells in a row that can be passed over before a move.
+const MOST_SKIPS: usize = 4;
+
+/// A cell as the decoder gets it.
+#[derive(Clone, Copy)]
+pub struct Entry<'a> {
+    /// Its place among all cells of the sheet.
+    pub index: usize,
+    pub evidence: &'a Evidence,
+    /// The column that it stands in, if there are columns.
+    pub side: Option<Side>,
+}
+
+/// The cells that may matter, each with its ink.
+pub struct Inked<'a>(pub Vec<(Entry<'a>, Ink)>);
+
+impl<'a> Inked<'a> {
+    /// Leaves out the empty cells at the end, and long runs of them that the game goes on after.
+    pub fn new(entries: &[Entry<'a>]) -> Self {
+        let end = entries.iter().rposition(|entry| !entry.evidence.best_shapes().is_empty());
+        let entries = &entries[..end.map_or(0, |last| (last + 3).min(entries.len()))];
+        let inks: Vec<Ink> = entries.iter().map(|entry| Ink::new(entry.evidence)).collect();
+        let mut kept = vec![true; inks.len()];
+        let mut at = 0;
+        while at < inks.len() {
+            let run = inks[at..].iter().take_while(|ink| ink.empty > 0.5 || ink.move_like < 0.02).count();
+            let goes_on = inks[at + run..].iter().take(4).filter(|ink| ink.move_like > 0.3).count() > 2;
+            if run > MOST_SKIPS && goes_on {
+                (at..at + run - 2).filter(|&cell| inks[cell].empty > 0.5).for_each(|cell| kept[cell] = false);
+            }
+            at += run + 1;
+        }
+        Self(entries.iter().copied().zip(inks).zip(kept).filter(|(_, kept)| *kept).map(|(cell, _)| cell).collect())
+    }
+
+    /// About how many moves are written from one cell on.
+    pub fn moves_from(&self, cell: usize) -> f32 {
+        self.0[cell..].iter().map(|(_, ink)| ink.move_like).sum()
+    }
+}
+
+/// One way to get the next move from a sheet.
+#[derive(Clone, Copy)]
+pub struct Way {
+    /// The cell that holds the move, unless the writer left it out.
+    pub cell: Option<usize>,
+    pub next: usize,
+    pub cost: f32,
+}
+
+pub struct Sheet<'a> {
+    pub cells: Vec<Spellings<'a>>,
+    sides: Vec<Option<Side>>,
+    skips: Vec<f32>,
+    /// From each cell on: the score if the game is over, and about what it will be if not.
+    pub over: Vec<f32>,
+    pub ahead: Vec<f32>,
+    edits: bool,
+}
+
+impl<'a> Sheet<'a> {
+    pub fn new(inked: &'a [(Entry, Ink)], letters: &'a Letters) -> Self {
+        let texts: Vec<_> = inked.iter().map(|(entry, _)| entry.evidence.best_shapes()).collect();
+        let skip = |(at, (entry, ink)): (usize, &(Entry, Ink))| {
+            let repeats = texts[at.saturating_sub(2)..at].contains(&texts[at]);
+            let stray = if repeats { 0.003 } else { tune!("STRAY", 0.00003) };
+            let prose = if entry.side.is_none() { 0.1 } else { tune!("JSKIP", 0.004) };
+            (tune!("ESKIP", 0.03) * ink.empty + prose * (1.0 - ink.move_like) + stray).ln()
+        };
+        let (mut over, mut ahead) = (vec![0.0; inked.len() + 1], vec![0.0; inked.len() + 1]);
+        let mut moves_left = 0.0;
+        for (at, (_, ink)) in inked.iter().enumerate().rev() {
+            let unused = (ink.empty + tune!("JTAIL", 0.03) * (1.0 - ink.move_like) + tune!("TAIL", 0.0015)).min(1.0).ln();
+            over[at] = over[at + 1] + unused;
+            moves_left += ink.move_like;
+            let in_game = if moves_left > 1.5 { -5.0 } else { unused };
+            ahead[at] = ahead[at + 1] + ink.move_like * -3.0 + (1.0 - ink.move_like) * in_game;
+        }
+        // Giving up on a record with moves left in it is rare in itself.
+        let mut moves_left = 0.0f32;
+        for (at, (_, ink)) in inked.iter().enumerate().rev() {
+            moves_left += ink.move_like;
+            over[at] -= tune!("GIVEUP", 4.0) * (moves_left / 2.0).min(1.0);
+        }
+        Self {
+            cells: inked.iter().map(|(_, ink)| Spellings::new(ink, letters)).collect(),
+            sides: inked.iter().map(|(entry, _)| entry.side).collect(),
+            skips: inked.iter().enumerate().map(skip).collect(),
+            over,
+            ahead,
+            edits: levers::uses("edits"),
+        }
+    }
+
+    /// The ways to get `ply` when the cells before `at` are used up. Another sheet may go on after
+    /// this one ends, at little cost.
+    pub fn ways(&self, at: usize, ply: Ply, has_partner: bool) -> impl Iterator<Item = Way> {
+        let mut skipped = 0.0;
+        let reach = if self.edits { at + MOST_SKIPS + 1 } else { at + 1 };
+        let written = (at..reach.min(self.cells.len())).map(move |cell| {
+            let wrong_column = self.sides[cell].is_some_and(|side| side != ply.side());
+            let way = Way { cell: Some(cell), next: cell + 1, cost: skipped - tune!("COLUMN", 0.8) * f32::from(wrong_column) };
+            // Cells are passed over in runs, so each further one costs less.
+            skipped += self.skips[cell] + if cell > at { 1.5 } else { 0.0 };
+            way
+        });
+        let has_ended = self.ahead[at] > -2.5 && self.over[at] > -8.0;
+        let cost = if has_ended && has_partner { -0.7 } else { -tune!("OMIT", 6.0) };
+        written.chain((self.edits || has_ended).then_some(Way { cell: None, next: at, cost }))
+    }
+}

@@ -1,0 +1,113 @@
+//! Points and four-cornered areas, in pixels with y down.
+
+use std::ops::{Add, Mul, Sub};
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "[f32; 2]", into = "[f32; 2]")]
+pub struct Point {
+    pub x: f32,
+    pub y: f32,
+}
+
+pub const fn point(x: f32, y: f32) -> Point {
+    Point { x, y }
+}
+
+impl Point {
+    pub fn length(self) -> f32 {
+        self.x.hypot(self.y)
+    }
+
+    pub fn dot(self, other: Self) -> f32 {
+        self.x * other.x + self.y * other.y
+    }
+
+    pub fn towards(self, other: Self, share: f32) -> Self {
+        self + (other - self) * share
+    }
+}
+
+impl From<[f32; 2]> for Point {
+    fn from([x, y]: [f32; 2]) -> Self {
+        point(x, y)
+    }
+}
+
+impl From<Point> for [f32; 2] {
+    fn from(Point { x, y }: Point) -> Self {
+        [x, y]
+    }
+}
+
+impl Add for Point {
+    type Output = Self;
+    fn add(self, other: Self) -> Self {
+        point(self.x + other.x, self.y + other.y)
+    }
+}
+
+impl Sub for Point {
+    type Output = Self;
+    fn sub(self, other: Self) -> Self {
+        point(self.x - other.x, self.y - other.y)
+    }
+}
+
+impl Mul<f32> for Point {
+    type Output = Self;
+    fn mul(self, factor: f32) -> Self {
+        point(self.x * factor, self.y * factor)
+    }
+}
+
+/// Corners clockwise from the top left of the writing.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Quad(pub [Point; 4]);
+
+impl Quad {
+    /// The parallelogram with sides `across` and `down`.
+    pub fn around(centre: Point, across: Point, down: Point) -> Self {
+        let corner = centre - (across + down) * 0.5;
+        Self([corner, corner + across, corner + across + down, corner + down])
+    }
+
+    /// The point `u` of the way across and `v` of the way down.
+    pub fn at(&self, u: f32, v: f32) -> Point {
+        let [a, b, c, d] = self.0;
+        a.towards(b, u).towards(d.towards(c, u), v)
+    }
+
+    pub fn centre(&self) -> Point {
+        self.at(0.5, 0.5)
+    }
+
+    pub fn width(&self) -> f32 {
+        (self.at(1.0, 0.5) - self.at(0.0, 0.5)).length()
+    }
+
+    pub fn height(&self) -> f32 {
+        (self.at(0.5, 1.0) - self.at(0.5, 0.0)).length()
+    }
+
+    /// Grown on every side by shares of its own width and height.
+    pub fn grown(&self, u: f32, v: f32) -> Self {
+        Self([self.at(-u, -v), self.at(1.0 + u, -v), self.at(1.0 + u, 1.0 + v), self.at(-u, 1.0 + v)])
+    }
+
+    pub fn upside_down(&self) -> Self {
+        let [a, b, c, d] = self.0;
+        Self([c, d, a, b])
+    }
+
+    pub fn rounded(&self) -> Self {
+        Self(self.0.map(|p| point(p.x.round(), p.y.round())))
+    }
+}
+
+pub fn median(values: impl IntoIterator<Item = f32>) -> Option<f32> {
+    let mut values: Vec<f32> = values.into_iter().collect();
+    values.sort_by(f32::total_cmp);
+    values.get(values.len() / 2).copied()
+}

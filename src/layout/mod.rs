@@ -1,0 +1,169 @@
+//! Stage two: finds the move cells of a page. It knows nothing of chess, and no particular form.
+//!
+//! A first look at the whole page finds the table's place, angle and row height. Unless that look
+//! was good already, a second one sees the table level and at the size that the finder knows best.
+
+mod blocks;
+mod columns;
+mod finder;
+mod lines;
+mod view;
+
+use std::f32::consts::{FRAC_PI_2, PI};
+
+use blocks::Placed;
+use finder::{Look, Spot};
+use view::View;
+
+use crate::error::Result;
+use crate::geometry::{Point, Quad, median, point};
+use crate::page::Page;
+
+/// The longer side of the first look in pixels, then what to try if it shows no cells.
+const FIRST_LOOKS: [f32; 3] = [576.0, 256.0, 1100.0];
+/// The row height, in pixels of the view, that the finder was trained on most.
+const BEST_ROW: f32 = 15.0;
+
+#[derive(Debug, Clone, Copy)]
+pub struct Area {
+    pub corners: Quad,
+    /// The finder's belief that something is written here.
+    pub written: f32,
+    /// False where the finder saw nothing, and the area follows from its neighbours.
+    pub seen: bool,
+}
+
+/// White's and Black's cell.
+pub type Row = [Area; 2];
+
+impl Area {
+    /// The cell that would lie one row down, or up for -1.
+    pub fn stepped(&self, rows: f32) -> Self {
+        let corners = [(0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0)].map(|(u, v)| self.corners.at(u, v + rows));
+        Self { corners: Quad(corners), written: 0.5, seen: false }
+    }
+}
+
+#[derive(Default)]
+pub struct Layout {
+    /// A table's blocks in reading order.
+    pub blocks: Vec<Vec<Row>>,
+    /// The moves of running text, where there is no table.
+    pub running: Vec<Area>,
+    /// Handwriting outside the moves.
+    pub words: Vec<Area>,
+    /// A column of writing has no partner.
+    pub lone_column: bool,
+}
+
+/// A page's cells, as far as they are known before it is known which way is up.
+pub struct Sighting(Look);
+
+impl Sighting {
+    /// Looks for cells, on a page turned by `quarter_turns` clockwise if the user has said so.
+    pub fn of(page: &Page, quarter_turns: Option<u8>) -> Result<Option<Self>> {
+        let size = page.size();
+        let corners = [point(0.0, 0.0), point(size.x, 0.0), size, point(0.0, size.y)];
+        let angle = -FRAC_PI_2 * f32::from(quarter_turns.unwrap_or(0));
+        let mut best: Option<Look> = None;
+        for longest in FIRST_LOOKS {
+            let look = |angle| Look::at(page, View::showing(&corners, angle, longest / size.x.max(size.y)));
+            let mut found = look(angle)?;
+            if quarter_turns.is_none() && (found.sideways > 0.3 * found.covered() || !is_clear(&found)) {
+                let turned = look(FRAC_PI_2)?;
+                if turned.covered() - turned.sideways > found.covered() - found.sideways {
+                    found = turned;
+                }
+            }
+            let clear = is_clear(&found);
+            best = best.filter(|best| !clear && best.covered() > found.covered()).or(Some(found));
+            if clear {
+                break;
+            }
+        }
+        Ok(best.filter(|look| look.cells.len() >= 2).map(Self))
+    }
+
+    /// The finder's belief that the page is upside down.
+    pub fn upside_down(&self) -> f32 {
+        self.0.mean(|spot| spot.upside_down)
+    }
+
+    /// A few of the cells that most surely hold writing.
+    pub fn samples(&self, count: usize) -> Vec<Quad> {
+        let mut cells = self.0.cells.clone();
+        cells.sort_by(|a, b| (b.written * b.strength.min(0.5)).total_cmp(&(a.written * a.strength.min(0.5))));
+        cells.iter().take(count).map(|spot| loose(spot, self.0.view).corners).collect()
+    }
+
+    /// Looks again until the view is level and of a good size, and half a turn on if `upside_down`.
+    pub fn settle(self, page: &Page, upside_down: bool) -> Result<Self> {
+        let mut look = self.0;
+        for round in 0..3 {
+            let turn = if upside_down && round == 0 { PI } else { 0.0 };
+            let (Some(row), Some(slope)) =
+                (median(look.cells.iter().map(|s| s.height)), median(look.cells.iter().map(|s| s.slope)))
+            else {
+                break;
+            };
+            let sizes = if round == 0 { 0.85..1.3 } else { 0.75..1.4 };
+            let is_good = sizes.contains(&(row / BEST_ROW)) && slope.abs() < 0.06;
+            if turn == 0.0 && is_good && (round > 0 || look.mean(|spot| spot.strength) > 0.8) {
+                break;
+            }
+            let (angle, zoom) = (look.view.angle + slope.atan() + turn, look.view.zoom * BEST_ROW / row);
+            look = Look::at(page, View::showing(&surroundings(&look, page, row, turn != 0.0), angle, zoom))?;
+        }
+        Ok(Self(look))
+    }
+
+    pub fn layout(&self) -> Layout {
+        arrange(&self.0)
+    }
+}
+
+fn is_clear(look: &Look) -> bool {
+    let sure: Vec<&Spot> = look.cells.iter().filter(|spot| spot.strength > 0.5).collect();
+    let is_in_range = (8.0..38.0).contains(&look.mean(|spot| spot.height));
+    sure.len() >= 8 && 2 * sure.len() > look.cells.len() && is_in_range && look.covered() > 2.0 * look.sideways
+}
+
+/// Points of the page that enclose the cells, their header, and any column that the look missed.
+fn surroundings(look: &Look, page: &Page, row: f32, upside_down: bool) -> Vec<Point> {
+    let (above, below) = if upside_down { (5.0, 10.0) } else { (10.0, 5.0) };
+    let size = page.size();
+    let around = |spot: &Spot| {
+        let aside = spot.width / 2.0 + 7.0 * row;
+        [(-aside, -above), (aside, -above), (aside, below), (-aside, below)].map(|(x, rows)| {
+            let at = look.view.to_page(spot.centre + point(x, rows * row + x * spot.slope));
+            point(at.x.clamp(0.0, size.x), at.y.clamp(0.0, size.y))
+        })
+    };
+    look.cells.iter().flat_map(around).collect()
+}
+
+fn area(Placed { spot, lean }: Placed, view: View) -> Area {
+    let unit = |direction: Point| direction * (1.0 / direction.length());
+    let (across, down) = (unit(point(1.0, spot.slope)) * spot.width, unit(point(lean, 1.0)) * spot.height);
+    let corners = Quad(Quad::around(spot.centre, across, down).0.map(|corner| view.to_page(corner)));
+    Area { corners, written: spot.written, seen: spot.strength > 0.0 }
+}
+
+fn loose(spot: &Spot, view: View) -> Area {
+    area(Placed { spot: *spot, lean: -spot.slope }, view)
+}
+
+fn arrange(look: &Look) -> Layout {
+    let in_order = |spots: &[Spot]| lines::reading_order(spots).iter().map(|spot| loose(spot, look.view)).collect();
+    let mut layout = Layout { words: in_order(&look.words), ..Layout::default() };
+    if look.mean(|spot| spot.running) > 0.5 {
+        layout.running = in_order(&look.cells);
+        return layout;
+    }
+    let (mut blocks, lone_column) = blocks::pair(&columns::link(&look.cells));
+    blocks::level(&mut blocks);
+    layout.lone_column = lone_column;
+    let place = |row: [Placed; 2]| row.map(|cell| area(cell, look.view));
+    layout.blocks = blocks.into_iter().map(|rows| rows.into_iter().map(place).collect()).collect();
+    layout
+}

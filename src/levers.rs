@@ -1,0 +1,29 @@
+//! Switches for measuring what each part is worth. Without the `tools` feature they do nothing.
+
+use std::path::Path;
+
+use crate::error::Result;
+
+fn variable(name: &str) -> Option<String> {
+    cfg!(feature = "tools").then(|| std::env::var(name).ok()).flatten()
+}
+
+/// Whether `SCORESHEET_WITHOUT` leaves this part on.
+pub fn uses(part: &str) -> bool {
+    variable("SCORESHEET_WITHOUT").is_none_or(|parts| parts.split(',').all(|off| off != part))
+}
+
+/// Weights from the folder `SCORESHEET_MODELS`, to try before they are embedded.
+pub fn weights(name: &str) -> Result<Option<Vec<u8>>> {
+    let file = variable("SCORESHEET_MODELS").map(|folder| Path::new(&folder).join(name));
+    file.filter(|file| file.exists()).map(|file| crate::files::read(&file, crate::limits::FILE_BYTES)).transpose()
+}
+
+/// TUNING ONLY
+#[macro_export]
+macro_rules! tune {
+    ($name:literal, $value:expr) => {{
+        static V: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| std::env::var($name).ok().and_then(|v| v.parse().ok()).unwrap_or($value));
+        *V
+    }};
+}

@@ -1,0 +1,14 @@
+//! What is refused as too large. `docs/reference.md` states the same numbers.
+
+/// Bytes in an image or a PDF.
+pub const FILE_BYTES: u64 = 512 << 20;
+/// Bytes in a text: typed notation, tags or pairings.
+pub const TEXT_BYTES: u64 = 64 << 20;
+/// Pixels in one page.
+pub const PIXELS: u64 = 120_000_000;
+/// Pages in one file.
+pub const FILE_PAGES: usize = 5_000;
+/// Pages in one player's sheet.
+pub const SHEET_PAGES: usize = 20;
+/// Moves by each player in one game.
+pub const MOVES: usize = 600;

@@ -1,0 +1,76 @@
+//! What people write: the languages, and typed games in any of them.
+
+pub mod encoding;
+mod language;
+mod play;
+pub mod tokens;
+pub mod word;
+
+use serde::Serialize;
+
+pub use language::Language;
+pub(crate) use language::ROLES;
+
+use crate::error::Error;
+use crate::game::Game;
+
+/// One typed game, converted.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Converted {
+    /// The code of the language that it was read in.
+    pub language: String,
+    /// Doubts, as sentences for the user.
+    pub warnings: Vec<String>,
+    #[serde(skip)]
+    game: Game,
+}
+
+impl Converted {
+    /// The game in PGN's export format.
+    pub fn pgn(&self) -> String {
+        self.game.write(None)
+    }
+
+    /// The game laid out as PGN, with another language's piece letters.
+    pub fn notation(&self, language: &Language) -> String {
+        self.game.write(Some(language))
+    }
+}
+
+/// Reads the typed games in a text, each in the language `from` or else in the one that fits it.
+///
+/// A game with an illegal or ambiguous move gives an error, and the games after it are still read.
+///
+/// ```
+/// let games = scoresheet::convert("1. e4 e5 2. Sf3 Sc6 3. Lb5", None);
+/// assert!(games[0].as_ref().unwrap().pgn().ends_with("1. e4 e5 2. Nf3 Nc6 3. Bb5 *\n\n"));
+/// ```
+pub fn convert(text: &str, from: Option<&Language>) -> Vec<Result<Converted, Error>> {
+    games(&encoding::tidied(text), from).collect()
+}
+
+/// As [`convert`], one game at a time, for text that is tidied already.
+pub(crate) fn games<'a>(text: &'a str, from: Option<&'a Language>) -> impl Iterator<Item = Result<Converted, Error>> + 'a {
+    /// A game of this many tokens that is flawless English is not tried in other languages.
+    const BEYOND_DOUBT: usize = 60;
+    tokens::games(text).filter_map(move |tokens| {
+        let mut tries = vec![play::play(&tokens, from.unwrap_or(Language::english()))];
+        if from.is_none() && !(tries[0].is_flawless() && tokens.len() > BEYOND_DOUBT) {
+            tries.extend(Language::all()[1..].iter().map(|language| play::play(&tokens, language)));
+        }
+        tries.sort_by_key(play::Attempt::rank);
+        let best = &tries[0];
+        let rival = tries.iter().find(|other| other.rank() == best.rank() && other.moves() != best.moves());
+        let warning = rival.map(|rival| {
+            let (line, language, rival) = (tokens[0].line, best.language, rival.language);
+            format!("line {line}: read as {language}, but {rival} fits too and gives another game; name the language to settle it")
+        });
+        let best = tries.swap_remove(0);
+        match best.fault {
+            Some(fault) => Some(Err(fault)),
+            None if best.is_empty() => None,
+            None => Some(Ok(Converted { language: best.language.code().to_owned(), warnings: Vec::from_iter(warning), game: best.game })),
+        }
+    })
+}

@@ -1,0 +1,198 @@
+//! Splits typed text into tokens, and the tokens into games. It needs no language and no board.
+
+use std::collections::VecDeque;
+
+use super::word;
+use crate::game::tags;
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Kind {
+    Tag(String, String),
+    Comment(String),
+    Nag(u8),
+    /// `12.` or `12`.
+    Number(usize),
+    /// `...`: Black is to move.
+    Dots,
+    Result(&'static str),
+    Open,
+    Close,
+    Word,
+    /// A tag or a comment that does not end.
+    Broken(&'static str),
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Token<'a> {
+    pub kind: Kind,
+    pub text: &'a str,
+    pub line: usize,
+    pub starts_line: bool,
+}
+
+impl Token<'_> {
+    pub fn is_move(&self) -> bool {
+        self.kind == Kind::Word && word::is_move_shaped(self.text)
+    }
+}
+
+struct Lexer<'a> {
+    rest: &'a str,
+    line: usize,
+    starts_line: bool,
+    /// The line is a spreadsheet's row, so a semicolon parts cells and starts no comment.
+    is_row: bool,
+}
+
+/// The start of a text up to the end of its line, if that comes soon enough to matter.
+fn near(text: &str) -> &str {
+    &text[..text.char_indices().take(2000).take_while(|(_, c)| *c != '\n').last().map_or(0, |(at, c)| at + c.len_utf8())]
+}
+
+/// A tag at the start of `text`, and its length.
+fn tag(text: &str) -> Option<(Kind, usize)> {
+    let inner = text.strip_prefix('[')?.trim_start();
+    let (name, after) = inner.split_at(inner.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|&at| at > 0)?);
+    let quoted = near(after.trim_start_matches([' ', '\t']).strip_prefix(['"', '“', '„'])?);
+    let start = quoted.as_ptr() as usize - text.as_ptr() as usize;
+    let (mut value, mut characters) = (String::new(), quoted.char_indices());
+    while let Some((at, c)) = characters.next() {
+        let after = &quoted[at + c.len_utf8()..];
+        match c {
+            '\\' if after.starts_with(['"', '\\']) && after.trim_end() != "\"]" => value.extend(characters.next().map(|(_, c)| c)),
+            '"' | '”' | '“' if after.trim_start().starts_with(']') => {
+                return Some((Kind::Tag(name.to_owned(), value), start + quoted.len() - after.trim_start().len() + 1));
+            }
+            _ => value.push(c),
+        }
+    }
+    Some((Kind::Broken("a tag does not end"), start + quoted.len()))
+}
+
+/// The length of the word at the start of `text`. Brackets in `e8(Q)` and `(=)` are part of it.
+fn word_length(text: &str) -> usize {
+    let mut inside = false;
+    let ends = |&(at, c): &(usize, char)| match c {
+        '(' => {
+            let closes = text[at..].chars().take(8).position(|c| c == ')');
+            inside = closes.is_some() && (text[at..].starts_with("(=)") || text[..at].ends_with(['1', '8']) && closes <= Some(3));
+            !inside
+        }
+        ')' => !std::mem::take(&mut inside),
+        '.' | '…' => at > 0 && (text[at..].starts_with("..") || c == '…'),
+        _ => c.is_whitespace() || "{};,|\"$".contains(c),
+    };
+    text.char_indices().find(ends).map_or(text.len(), |(at, _)| at)
+}
+
+/// A result at the start of `text`, with spaces in it or not, and its length.
+fn result(text: &str) -> Option<(Kind, usize)> {
+    let ends = text.char_indices().chain([(text.len(), ' ')]).take(12);
+    let ends: Vec<usize> = ends.take_while(|&(at, _)| !text[..at].contains('\n')).filter(|(_, c)| c.is_whitespace() || ";,)|\"".contains(*c)).map(|(at, _)| at).collect();
+    ends.into_iter().rev().find_map(|end| {
+        let spelled = text[..end].trim_end_matches('.');
+        let is_figures = spelled.starts_with(['0', '1', '½', '*']);
+        Some((Kind::Result(tags::result(spelled).filter(|_| is_figures)?), end))
+    })
+}
+
+impl Lexer<'_> {
+    fn next_kind(&self) -> (Kind, usize) {
+        let text = self.rest;
+        let digits = text.bytes().take(5).take_while(u8::is_ascii_digit).count();
+        let dots = text.len() - text.trim_start_matches(['.', '…']).len();
+        if let Some(found) = tag(text).or_else(|| result(text)) {
+            return found;
+        }
+        match text.as_bytes()[0] {
+            b'{' => match text.find('}').filter(|&end| !text[..end].contains("\n[Event \"")) {
+                Some(end) => (Kind::Comment(text[1..end].to_owned()), end + 1),
+                None => (Kind::Broken("a comment has no closing }"), text.find("\n[").unwrap_or(text.len())),
+            },
+            b';' => {
+                let end = text.find('\n').unwrap_or(text.len());
+                (Kind::Comment(text[1..end].to_owned()), end)
+            }
+            b'$' => {
+                let end = 1 + text[1..].bytes().take_while(u8::is_ascii_digit).count();
+                (text[1..end].parse().map_or(Kind::Word, Kind::Nag), end)
+            }
+            b'(' if !text.starts_with("(=)") => (Kind::Open, 1),
+            b')' => (Kind::Close, 1),
+            _ if dots > 0 => (Kind::Dots, dots),
+            b'1'..=b'9' | b'0' if digits < 5 && text[..digits].parse::<usize>().is_ok_and(|number| number > 0) => {
+                let (number, after) = (Kind::Number(text[..digits].parse().unwrap_or(0)), &text[digits..]);
+                let stop = after.len() - after.trim_start_matches(' ').len();
+                match after.chars().next() {
+                    _ if after.starts_with("..") || after.starts_with('…') => (number, digits),
+                    Some('.' | ')' | ':') if !after[1..].starts_with(|c: char| matches!(c, '1'..='9')) => (number, digits + 1),
+                    Some(' ') if after[stop..].starts_with(". ") && !after[stop..].starts_with(". .") => (number, digits + stop + 1),
+                    _ if word_length(after) == 0 || word::is_move_shaped(&after[..word_length(after)]) => (number, digits),
+                    _ => (Kind::Word, word_length(text)),
+                }
+            }
+            _ => (Kind::Word, word_length(text).max(text.chars().next().map_or(0, char::len_utf8))),
+        }
+    }
+}
+
+impl<'a> Iterator for Lexer<'a> {
+    type Item = Token<'a>;
+
+    fn next(&mut self) -> Option<Token<'a>> {
+        loop {
+            let c = self.rest.chars().next()?;
+            let mut skip = c.len_utf8();
+            if self.starts_line && !c.is_whitespace() {
+                let after_number = near(self.rest).trim_start_matches(|c: char| c.is_ascii_digit() || ".\" ".contains(c));
+                self.is_row = after_number.starts_with(';') && (c != ';' || after_number.trim_matches([';', ' ']).is_empty());
+            }
+            match c {
+                '\n' => (self.line, self.starts_line) = (self.line + 1, true),
+                '%' if self.starts_line => skip = self.rest.find('\n').unwrap_or(self.rest.len()),
+                ';' if self.is_row => self.starts_line = false,
+                _ if c.is_whitespace() || ",|\"".contains(c) => {}
+                _ => break,
+            }
+            self.rest = &self.rest[skip..];
+        }
+        let (kind, length) = self.next_kind();
+        let (text, rest) = self.rest.split_at(length);
+        let token = Token { kind, text, line: self.line, starts_line: self.starts_line };
+        (self.rest, self.line, self.starts_line) = (rest, self.line + text.matches('\n').count(), false);
+        Some(token)
+    }
+}
+
+/// The tokens of each game. A game starts with tags, or with a first move after another game.
+pub fn games(text: &str) -> impl Iterator<Item = Vec<Token<'_>>> {
+    let mut lexer = Lexer { rest: text, line: 1, starts_line: true, is_row: false };
+    let mut ahead: VecDeque<Token> = VecDeque::new();
+    std::iter::from_fn(move || {
+        let mut game: Vec<Token> = Vec::new();
+        let (mut has_moves, mut has_ended, mut names) = (false, false, Vec::new());
+        let mut depth = 0usize;
+        loop {
+            ahead.extend(lexer.by_ref().take(2 - ahead.len()));
+            let Some(token) = ahead.front() else { break };
+            let is_first_move = token.kind == Kind::Number(1) && ahead.get(1).is_some_and(Token::is_move);
+            let starts_another = match &token.kind {
+                Kind::Tag(name, _) => has_moves || has_ended || names.contains(name) || names.len() > 200,
+                _ if has_ended && has_moves && token.starts_line && token.is_move() => true,
+                _ => has_moves && is_first_move && depth == 0 && (has_ended || token.starts_line),
+            };
+            if starts_another {
+                break;
+            }
+            match &token.kind {
+                Kind::Tag(name, _) => names.push(name.clone()),
+                Kind::Open => depth += 1,
+                Kind::Close => depth = depth.saturating_sub(1),
+                Kind::Result(_) => (has_ended, depth) = (has_moves || !names.is_empty(), 0),
+                _ => has_moves |= token.is_move() && (token.starts_line || game.last().is_some_and(|last| matches!(last.kind, Kind::Number(_) | Kind::Dots))),
+            }
+            game.extend(ahead.pop_front());
+        }
+        (!game.is_empty()).then_some(game)
+    })
+}

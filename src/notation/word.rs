@@ -1,0 +1,219 @@
+//! One typed word as a move: every spelling that people use, in one language.
+
+use shakmaty::san::SanPlus;
+use shakmaty::{CastlingSide, Chess, File, Move, Position, Rank, Role};
+use unicode_normalization::UnicodeNormalization;
+
+use super::{Language, ROLES};
+use crate::evidence::alphabet::Shape;
+
+/// No move is longer than this many bytes, with all its signs.
+const LONGEST: usize = 60;
+
+/// Look-alikes from other scripts become one letter, and all dashes one dash.
+fn folded(text: &str) -> String {
+    let fold = |c: char| match c {
+        '‐'..='―' | '−' => '-',
+        _ => Shape::of(c.encode_utf8(&mut [0; 4])).and_then(|shape| shape.text().chars().next()).unwrap_or(c),
+    };
+    text.nfkc().map(fold).collect()
+}
+
+/// A word without what follows the move.
+pub struct Parts {
+    body: String,
+    claims_check: bool,
+    /// Such as `?!`.
+    pub sign: String,
+}
+
+pub fn parts(word: &str) -> Parts {
+    let mut body = folded(word).replace("(=)", "").replace("e.p.", "").replace("e.p", "");
+    let (mut claims_check, mut sign) = (false, String::new());
+    while let Some(last) = body.chars().last() {
+        let follows_rank = |end: &str| body.strip_suffix(end).is_some_and(|rest| rest.ends_with(|c: char| c.is_ascii_digit()));
+        let length = match last {
+            '!' | '?' | '.' | '=' | '+' | '#' | '‡' => last.len_utf8(),
+            _ => ["ch", "ep", "x"].into_iter().find(|end| follows_rank(end)).map_or(0, str::len),
+        };
+        match last {
+            _ if length == 0 => break,
+            '!' | '?' => sign.insert(0, last),
+            '+' | '#' | '‡' | 'h' => claims_check = true,
+            _ => {}
+        }
+        body.truncate(body.len() - length);
+    }
+    Parts { body, claims_check, sign }
+}
+
+fn castling(body: &str) -> Option<CastlingSide> {
+    let rings = body.chars().filter(|&c| c != '-').map(|c| "Ooо".contains(c).then_some(1)).sum::<Option<usize>>()?;
+    [(2, CastlingSide::KingSide), (3, CastlingSide::QueenSide)].into_iter().find(|side| side.0 == rings).map(|side| side.1)
+}
+
+/// Whether a word is meant as a move, right or wrong: it has a letter with a digit after it.
+pub fn is_move_shaped(word: &str) -> bool {
+    if word.len() > LONGEST {
+        return false;
+    }
+    let body = parts(word).body;
+    let letters: Vec<char> = body.chars().collect();
+    let square = |pair: &[char]| pair[0].is_alphabetic() && pair[1].is_ascii_digit();
+    let is_number = letters.windows(2).any(|pair| pair.iter().all(char::is_ascii_digit));
+    castling(&body).is_some() || (letters.len() < 16 && !is_number && letters.windows(2).take(8).any(square))
+}
+
+/// The ways that a text can start with a piece's symbol: the piece, the rest, and how unusual it is.
+fn pieces<'a>(text: &'a str, language: &Language) -> Vec<(Role, &'a str, u32)> {
+    let mut found = Vec::new();
+    let is_own = |letter: &String| ROLES.iter().any(|&role| language.symbols(role).iter().any(|own| folded(own) == *letter));
+    for role in ROLES {
+        let own = language.symbols(role).iter().map(|symbol| (symbol, if language.is_borrowed(role, symbol) { 3 } else { 0 }));
+        let english = Language::english().symbols(role).iter().take(1).filter(|letter| !is_own(letter));
+        for (symbol, cost) in own.chain(english.map(|letter| (letter, 2))) {
+            let plain: String = symbol.nfd().filter(char::is_ascii).collect();
+            let cost = cost + u32::from(role == Role::Pawn);
+            for (form, extra) in [(folded(symbol), 0), (folded(&symbol.to_lowercase()), 3), (folded(&symbol.to_uppercase()), 3), (plain, 4)] {
+                found.extend(text.strip_prefix(&form).filter(|_| !form.is_empty()).map(|rest| (role, rest, cost + extra)));
+            }
+        }
+    }
+    found
+}
+
+/// What a spelling says about a move. Anything that it leaves out may be anything.
+#[derive(Default, Clone, Copy)]
+struct Pattern {
+    role: Option<Role>,
+    from: (Option<File>, Option<Rank>),
+    to: (Option<File>, Option<Rank>),
+    victim: Option<Role>,
+    promotion: Option<Role>,
+    takes: bool,
+    cost: u32,
+}
+
+/// Reads files and ranks, and then perhaps a piece that is promoted to or taken.
+fn patterns(mut text: &str, mut pattern: Pattern, language: &Language, found: &mut Vec<Pattern>) {
+    let mut places: Vec<(Option<File>, Option<Rank>)> = Vec::new();
+    loop {
+        let mut finish = |pattern: Pattern| match places[..] {
+            [] | [(_, None) | (None, _)] if pattern.victim.is_some() => {
+                found.push(Pattern { from: places.first().copied().unwrap_or_default(), ..pattern });
+            }
+            [to @ (Some(_), Some(_))] => found.push(Pattern { to, ..pattern }),
+            [to @ (Some(_), None)] if pattern.takes => found.push(Pattern { to, ..pattern }),
+            [from, to @ (Some(_), rank)] => found.push(Pattern { from, to, takes: pattern.takes || rank.is_none(), ..pattern }),
+            _ => {}
+        };
+        let Some(c) = text.chars().next() else { return finish(pattern) };
+        for (role, _, cost) in pieces(text.trim_end_matches(')'), language).into_iter().filter(|piece| piece.1.is_empty()) {
+            let cost = pattern.cost + cost;
+            match places.last() {
+                Some((_, Some(Rank::First | Rank::Eighth))) => finish(Pattern { promotion: Some(role), cost, ..pattern }),
+                _ if pattern.takes => finish(Pattern { victim: Some(role), cost, ..pattern }),
+                _ => {}
+            }
+        }
+        let own = language.files().iter().position(|file| folded(file).starts_with(c)).map(|file| File::ALL[file]);
+        match (File::from_char(c.to_ascii_lowercase()).or(own), Rank::from_char(c), places.last_mut()) {
+            (Some(file), ..) => {
+                pattern.cost += 3 * u32::from(c.is_ascii_uppercase());
+                places.push((Some(file), None));
+            }
+            (_, Some(rank), Some((_, last @ None))) => *last = Some(rank),
+            (_, Some(rank), _) => places.push((None, Some(rank))),
+            _ if "xX:*".contains(c) => pattern.takes = true,
+            _ if "-=(/".contains(c) => {}
+            _ => return,
+        }
+        text = &text[c.len_utf8()..];
+    }
+}
+
+impl Pattern {
+    fn cost_of(&self, m: Move) -> Option<u32> {
+        let from = m.from()?;
+        let to = m.castling_side().map_or(m.to(), |side| shakmaty::Square::from_coords(side.king_to_file(), from.rank()));
+        let is_at = |(file, rank): (Option<File>, Option<Rank>), square: shakmaty::Square| {
+            file.is_none_or(|file| file == square.file()) && rank.is_none_or(|rank| rank == square.rank())
+        };
+        let has_origin = self.from.0.is_some() && self.from.1.is_some();
+        let role_cost = match self.role.unwrap_or(Role::Pawn) {
+            _ if m.is_castle() && !has_origin => return None,
+            role if role == m.role() => 0,
+            _ if self.role.is_none() && has_origin => 2,
+            _ => return None,
+        };
+        let is_curt = self.to.1.is_none();
+        let needs_sign = m.role() == Role::Pawn && m.is_capture() && self.from.0.is_none() && self.role.is_none();
+        let fits = is_at(self.from, from)
+            && is_at(self.to, to)
+            && self.victim.is_none_or(|victim| m.capture() == Some(victim))
+            && m.promotion() == self.promotion.or(m.promotion().map(|_| Role::Queen))
+            && (m.is_capture() || !(is_curt || (m.role() == Role::Pawn && (self.takes || (self.from.0.is_some() && !has_origin)))))
+            && (self.takes || !needs_sign);
+        let sign_cost = if self.takes == m.is_capture() { 0 } else if self.takes { 4 } else { 1 };
+        fits.then_some(self.cost + role_cost + sign_cost)
+    }
+}
+
+/// The legal moves that a word spells most plainly, and how unusual a spelling of them it is.
+pub fn moves(word: &str, position: &Chess, language: &Language) -> (Vec<Move>, u32) {
+    if word.len() > LONGEST {
+        return (Vec::new(), 0);
+    }
+    let Parts { mut body, claims_check, .. } = parts(word);
+    for said in language.check_words().iter().chain(language.mate_words()).map(|said| folded(said)) {
+        let start = body.len().saturating_sub(said.len());
+        if start > 1 && body.get(start..).is_some_and(|end| end.to_lowercase() == said.to_lowercase()) {
+            body = parts(&body[..start]).body;
+        }
+    }
+    if let Some(side) = castling(&body) {
+        return (position.castling_moves(side).to_vec(), 0);
+    }
+    let mut found = Vec::new();
+    patterns(&body, Pattern::default(), language, &mut found);
+    for (role, rest, cost) in pieces(&body, language) {
+        patterns(rest, Pattern { role: Some(role), cost, ..Pattern::default() }, language, &mut found);
+    }
+    let cost = |m: Move| {
+        let cost = found.iter().filter_map(|pattern| pattern.cost_of(m)).min()?;
+        Some((m, cost + u32::from(claims_check && SanPlus::from_move(position.clone(), m).suffix.is_none())))
+    };
+    let costs: Vec<(Move, u32)> = position.legal_moves().into_iter().filter_map(cost).collect();
+    let least = costs.iter().map(|(_, cost)| *cost).min().unwrap_or(0);
+    (costs.into_iter().filter(|(_, cost)| *cost == least).map(|(m, _)| m).collect(), least)
+}
+
+/// A move in a language's letters.
+pub fn spelled(san: &SanPlus, language: &Language) -> String {
+    let letter = |c: char| match Role::from_char(c).filter(|_| c.is_uppercase()) {
+        Some(role) => language.symbols(role)[0].clone(),
+        None if c == 'O' => "0".to_owned(),
+        None => c.to_string(),
+    };
+    san.to_string().chars().map(letter).collect()
+}
+
+/// The one legal move that a word spells, with the cost of the spelling, or else what is wrong.
+pub fn only_move(word: &str, position: &Chess, language: &Language) -> Result<(Move, u32), String> {
+    let spell = |&m: &Move| spelled(&SanPlus::from_move(position.clone(), m), language);
+    let shown: String = word.chars().take(20).collect();
+    match moves(word, position, language) {
+        (found, cost) if found.len() == 1 => Ok((found[0], cost)),
+        (found, _) if found.len() > 1 => {
+            Err(format!("{shown} is ambiguous: {}", found.iter().map(spell).collect::<Vec<_>>().join(" or ")))
+        }
+        _ if position.legal_moves().is_empty() => Err(format!("{shown} comes after the end of the game")),
+        _ => {
+            let mut legal: Vec<String> = position.legal_moves().iter().map(spell).collect();
+            let typed = parts(&shown).body;
+            legal.sort_by_cached_key(|text| (strsim::levenshtein(&parts(text).body, &typed), text.chars().next() != shown.chars().next()));
+            legal.truncate(4);
+            Err(format!("{shown} is not a legal move; the nearest are {}", legal.join(", ")))
+        }
+    }
+}

@@ -1,0 +1,40 @@
+//! Cuts real cells for training, with the code that cuts them for reading.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::json;
+
+use crate::decode::{Request, Source, decode};
+use crate::error::{InFile, Result};
+use crate::geometry::{Quad, point};
+use crate::page::Document;
+use crate::record::Record;
+use crate::recognize::window;
+use crate::{files, scan};
+
+/// Room around the window for shifting and turning it: `PATCH` in `models/train/cells.py`.
+const BORDER: [usize; 2] = [32, 16];
+
+pub fn pages(folder: &Path, pages: &[PathBuf], single: bool) -> Result<()> {
+    std::fs::create_dir_all(folder).in_file(folder)?;
+    for (index, file) in pages.iter().enumerate() {
+        let page = Document::open(file)?.page(0).in_file(file)?;
+        let record = if single {
+            let size = page.size();
+            let cell = Quad::around(size * 0.5, point(0.85 * size.x, 0.0), point(0.0, 0.5 * size.y));
+            Record { cells: scan::read_cells(&page, &[cell])?, ..Record::default() }
+        } else {
+            scan::scan(&page, None).in_file(file)?
+        };
+        let patches = record.cells.iter().flat_map(|cell| window::patch(&page, &cell.corners, BORDER).into_raw());
+        files::replace(&folder.join(format!("{index}.bin")), &patches.collect::<Vec<u8>>())?;
+        let source = Source { pages: vec![&record], ..Source::default() };
+        let reading = decode(&Request { sheets: vec![source], ..Request::default() })?;
+        let cells = reading.cells.iter().enumerate().map(|(index, cell)| {
+            let played = reading.moves.iter().find(|played| played.cells.contains(&index) && !played.doubtful);
+            json!({"corners": cell.corners, "text": cell.text, "move": played.map(|played| &played.san)})
+        });
+        files::replace(&folder.join(format!("{index}.json")), json!(cells.collect::<Vec<_>>()).to_string().as_bytes())?;
+    }
+    Ok(())
+}

@@ -1,0 +1,32 @@
+//! Commands for training and measuring, built with `--features tools`.
+
+mod cut;
+mod prior;
+
+use std::path::PathBuf;
+
+use crate::error::Result;
+
+#[derive(clap::Subcommand)]
+pub enum Tool {
+    /// Cut the cells of pages into training patches: DIR/N.json and DIR/N.bin for the Nth page
+    Cut {
+        /// Each picture is one cell, with about half a row showing above and below it
+        #[arg(long)]
+        single: bool,
+        folder: PathBuf,
+        pages: Vec<PathBuf>,
+    },
+    /// Fit the prior over moves to the games on standard input
+    Prior { output: PathBuf },
+    /// TUNING ONLY
+    Scan { page: PathBuf },
+}
+
+pub fn run(tool: Tool) -> Result<()> {
+    match tool {
+        Tool::Cut { single, folder, pages } => cut::pages(&folder, &pages, single),
+        Tool::Prior { output } => prior::fit(&output),
+        Tool::Scan { page } => { println!("{}", serde_json::json!(crate::scan::scan(&crate::page::Document::open(&page)?.page(0)?, None)?)); Ok(()) }
+    }
+}
