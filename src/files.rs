@@ -30,6 +30,13 @@ pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
     read_stream(File::open(path).in_file(path)?, limit).in_file(path)
 }
 
+/// As much of a file as tells its format.
+pub fn start(path: &Path) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    File::open(path).and_then(|file| file.take(2048).read_to_end(&mut bytes)).in_file(path)?;
+    Ok(bytes)
+}
+
 /// Replaces `path` in one step, once `fill` has written everything and it is on disk.
 pub fn replace_with(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
     let existing = fs::metadata(path).ok();

@@ -15,7 +15,9 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
+mod batch;
 mod cli;
+mod correct;
 mod decode;
 mod error;
 mod evidence;
@@ -29,13 +31,16 @@ mod limits;
 mod network;
 mod notation;
 mod page;
+mod pairings;
 mod read;
 mod reading;
 mod recognize;
 mod record;
+mod review;
 mod scan;
 #[cfg(feature = "tools")]
 mod tools;
+mod workspace;
 
 #[doc(hidden)]
 pub use cli::main as run_command_line;

@@ -2,6 +2,8 @@
 
 /// Bytes in an image or a PDF.
 pub const FILE_BYTES: u64 = 512 << 20;
+/// Bytes in a file that is dropped on the review page.
+pub const UPLOAD_BYTES: usize = 256 << 20;
 /// Bytes in a text: typed notation, tags or pairings.
 pub const TEXT_BYTES: u64 = 64 << 20;
 /// Pixels in one page.

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::decode::{Request, Source, decode};
+use crate::decode::{NO_GAME, Request, Source, decode};
 use crate::error::{Error, InFile, Result};
 use crate::game::Fix;
 use crate::notation::Language;
@@ -102,7 +102,7 @@ impl Sheet {
             }
         }
         let mut reading = reading.in_file(&self.pages[0])?;
-        if !reading.is_plausible {
+        if reading.moves.is_empty() && self.fixes.is_empty() {
             return Err(Error::at(&self.pages[0], NO_GAME));
         }
         for page in sheets.iter().flatten().filter(|page| page.record.cells.is_empty()) {
@@ -111,8 +111,6 @@ impl Sheet {
         Ok(reading)
     }
 }
-
-pub(crate) const NO_GAME: &str = "the writing makes no legal game from move 1; it may be a later page, or illegible";
 
 fn scan_files(files: &[PathBuf]) -> Result<Vec<Scanned>> {
     let mut pages = Vec::new();

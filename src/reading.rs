@@ -1,14 +1,19 @@
 //! What reading a game gives: the public result, and the JSON of `read --format json`.
 
-use serde::{Serialize, Serializer};
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use shakmaty::san::SanPlus;
+use shakmaty::{Chess, Position};
 
 use crate::error::Error;
 use crate::game::tags::Tags;
 use crate::game::{Game, Item, Ply, Side, nag_of};
 use crate::notation::Language;
+use crate::record::Record;
 
 /// A game as it was read. Its moves are always legal.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Reading {
     /// The code of the first sheet's language.
@@ -25,15 +30,12 @@ pub struct Reading {
     pub unread: Vec<String>,
     /// Doubts about more than one move, as sentences for the user.
     pub warnings: Vec<String>,
-    #[serde(serialize_with = "as_object")]
+    #[serde(serialize_with = "as_object", deserialize_with = "from_object")]
     pub(crate) tags: Tags,
-    /// Whether enough of the writing fits the game to believe that it is the game written.
-    #[serde(skip)]
-    pub(crate) is_plausible: bool,
 }
 
 /// One side's move.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Move {
     /// The move number, from 1.
@@ -57,7 +59,7 @@ pub struct Move {
 }
 
 /// Another move that may have been played.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Alternative {
     /// The move in English SAN.
@@ -67,7 +69,7 @@ pub struct Alternative {
 }
 
 /// A place for one move on a form.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Cell {
     /// 0 for the first sheet, 1 for the copy.
@@ -88,7 +90,46 @@ fn as_object<S: Serializer>(tags: &Tags, serializer: S) -> Result<S::Ok, S::Erro
     serializer.collect_map(tags.in_export_order().into_iter().filter(|(name, _)| *name != "Result"))
 }
 
+fn from_object<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Tags, D::Error> {
+    let pairs = Vec::from_iter(BTreeMap::deserialize(deserializer)?);
+    Tags::try_from(pairs).map(|tags| tags.without_unknown()).map_err(serde::de::Error::custom)
+}
+
+impl Cell {
+    /// The cells of one sheet's pages.
+    pub(crate) fn all<'a>(sheet: usize, pages: impl Iterator<Item = &'a Record>) -> impl Iterator<Item = Self> {
+        let written = pages.enumerate().flat_map(|(page, record)| record.cells.iter().map(move |cell| (page, cell)));
+        written.enumerate().map(move |(index, (page, cell))| Self {
+            sheet,
+            page,
+            number: Ply(index).number(),
+            side: Ply(index).side(),
+            corners: cell.corners.0.map(Into::into),
+            text: cell.evidence.text(),
+        })
+    }
+}
+
 impl Reading {
+    pub(crate) fn empty() -> Self {
+        let (languages, moves, cells, unread, warnings, tags) = Default::default();
+        let (language, result) = (Language::english().code().to_owned(), "*".to_owned());
+        Self { language, languages, result, moves, cells, unread, warnings, tags }
+    }
+
+    /// The position before each move, and then the last one.
+    pub(crate) fn positions(&self) -> impl Iterator<Item = Chess> {
+        let mut moves = self.moves.iter();
+        std::iter::successors(Some(Chess::default()), move |position| {
+            let played = moves.next()?.san.parse::<SanPlus>().ok()?.san.to_move(position).ok()?;
+            position.clone().play(played).ok()
+        })
+    }
+
+    pub(crate) fn position(&self, before: Ply) -> Option<Chess> {
+        self.positions().nth(before.0)
+    }
+
     /// Sets a PGN tag. It fails if PGN cannot hold the name or the value.
     pub fn set_tag(&mut self, name: &str, value: &str) -> Result<(), Error> {
         let mut tag = Tags::default();

@@ -1,5 +1,7 @@
 //! A page once it is read: its cells and their evidence, with no pixels left.
 
+use std::f32::consts::FRAC_PI_2;
+
 use serde::{Deserialize, Serialize};
 
 use crate::evidence::Evidence;
@@ -26,6 +28,12 @@ pub struct Record {
 }
 
 impl Record {
+    /// The quarter turns clockwise that make the writing upright.
+    pub fn quarter_turns(&self) -> u8 {
+        let across = self.cells.first().map(|cell| cell.corners.at(1.0, 0.5) - cell.corners.at(0.0, 0.5));
+        across.map_or(0, |across| (-across.y.atan2(across.x) / FRAC_PI_2).round().rem_euclid(4.0) as u8)
+    }
+
     /// Why the page cannot be part of a game, if it cannot.
     pub fn emptiness(&self) -> Option<&'static str> {
         if self.cells.is_empty() {

@@ -1,13 +1,16 @@
 //! Every command and flag, with its help.
 
+use std::num::NonZero;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
+use crate::batch::Shard;
 use crate::error::{Error, Result};
 use crate::game::Fix;
 use crate::game::tags::Tags;
 use crate::notation::Language;
+use crate::workspace::Grouping;
 
 /// Turns photos and scans of handwritten chess score sheets into PGN
 #[derive(Parser)]
@@ -35,6 +38,28 @@ Examples:
   scoresheet read white.jpg --copy black.jpg --tag Round=3
   scoresheet read sheet.jpg --lang de --fix 12b=Nf6 --fix 31w=end")]
     Read(Read),
+    /// Sort a pile of sheets into games, and write DIR/games.pgn and DIR/report.csv
+    #[command(after_help = "\
+The same command carries on after an interruption, and reads only what is new.
+
+Examples:
+  scoresheet batch round3.pdf -o round3 --pairings round3.pgn --tag Site=Graz
+  scoresheet batch archive/ -o out --group folder --tags boxes.csv
+  parallel scoresheet batch archive/ -o part{} --shard {}/8 ::: 1 2 3 4 5 6 7 8")]
+    Batch(Batch),
+    /// Check and correct games in the browser
+    #[command(after_help = "\
+Examples:
+  scoresheet review round3              a workspace that batch made
+  scoresheet review front.jpg back.jpg  read these first
+  scoresheet review                     drop sheets on the page")]
+    Review(Review),
+    /// Bring the shards of a batch, or any workspaces, together
+    #[command(after_help = "Example:\n  scoresheet merge part1 part2 part3 -o archive")]
+    Merge(Merge),
+    /// Write a workspace's checked games as labelled cases, for measuring and training
+    #[command(after_help = "Example:\n  scoresheet export round3 -o cases")]
+    Export(Export),
     /// Convert typed games from any language to PGN, or to another language
     #[command(after_help = "\
 Examples:
@@ -82,9 +107,7 @@ fn tag(text: &str) -> Result<Tags> {
 
 impl TagList {
     pub fn merged(&self) -> Tags {
-        let mut merged = Tags::default();
-        self.tags.iter().for_each(|tag| merged.overlay(tag));
-        merged
+        Tags::layered(&self.tags)
     }
 }
 
@@ -124,6 +147,75 @@ pub struct Read {
     /// Go through the doubtful moves in the terminal
     #[arg(short, long)]
     pub interactive: bool,
+}
+
+#[derive(Args)]
+pub struct Batch {
+    /// Folders, images and PDFs
+    #[arg(required = true, value_name = "INPUT")]
+    pub inputs: Vec<PathBuf>,
+    /// The workspace to make or add to
+    #[arg(short, long, value_name = "DIR")]
+    pub output: PathBuf,
+    #[command(flatten)]
+    pub letters: Letters,
+    /// What makes one game: auto, file, folder, or a number of pages [default: auto]
+    #[arg(long, value_name = "HOW")]
+    pub group: Option<Grouping>,
+    #[command(flatten)]
+    pub tags: TagList,
+    /// A table with a column "file" and a column for each tag
+    #[arg(long = "tags", value_name = "CSV")]
+    pub table: Option<PathBuf>,
+    /// The round's pairings, as PGN or CSV; each game gets the row that fits its header
+    #[arg(long, value_name = "FILE")]
+    pub pairings: Option<PathBuf>,
+    /// How many pages to read at once [default: one on each core]
+    #[arg(short, long, value_name = "N")]
+    pub jobs: Option<NonZero<usize>>,
+    /// Read only the Kth of N parts of the inputs; `merge` joins the parts
+    #[arg(long, value_name = "K/N")]
+    pub shard: Option<Shard>,
+}
+
+#[derive(Args)]
+pub struct Review {
+    /// A workspace, or folders, images and PDFs to read first
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// The workspace to make or add to [default: the one given, or scoresheet-games]
+    #[arg(short, long, value_name = "DIR")]
+    pub output: Option<PathBuf>,
+    #[command(flatten)]
+    pub letters: Letters,
+    /// The port to serve on; 0 is any free one
+    #[arg(long, default_value_t = 0)]
+    pub port: u16,
+    /// Print the address, but start no browser
+    #[arg(long)]
+    pub no_open: bool,
+}
+
+#[derive(Args)]
+pub struct Merge {
+    /// The workspaces to take from; they are not changed
+    #[arg(required = true, value_name = "WORKSPACE")]
+    pub sources: Vec<PathBuf>,
+    /// The workspace to make or add to
+    #[arg(short, long, value_name = "DIR")]
+    pub output: PathBuf,
+    /// How many games to decode at once [default: one on each core]
+    #[arg(short, long, value_name = "N")]
+    pub jobs: Option<NonZero<usize>>,
+}
+
+#[derive(Args)]
+pub struct Export {
+    /// The workspace to take from
+    pub workspace: PathBuf,
+    /// The folder for cases.jsonl and its pictures
+    #[arg(short, long, value_name = "DIR")]
+    pub output: PathBuf,
 }
 
 #[derive(Args)]

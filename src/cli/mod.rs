@@ -1,9 +1,14 @@
 //! The command line. It parses arguments, calls the library and prints; it holds no logic.
 
 mod args;
+mod batch;
 mod convert;
+mod dialogue;
+mod inline;
 mod output;
+mod progress;
 mod read;
+mod review;
 
 use std::process::ExitCode;
 
@@ -39,6 +44,10 @@ fn run(command: Command, messages: Messages) -> Outcome {
     let mut text = Vec::new();
     match command {
         Command::Read(arguments) => return read::run(arguments, messages),
+        Command::Batch(arguments) => return batch::run(arguments, messages),
+        Command::Review(arguments) => return review::run(arguments, messages),
+        Command::Merge(arguments) => return batch::merge(&arguments, messages),
+        Command::Export(arguments) => return batch::export(&arguments, messages),
         Command::Convert(arguments) => return convert::run(&arguments, messages),
         Command::Languages => text = convert::table().into_bytes(),
         Command::Completions { shell } => clap_complete::generate(shell, &mut Arguments::command(), "scoresheet", &mut text),

@@ -1,8 +1,9 @@
 //! `scoresheet read`.
 
-use super::Outcome;
+use super::{Outcome, dialogue};
 use super::args::{Format, Read};
 use super::output::{self, Messages};
+use crate::correct::Corrections;
 use crate::decode::decode;
 use crate::error::Error;
 use crate::explain;
@@ -11,7 +12,7 @@ use crate::reading::{Move, Reading};
 
 pub fn run(arguments: Read, messages: Messages) -> Outcome {
     output::protect(arguments.output.as_deref(), arguments.pages.iter().chain(&arguments.copy).map(AsRef::as_ref))?;
-    let mut sheet = arguments.fix.into_iter().fold(Sheet::new(&arguments.pages).copy(&arguments.copy), Sheet::fix);
+    let mut sheet = arguments.fix.iter().cloned().fold(Sheet::new(&arguments.pages).copy(&arguments.copy), Sheet::fix);
     if let Some(language) = arguments.letters.language() {
         sheet = sheet.language(language);
     }
@@ -22,6 +23,9 @@ pub fn run(arguments: Read, messages: Messages) -> Outcome {
         explain::write(folder, &scanned, reading.as_ref().ok())?;
     }
     let mut reading = sheet.check(&scanned, reading)?;
+    if arguments.interactive {
+        reading = dialogue::run(&scanned, Corrections { fixes: arguments.fix, ..Corrections::default() }, reading)?;
+    }
     reading.overlay(&arguments.tags.merged());
     let text = match (arguments.format, &arguments.to) {
         (Format::Json, _) => serde_json::to_string(&reading).map_err(Error::new)? + "\n",

@@ -12,9 +12,16 @@ const CASTLING: Target = Target(64);
 /// How many cells apart the same move may be on two sheets.
 const DRIFT: usize = 12;
 
+#[derive(Debug, Clone, Copy)]
+pub struct Seen {
+    pub target: Target,
+    /// Whether the cell is so clear that another target on the other sheet means another move.
+    is_clear: bool,
+}
+
 /// A sheet's written cells up to its last move, each with its target if one is legible.
 #[derive(Debug, Clone, Default)]
-pub struct Trail(pub Vec<Option<Target>>);
+pub struct Trail(pub Vec<Option<Seen>>);
 
 fn target(cell: &Evidence) -> Option<Target> {
     let text: Vec<char> = cell.best_shapes().into_iter().flat_map(|shape| Shape::text(shape).chars().next()).collect();
@@ -23,9 +30,13 @@ fn target(cell: &Evidence) -> Option<Target> {
     text.windows(2).rev().find_map(square).map(Target).or(text.starts_with(&['O', '-', 'O']).then_some(CASTLING))
 }
 
+fn seen(cell: &Evidence) -> Option<Seen> {
+    Some(Seen { target: target(cell)?, is_clear: cell.sureness() > 0.6 })
+}
+
 pub fn trail(pages: &[&Record]) -> Trail {
     let written = pages.iter().flat_map(|page| &page.cells).filter(|cell| !cell.evidence.best_shapes().is_empty());
-    let mut targets: Vec<_> = written.map(|cell| target(&cell.evidence)).collect();
+    let mut targets: Vec<_> = written.map(|cell| seen(&cell.evidence)).collect();
     targets.truncate(targets.iter().rposition(Option::is_some).map_or(0, |last| last + 1));
     Trail(targets)
 }
@@ -37,6 +48,8 @@ pub struct Likeness {
     pub share: f32,
     /// Legible cells that both sheets have after the last ones that agree.
     pub parted: usize,
+    /// The same, of cells that are clear.
+    clearly_parted: usize,
 }
 
 /// Aligns two trails from their start. Chance agreements do not pay for the gaps that they need.
@@ -57,7 +70,7 @@ pub fn likeness(a: &Trail, b: &Trail) -> Likeness {
             if i > 0 && j > 0 {
                 let (score, shared) = above[j - 1];
                 row[j] = better(row[j], match (a[i - 1], b[j - 1]) {
-                    (Some(x), Some(y)) if x == y => (score + 1.0, shared + 1),
+                    (Some(x), Some(y)) if x.target == y.target => (score + 1.0, shared + 1),
                     (Some(_), Some(_)) => (score - 0.35, shared),
                     _ => (score - 0.05, shared),
                 });
@@ -69,19 +82,21 @@ pub fn likeness(a: &Trail, b: &Trail) -> Likeness {
         above = row;
     }
     let ((_, shared), i, j) = best;
-    let legible = |rest: &[Option<Target>]| rest.iter().flatten().count();
-    Likeness { shared, share: shared as f32 / legible(a).min(legible(b)).max(1) as f32, parted: legible(&a[i..]).min(legible(&b[j..])) }
+    let legible = |rest: &[Option<Seen>]| rest.iter().flatten().count();
+    let differ = |(x, y): &(&Option<Seen>, &Option<Seen>)| x.zip(**y).is_some_and(|(x, y)| x.is_clear && y.is_clear && x.target != y.target);
+    let clearly_parted = a[i..].iter().zip(&b[j..]).filter(differ).count();
+    Likeness { clearly_parted, shared, share: shared as f32 / legible(a).min(legible(b)).max(1) as f32, parted: legible(&a[i..]).min(legible(&b[j..])) }
 }
 
 impl Likeness {
     /// Sure enough to join two sheets unasked.
     pub fn is_one_game(&self) -> bool {
-        self.shared >= 4 && self.share >= 0.45 && self.parted < 6.min(self.shared / 3 + 1)
+        self.shared >= 4 && self.clearly_parted < 3 && self.share >= 0.45 && self.parted < 6.min(self.shared / 3 + 1)
     }
 }
 
 /// Sure enough to overrule a user who gave them as copies.
 pub fn are_different_games(a: &Trail, b: &Trail) -> bool {
-    let Likeness { shared, share, parted } = likeness(a, b);
+    let Likeness { shared, share, parted, .. } = likeness(a, b);
     parted >= 8.max(shared / 4) || (share < 0.5 && parted >= 3 && parted > shared)
 }

@@ -23,6 +23,7 @@ use shakmaty::Chess;
 
 use beam::Effort;
 use lattice::Lattice;
+pub use report::NO_GAME;
 use search::Problem;
 use sheet::{Entry, Inked, Sheet};
 use spelling::{Habits, Letters};
@@ -77,7 +78,6 @@ impl<'a> Source<'a> {
 /// A search's games, and the best of them.
 struct Outcome {
     lattice: Lattice,
-    score: f32,
     steps: Vec<Step>,
 }
 
@@ -85,8 +85,8 @@ fn search(request: &Request, inked: &[Inked], letters: &[Letters], effort: Effor
     let sheets: Vec<Sheet> = inked.iter().zip(letters).map(|(inked, letters)| Sheet::new(&inked.0, letters)).collect();
     let problem = Problem { sheets: &sheets, fixes: request.fixes, unwritten: request.unwritten, start: &Chess::default() };
     let lattice = problem.search(effort)?;
-    let (score, path) = lattice.best();
-    Ok(Outcome { steps: steps::replay(problem.start, &path, &sheets), score, lattice })
+    let (_, path) = lattice.best();
+    Ok(Outcome { steps: steps::replay(problem.start, &path, &sheets), lattice })
 }
 
 pub fn decode(request: &Request) -> Result<Reading> {
@@ -140,12 +140,12 @@ impl<'a> Trial<'a> {
     }
 
     /// The mean log probability of a written cell. A game that is being followed scores above -5.
-    pub fn from_start(&self) -> f32 {
+    pub fn as_opening(&self) -> f32 {
         detect::detect(&self.0, &Chess::default()).score
     }
 
     /// The same score, for play from `position`.
-    pub fn from(&self, position: &Chess, language: &Language) -> f32 {
+    pub fn after(&self, position: &Chess, language: &Language) -> f32 {
         detect::trial(&self.0.0, &Letters::new(language, Habits::default()), position).0 / self.0.moves_from(0).max(1.0)
     }
 }

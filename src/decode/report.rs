@@ -6,7 +6,7 @@ use shakmaty::{Chess, Position};
 use super::lattice::Odds;
 use super::sheet::Inked;
 use super::steps::{DEPARTS, Step, end_on};
-use super::{Outcome, Request, Source, ending};
+use super::{Outcome, Request, ending};
 use crate::game::tags::{self, Tags};
 use crate::game::{Ply, Side, nag_of};
 use crate::notation::Language;
@@ -15,17 +15,16 @@ use crate::tune;
 
 const ALTERNATIVES: usize = 5;
 
-fn cells(sheet: usize, source: &Source) -> Vec<Cell> {
-    let written = source.pages.iter().enumerate().flat_map(|(page, record)| record.cells.iter().map(move |cell| (page, cell)));
-    let cell = |(index, (page, cell)): (usize, (usize, &crate::record::Writing))| Cell {
-        sheet,
-        page,
-        number: Ply(index).number(),
-        side: Ply(index).side(),
-        corners: cell.corners.0.map(Into::into),
-        text: cell.evidence.text(),
-    };
-    written.enumerate().map(cell).collect()
+pub const NO_GAME: &str = "the writing makes no legal game from move 1; it may be a later page, or illegible";
+
+/// The best game, if enough of the writing fits it. Otherwise it is an invention, and only what the
+/// user has fixed stands.
+fn believed<'a>(steps: &'a [Step], request: &Request, inked: &[Inked]) -> &'a [Step] {
+    let fixed = request.fixes.iter().map(|fix| fix.ply.0 + 1).max().unwrap_or(0).min(steps.len());
+    let fitting = steps.iter().filter(|step| step.fit() > DEPARTS).count() as f32;
+    let written = inked.first().map_or(0.0, |cells| cells.moves_from(0));
+    let enough = (0.4 * written).clamp(1.0, 8.0).max(0.4 * steps.len() as f32);
+    if fitting >= enough { steps } else { &steps[..fixed] }
 }
 
 fn san(position: &Chess, played: shakmaty::Move) -> String {
@@ -113,8 +112,8 @@ fn header<'a>(request: &'a Request, sheets: usize) -> impl Iterator<Item = &'a c
 }
 
 pub fn reading(request: &Request, languages: &[Language], inked: &[Inked], outcome: &Outcome, mut warnings: Vec<String>) -> Reading {
-    let (steps, odds) = (&outcome.steps, outcome.lattice.odds());
-    let sheets: Vec<Vec<Cell>> = request.sheets.iter().enumerate().map(|(sheet, source)| cells(sheet, source)).collect();
+    let (steps, odds) = (believed(&outcome.steps, request, inked), outcome.lattice.odds());
+    let sheets: Vec<Vec<Cell>> = request.sheets.iter().enumerate().map(|(sheet, source)| Cell::all(sheet, source.pages.iter().copied()).collect()).collect();
     let is_fixed = |ply: usize| request.fixes.iter().any(|fix| fix.ply.0 == ply);
     let mut moves: Vec<Move> = Vec::new();
     for (ply, (step, odds)) in steps.iter().zip(&odds).enumerate() {
@@ -141,6 +140,10 @@ pub fn reading(request: &Request, languages: &[Language], inked: &[Inked], outco
         if left_over(fullest) > 0.9 {
             let rest = inked[fullest].0[end_on(steps, fullest)..].iter();
             unread = rest.map(|(entry, _)| entry.evidence.text()).filter(|text| !text.is_empty()).collect();
+        }
+        if steps.is_empty() {
+            warnings = vec![NO_GAME.to_owned()];
+        } else if !unread.is_empty() {
             let at = Ply(steps.len()).dotted();
             warnings.push(format!("from {at} on, the writing fits no legal game and is kept in a comment"));
         }
@@ -165,13 +168,10 @@ pub fn reading(request: &Request, languages: &[Language], inked: &[Inked], outco
     if let Some(date) = sure.find_map(|word| tags::date(&word.text())) {
         let _ = tags.set("Date", &date);
     }
-    let fitting = steps.iter().enumerate().filter(|(ply, step)| step.fit() > DEPARTS || is_fixed(*ply)).count() as f32;
-    let written = inked.first().map_or(0.0, |cells| cells.moves_from(0));
     Reading {
         language: languages.first().unwrap_or(Language::english()).code().to_owned(),
         languages: languages.iter().map(|language| language.alike().iter().map(|l| l.code().to_owned()).collect()).collect(),
         result: result.to_owned(),
-        is_plausible: !request.fixes.is_empty() || fitting >= (0.4 * written).clamp(1.0, 8.0).max(0.4 * steps.len() as f32),
         moves,
         cells: sheets.concat(),
         unread,

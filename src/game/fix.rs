@@ -7,7 +7,6 @@ use shakmaty::san::{San, SanPlus};
 
 use super::Ply;
 use crate::error::Error;
-use crate::limits;
 
 /// A move that is known, or the game's end.
 ///
@@ -26,11 +25,7 @@ impl FromStr for Fix {
     fn from_str(text: &str) -> Result<Self, Error> {
         let wrong = |what: &str| Error::new(format!("{text:?} is not a fix such as 12b=Nf6 or 31w=end: {what}"));
         let (place, value) = text.split_once('=').ok_or_else(|| wrong("it has no ="))?;
-        let place = place.trim().to_ascii_lowercase();
-        let number = place.strip_suffix(['w', 'b']).ok_or_else(|| wrong("w or b must follow the number"))?;
-        let number = number.parse::<usize>().ok().filter(|number| (1..=limits::MOVES + 1).contains(number));
-        let number = number.ok_or_else(|| wrong(&format!("the number must be from 1 to {}", limits::MOVES)))?;
-        let ply = Ply(2 * (number - 1) + usize::from(place.ends_with('b')));
+        let ply = place.parse::<Ply>().map_err(|cause| wrong(cause.cause()))?;
         let value = value.trim().trim_end_matches(['!', '?']).replace('0', "O");
         if value.eq_ignore_ascii_case("end") {
             return Ok(Self { ply, san: None });

@@ -1,8 +1,12 @@
 //! A move's place in a game.
 
 use std::fmt;
+use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
+
+use crate::error::Error;
+use crate::limits;
 
 /// Which player.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -30,6 +34,18 @@ impl Ply {
     /// As it stands before a move: `12.` or `12...`.
     pub fn dotted(self) -> String {
         format!("{}{}", self.number(), if self.side() == Side::White { "." } else { "..." })
+    }
+}
+
+impl FromStr for Ply {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let text = text.trim().to_ascii_lowercase();
+        let number = text.strip_suffix(['w', 'b']).ok_or_else(|| Error::new("w or b must follow the number"))?;
+        let number = number.parse::<usize>().ok().filter(|number| (1..=limits::MOVES + 1).contains(number));
+        let number = number.ok_or_else(|| Error::new(format!("the number must be from 1 to {}", limits::MOVES)))?;
+        Ok(Self(2 * (number - 1) + usize::from(text.ends_with('b'))))
     }
 }
 

@@ -47,7 +47,22 @@ pub fn date(text: &str) -> Option<String> {
     ((1..=12).contains(&month) && (1..=31).contains(&day)).then(|| format!("{year}.{month:02}.{day:02}"))
 }
 
+pub fn usual_name(name: &str) -> Option<&'static str> {
+    ROSTER.iter().map(|(name, _)| *name).chain(KNOWN).find(|usual| usual.eq_ignore_ascii_case(name))
+}
+
 impl Tags {
+    /// All their tags. Where two have one name, the later counts.
+    pub fn layered<'a>(layers: impl IntoIterator<Item = &'a Self>) -> Self {
+        let mut all = Self::default();
+        layers.into_iter().for_each(|layer| all.overlay(layer));
+        all
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.0.iter().map(|(name, value)| (name.as_str(), value.as_str()))
+    }
+
     pub fn get(&self, name: &str) -> Option<&str> {
         self.0.iter().find(|(known, _)| known == name).map(|(_, value)| value.as_str())
     }
@@ -64,8 +79,7 @@ impl Tags {
         if !is_name || name.len() > LONGEST {
             return Err(Error::new(format!("{name:?} cannot name a tag: use letters, digits and _")));
         }
-        let mut usual = ROSTER.iter().map(|(name, _)| *name).chain(KNOWN);
-        let name = usual.find(|usual| usual.eq_ignore_ascii_case(name)).unwrap_or(name);
+        let name = usual_name(name).unwrap_or(name);
         let words = value.split(|c: char| c.is_control() || c.is_whitespace()).filter(|word| !word.is_empty());
         let mut value = words.collect::<Vec<_>>().join(" ");
         if value.chars().count() > LONGEST {
@@ -96,8 +110,7 @@ impl Tags {
     /// The roster, filled up, and then the rest by name.
     pub fn in_export_order(&self) -> Vec<(&str, &str)> {
         let roster = ROSTER.map(|(name, unknown)| (name, self.get(name).filter(|v| !v.is_empty()).unwrap_or(unknown)));
-        let others = self.0.iter().map(|(name, value)| (name.as_str(), value.as_str()));
-        let mut others: Vec<_> = others.filter(|(name, value)| !value.is_empty() && ROSTER.iter().all(|r| r.0 != *name)).collect();
+        let mut others: Vec<_> = self.iter().filter(|(name, value)| !value.is_empty() && ROSTER.iter().all(|r| r.0 != *name)).collect();
         others.sort_unstable();
         roster.into_iter().chain(others).collect()
     }

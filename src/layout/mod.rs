@@ -75,6 +75,7 @@ impl Sighting {
                     found = turned;
                 }
             }
+            if std::env::var("DBG").is_ok() { eprintln!("look {longest} {:?} cells {} cov {} side {} h {} s {}", found.view, found.cells.len(), found.covered(), found.sideways, found.mean(|s| s.height), found.mean(|s| s.strength)); }
             let clear = is_clear(&found);
             best = best.filter(|best| !clear && best.covered() > found.covered()).or(Some(found));
             if clear {
@@ -113,6 +114,7 @@ impl Sighting {
             }
             let (angle, zoom) = (look.view.angle + slope.atan() + turn, look.view.zoom * BEST_ROW / row);
             look = Look::at(page, View::showing(&surroundings(&look, page, row, turn != 0.0), angle, zoom))?;
+            if std::env::var("DBG").is_ok() { eprintln!("settle {:?} cells {} cov {} h {} s {}", look.view, look.cells.len(), look.covered(), look.mean(|s| s.height), look.mean(|s| s.strength)); }
         }
         Ok(Self(look))
     }

@@ -47,6 +47,10 @@ impl Document {
         }
     }
 
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
     pub fn pages(&self) -> usize {
         self.pages
     }
@@ -65,18 +69,42 @@ impl Document {
     }
 }
 
-fn identify(bytes: &Arc<Vec<u8>>) -> Result<Kind> {
+#[derive(Clone, Copy)]
+enum Format {
+    Raster(image::ImageFormat),
+    Heic,
+    Tiff,
+    Pdf,
+}
+
+fn format(start: &[u8]) -> Option<Format> {
     use image::ImageFormat::{Bmp, Jpeg, Png, Tiff, WebP};
-    match image::guess_format(bytes) {
-        _ if bytes.is_empty() => Err(Error::new("the file is empty")),
-        Ok(format @ (Jpeg | Png | WebP | Bmp)) => Ok(Kind::Raster(format)),
-        Ok(Tiff) => tiff::pages(bytes).map(Kind::Tiff),
-        _ if bytes.starts_with(b"II+\0") || bytes.starts_with(b"MM\0+") => tiff::pages(bytes).map(Kind::Tiff),
-        _ if heic_rs::probe(bytes).is_ok() || bytes.get(4..11) == Some(b"ftyphei") => Ok(Kind::Heic),
-        _ if bytes.windows(5).take(1024).any(|start| start == b"%PDF-") => {
-            pdf::open(Arc::clone(bytes)).map(|pdf| Kind::Pdf(Box::new(pdf)))
-        }
-        _ => Err(Error::new("not an image or a PDF (JPEG, PNG, WebP, BMP, TIFF, HEIC and PDF are read)")),
+    match image::guess_format(start) {
+        Ok(format @ (Jpeg | Png | WebP | Bmp)) => Some(Format::Raster(format)),
+        Ok(Tiff) => Some(Format::Tiff),
+        _ if start.starts_with(b"II+\0") || start.starts_with(b"MM\0+") => Some(Format::Tiff),
+        _ if matches!(start.get(4..11), Some(b"ftyphei" | b"ftyphev" | b"ftypmif" | b"ftypmsf")) => Some(Format::Heic),
+        _ => start.windows(5).take(1024).any(|start| start == b"%PDF-").then_some(Format::Pdf),
+    }
+}
+
+/// Whether a file that starts like this is of a kind that is read.
+pub fn is_known(start: &[u8]) -> bool {
+    format(start).is_some()
+}
+
+pub fn may_have_pages(start: &[u8]) -> bool {
+    matches!(format(start), Some(Format::Tiff | Format::Pdf))
+}
+
+fn identify(bytes: &Arc<Vec<u8>>) -> Result<Kind> {
+    match format(bytes) {
+        Some(Format::Raster(format)) => Ok(Kind::Raster(format)),
+        Some(Format::Heic) => Ok(Kind::Heic),
+        Some(Format::Tiff) => tiff::pages(bytes).map(Kind::Tiff),
+        Some(Format::Pdf) => pdf::open(Arc::clone(bytes)).map(|pdf| Kind::Pdf(Box::new(pdf))),
+        None if bytes.is_empty() => Err(Error::new("the file is empty")),
+        None => Err(Error::new("not an image or a PDF (JPEG, PNG, WebP, BMP, TIFF, HEIC and PDF are read)")),
     }
 }
 

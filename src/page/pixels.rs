@@ -1,7 +1,9 @@
 //! A grey page that can be resampled at any size and angle without aliasing.
 
 use image::GrayImage;
+use image::codecs::jpeg::JpegEncoder;
 
+use crate::error::{Error, Result};
 use crate::geometry::{Point, Quad, point};
 
 pub struct Page {
@@ -33,6 +35,21 @@ impl Page {
         let scale = (longest / size.x.max(size.y)).min(1.0);
         let whole = Quad::around(size * 0.5, point(size.x, 0.0), point(0.0, size.y));
         self.cut(&whole, (size.x * scale).max(1.0) as u32, (size.y * scale).max(1.0) as u32)
+    }
+
+    pub fn jpeg(&self, longest: f32) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.reduced(longest).write_with_encoder(JpegEncoder::new_with_quality(&mut bytes, 88)).map_err(Error::new)?;
+        Ok(bytes)
+    }
+
+    /// Whether there is next to nothing on it, margins apart: punch holes and a scanner's edges lie there.
+    pub fn is_blank(&self) -> bool {
+        const SIDE: u32 = 400;
+        let size = self.size();
+        let inner = self.cut(&Quad::around(size * 0.5, point(0.8 * size.x, 0.0), point(0.0, 0.86 * size.y)), SIDE, SIDE);
+        let around = imageproc::filter::box_filter(&inner, 8, 8);
+        inner.iter().zip(&*around).filter(|(grey, around)| around.saturating_sub(**grey) > 24).count() < inner.len() / 400
     }
 
     /// An area, straightened to `width` by `height`. Past the page's edge, the edge is repeated.

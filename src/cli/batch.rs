@@ -1,0 +1,105 @@
+//! `scoresheet batch`, `merge` and `export`.
+
+use std::num::NonZero;
+use std::path::Path;
+
+use super::Outcome;
+use super::args::{Batch, Export, Merge};
+use super::output::Messages;
+use super::progress::Progress;
+use crate::batch::{self, Listener, Options};
+use crate::error::{Error, InFile, Result};
+use crate::game::tags::Tags;
+use crate::notation::encoding;
+use crate::pairings::{self, TagsByFile};
+use crate::workspace::{self, Totals, Workspace};
+use crate::{files, limits};
+
+fn parsed<T>(file: Option<&Path>, parse: fn(&str) -> Result<T>) -> Result<Option<T>> {
+    let parse = |file| parse(&encoding::decoded(&files::read(file, limits::TEXT_BYTES)?, None)?);
+    file.map(|file| parse(file).in_file(file)).transpose()
+}
+
+/// Of pairings for many rounds, those of the round that `--tag` names.
+fn keep_round(rows: &mut Vec<Tags>, tags: &Tags) {
+    let round = |tags: &Tags| Some(tags.known("Round")?.split('.').next()?.to_owned());
+    if round(tags).is_some() && rows.iter().any(|row| round(row) == round(tags)) {
+        rows.retain(|row| round(row) == round(tags));
+    }
+}
+
+pub fn run(arguments: Batch, messages: Messages) -> Outcome {
+    let mut options = Options {
+        language: arguments.letters.language(),
+        grouping: arguments.group,
+        tags: arguments.tags.merged(),
+        tags_by_file: parsed(arguments.table.as_deref(), TagsByFile::parse)?.unwrap_or_default(),
+        pairings: parsed(arguments.pairings.as_deref(), pairings::parse)?,
+        shard: arguments.shard.unwrap_or_default(),
+        inputs: arguments.inputs,
+    };
+    options.pairings.iter_mut().for_each(|rows| keep_round(rows, &options.tags));
+    if !options.inputs.iter().any(|input| input.exists()) {
+        options.inputs.iter().try_for_each(|input| input.metadata().map(drop).in_file(input))?;
+    }
+    let workspace = Workspace::open_or_create(&arguments.output)?;
+    let totals = with_progress(arguments.jobs, messages, |tell| batch::run(&workspace, &options, tell))?;
+    if totals.pages + totals.failed == 0 && arguments.shard.is_none() {
+        return Err(Error::at(&options.inputs[0], "holds no image or PDF"));
+    }
+    summarise(&totals, &arguments.output, arguments.shard.is_some(), messages);
+    // A shard cannot tell a later page from a bad one, since the first may be in another shard.
+    Ok(totals.failed + if arguments.shard.is_some() { 0 } else { totals.unread } == 0)
+}
+
+pub fn merge(arguments: &Merge, messages: Messages) -> Outcome {
+    let sources: Vec<Workspace> = arguments.sources.iter().map(|source| Workspace::open(source)).collect::<Result<_>>()?;
+    let workspace = Workspace::open_or_create(&arguments.output)?;
+    let totals = with_progress(arguments.jobs, messages, |tell| batch::merge(&workspace, &sources, tell))?;
+    summarise(&totals, &arguments.output, false, messages);
+    Ok(totals.failed + totals.unread + totals.waiting == 0)
+}
+
+pub fn export(arguments: &Export, messages: Messages) -> Outcome {
+    let cases = workspace::export(&Workspace::open(&arguments.workspace)?, &arguments.output)?;
+    messages.note(format!("{} written to {}", counted(cases, "case"), arguments.output.display()));
+    Ok(true)
+}
+
+pub fn with_progress(
+    jobs: Option<NonZero<usize>>,
+    messages: Messages,
+    work: impl FnOnce(Listener) -> Result<Totals> + Send,
+) -> Result<Totals> {
+    /// More threads than this only cost memory.
+    const MOST_JOBS: usize = 256;
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs.map_or(0, |jobs| jobs.get().min(MOST_JOBS)));
+    let progress = Progress::new(messages);
+    pool.build().map_err(Error::new)?.install(|| work(&|event| progress.show(event)))
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+fn summarise(totals: &Totals, folder: &Path, is_shard: bool, messages: Messages) {
+    let (games, pages) = (counted(totals.games, "game"), counted(totals.pages, "page"));
+    messages.note(format!("{games} from {pages} in {}", folder.join(workspace::PGN).display()));
+    let others = [
+        (totals.empty, "empty"),
+        (totals.duplicates, "duplicate"),
+        (totals.waiting, if is_shard { "left to other shards" } else { "not read yet" }),
+        (totals.failed + totals.unread, "could not be read"),
+    ];
+    let others: Vec<String> = others.iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!("{count} {what}")).collect();
+    if !others.is_empty() {
+        let text = format!("{}: see {}", others.join(", "), folder.join(workspace::REPORT).display());
+        if totals.failed + totals.unread > 0 && !is_shard { messages.error(text) } else { messages.note(text) }
+    }
+    let name = folder.display().to_string();
+    let name = if name.contains(' ') { format!("\"{name}\"") } else { name };
+    messages.note(match is_shard {
+        true => format!("When all shards are done: scoresheet merge {name} OTHERS... -o DIR"),
+        false => format!("{} to check. Next: scoresheet review {name}", counted(totals.to_check, "game")),
+    });
+}

@@ -1,0 +1,212 @@
+//! The decoder on evidence made from text.
+
+use std::ops::ControlFlow;
+
+use pgn_reader::{RawTag, Reader, SanPlus, Visitor};
+use shakmaty::{Chess, Position};
+
+use super::*;
+use crate::evidence::Evidence;
+use crate::evidence::alphabet::Shape;
+use crate::geometry::{Quad, point};
+use crate::record::Writing;
+
+/// A game of 17 moves that ends in mate, and has a knight and a rook that need their file.
+pub const GAME: &str = "e4 e5 Nf3 d6 d4 Bg4 dxe5 Bxf3 Qxf3 dxe5 Bc4 Nf6 Qb3 Qe7 Nc3 c6 Bg5 b5 Nxb5 cxb5 \
+                        Bxb5+ Nbd7 O-O-O Rd8 Rxd7 Rxd7 Rd1 Qe6 Bxd7+ Nxd7 Qb8+ Nxb8 Rd8#";
+
+fn of_cells(cells: impl Iterator<Item = Evidence>) -> Record {
+    let corners = Quad([point(0.0, 0.0); 4]);
+    Record { cells: cells.map(|evidence| Writing { corners, evidence }).collect(), ..Record::default() }
+}
+
+/// A page with one word in each cell. `_` is an empty cell.
+pub fn record(written: &str) -> Record {
+    of_cells(written.split_whitespace().map(|word| Evidence::of_text(word.trim_matches('_'))))
+}
+
+pub fn moves(reading: &Reading) -> String {
+    reading.moves.iter().map(|played| played.san.as_str()).collect::<Vec<_>>().join(" ")
+}
+
+fn read_with(sheets: &[&Record], fixes: &[&str]) -> Result<Reading> {
+    let fixes: Vec<Fix> = fixes.iter().map(|fix| fix.parse().unwrap()).collect();
+    let sheets = sheets.iter().map(|&page| Source { pages: vec![page], ..Source::default() }).collect();
+    decode(&Request { sheets, fixes: &fixes, ..Request::default() })
+}
+
+fn read(written: &str) -> Reading {
+    read_with(&[&record(written)], &[]).unwrap()
+}
+
+fn with(from: &str, to: &str) -> String {
+    assert!(GAME.contains(from));
+    GAME.replacen(from, to, 1)
+}
+
+fn in_language(game: &str, language: &Language) -> String {
+    let spell = |san: &str| crate::notation::word::spelled(&san.parse().unwrap(), language);
+    game.split(' ').map(spell).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn a_clean_sheet_is_read_with_no_doubt() {
+    let reading = read(GAME);
+    assert_eq!((moves(&reading).as_str(), reading.doubts(), reading.result.as_str()), (GAME, 0, "1-0"));
+}
+
+#[test]
+fn every_language_is_detected() {
+    let game = format!("{} Ke7", GAME.split(" Qb8+").next().unwrap()).replace("Nxd7 Ke7", "Ke7 Kb1");
+    for language in Language::distinct() {
+        let reading = read(&in_language(&game, language));
+        assert_eq!(moves(&reading), game, "{language}");
+    }
+}
+
+#[test]
+fn other_spellings_give_the_same_game() {
+    for (from, to) in [
+        ("dxe5", "de"),
+        ("dxe5", "d:e5"),
+        ("Bxf3", "BxN"),
+        ("Nf3", "Ng1-f3"),
+        ("e4", "e2e4"),
+        ("Nf3", "Ngf3"),
+        ("Bxb5+", "Bb5"),
+        ("O-O-O", "000"),
+        ("Rd8#", "Rd8++"),
+    ] {
+        assert_eq!(moves(&read(&with(from, to))), GAME, "{to}");
+    }
+}
+
+#[test]
+fn slips_are_put_right_and_reported() {
+    for (from, to, note) in [
+        ("Nf6", "Nf3", "written Nf3, played Nf6"),
+        ("Qe7", "Qe2", "written Qe2, played Qe7"),
+        ("Bc4", "~", "illegible"),
+        ("Bc4", "_", "the cell is empty"),
+        ("Nc3 ", "", "not written"),
+        ("Qb3 Qe7", "Qb3 Qe7 Qb3 Qe7", "is no move of the game"),
+    ] {
+        let reading = read(&with(from, to));
+        assert_eq!(moves(&reading), GAME, "{to}");
+        assert!(reading.moves.iter().flat_map(|played| &played.note).any(|found| found.contains(note)), "{to}");
+    }
+}
+
+#[test]
+fn a_late_move_settles_an_early_one() {
+    let waiting = "Nf3 Nf6 Nc3 Nc6 g3 g6 Bg2 Bg7 O-O O-O d3 d6 Bd2 Bd7 Qc1 Qc8 Re1 Re8 Rb1 Rb8";
+    let reading = read(&format!("[ah]3 e6 {waiting} a4 a5 h3 h6"));
+    assert_eq!((reading.moves[0].san.as_str(), reading.moves[0].doubtful), ("a3", false));
+    assert_eq!(read(&format!("[ah]3 e6 {waiting} h4 a5 a3 h6")).moves[0].san, "h3");
+}
+
+#[test]
+fn an_open_question_is_a_doubt_with_its_alternative() {
+    let played = &read("e4 e5 Nf3 Nc6 Bc4 Bc5 d3 [ah]6").moves[7];
+    let mut both = [played.san.as_str(), &played.alternatives[0].san];
+    both.sort_unstable();
+    assert!(played.doubtful && both == ["a6", "h6"], "{played:?}");
+}
+
+#[test]
+fn the_end_is_found_and_the_result_read() {
+    for (end, result) in [("1-0", "1-0"), ("_ 0-1 ~ ~", "0-1"), ("½-½", "1/2-1/2"), ("_ _ ~", "*")] {
+        let reading = read(&format!("e4 e5 Nf3 Nc6 Bb5 a6 {end}"));
+        assert_eq!((moves(&reading).as_str(), reading.result.as_str()), ("e4 e5 Nf3 Nc6 Bb5 a6", result));
+    }
+}
+
+#[test]
+fn writing_that_is_no_game_gives_no_moves() {
+    let reading = read("Kf6 Rh7 Ke5 Rxa7 Kd4 Ra4+ Kc3 Kg2 Rb2+ Kf3 Kb3 Rh4");
+    assert!(reading.moves.is_empty() && reading.unread.len() == 12, "{}", moves(&reading));
+}
+
+#[test]
+fn two_sheets_make_up_for_each_other() {
+    let german = in_language(&with("Qb3 Qe7 ", ""), &"de".parse().unwrap());
+    let reading = read_with(&[&record(&with("Bg5 b5", "~ ~")), &record(&german)], &[]).unwrap();
+    assert_eq!((moves(&reading).as_str(), reading.languages[1][0].as_str()), (GAME, "de"));
+}
+
+#[test]
+fn sheets_of_two_games_are_not_blended() {
+    let other = record("e4 e5 Nf3 Nc6 Bb5 a6 Ba4 Nf6 O-O Be7 Re1 b5 Bb3 d6 c3 O-O h3 Nb8 d4 Nbd7");
+    let reading = read_with(&[&record(GAME), &other], &[]).unwrap();
+    assert!(moves(&reading) == GAME && reading.warnings[0].contains("different games"));
+}
+
+#[test]
+fn fixes_hold_or_fail_clearly() {
+    let page = record("e4 e5 Nf3 Nc6 Bb5 a6");
+    let fixed = |fixes: &[&str]| read_with(&[&page], fixes).map(|reading| moves(&reading));
+    assert_eq!(fixed(&["2b=Nf6", "3b=end"]).unwrap(), "e4 e5 Nf3 Nf6 Bb5");
+    assert_eq!(fixed(&["4w=Ba4"]).unwrap(), "e4 e5 Nf3 Nc6 Bb5 a6 Ba4");
+    for fixes in [&["1w=Nf6"][..], &["2w=end", "3w=Bb5"], &["1w=e4", "1w=d4"]] {
+        assert!(fixed(fixes).unwrap_err().to_string().contains("no legal game"), "{fixes:?}");
+    }
+}
+
+/// Plays a PGN's moves, and fails on an illegal one.
+struct Replay;
+
+impl Visitor for Replay {
+    type Tags = ();
+    type Movetext = (Chess, Vec<String>);
+    type Output = Vec<String>;
+
+    fn begin_tags(&mut self) -> ControlFlow<Self::Output> {
+        ControlFlow::Continue(())
+    }
+
+    fn tag(&mut self, (): &mut (), name: &[u8], value: RawTag<'_>) -> ControlFlow<Self::Output> {
+        assert!(name != b"White" || *value.decode() == *br#"a "b" \"#);
+        ControlFlow::Continue(())
+    }
+
+    fn begin_movetext(&mut self, (): ()) -> ControlFlow<Self::Output, Self::Movetext> {
+        ControlFlow::Continue(Default::default())
+    }
+
+    fn san(&mut self, (position, moves): &mut Self::Movetext, san: SanPlus) -> ControlFlow<Self::Output> {
+        position.play_unchecked(san.san.to_move(position).unwrap());
+        moves.push(san.to_string());
+        ControlFlow::Continue(())
+    }
+
+    fn end_game(&mut self, (_, moves): Self::Movetext) -> Self::Output {
+        moves
+    }
+}
+
+#[test]
+fn whatever_the_evidence_the_output_is_a_legal_game() {
+    let mut played = 0;
+    for seed in 0..40 {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let noise = seed as f32 / 40.0;
+        let mut page = || {
+            let cell = |word: &str| match rng.f32() < noise {
+                true if rng.bool() => Evidence::of_text(GAME.split(' ').nth(rng.usize(..33)).unwrap()),
+                true => Evidence::from_scores((0..rng.usize(..=32)).map(|_| Shape::all().map(|_| 40.0 * rng.f32()).collect())),
+                false => Evidence::of_text(word),
+            };
+            of_cells(GAME.split(' ').map(cell))
+        };
+        let pages = [page(), page()];
+        let mut reading = read_with(&[&pages[0], &pages[1]][..1 + seed as usize % 2], &[]).unwrap();
+        reading.set_tag("White", r#"a "b" \"#).unwrap();
+        let pgn = reading.pgn();
+        let again = Reader::new(pgn.as_bytes()).read_game(&mut Replay).unwrap().unwrap();
+        assert_eq!(again.join(" "), moves(&reading), "seed {seed}");
+        assert!(reading.moves.iter().all(|played| (0.0..=1.0).contains(&played.confidence)), "seed {seed}");
+        assert!(pgn.lines().all(|line| line.len() < 80));
+        played += again.len();
+    }
+    assert!(played > 400, "{played}");
+}

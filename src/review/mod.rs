@@ -1,0 +1,29 @@
+//! The review page: a server on the loopback address, with its assets built in.
+
+mod desk;
+mod edit;
+mod guard;
+mod routes;
+mod view;
+
+use std::net::{Ipv4Addr, TcpListener};
+
+use desk::Desk;
+use guard::Guard;
+
+use crate::error::{Error, Result};
+use crate::workspace::Workspace;
+
+/// Serves until the process ends. `on_ready` gets the page's address. Port 0 is any free one.
+pub fn serve(workspace: Workspace, port: u16, on_ready: impl FnOnce(&str) -> Result<()>) -> Result<()> {
+    let failed = |cause: std::io::Error| Error::new(format!("cannot serve on port {port}: {cause}"));
+    let desk = Desk::new(workspace)?;
+    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(failed)?;
+    listener.set_nonblocking(true).map_err(failed)?;
+    let guard = Guard::new(listener.local_addr().map_err(failed)?.port())?;
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().max_blocking_threads(8).build();
+    let runtime = runtime.map_err(failed)?;
+    on_ready(&guard.address())?;
+    let serve = async { axum::serve(tokio::net::TcpListener::from_std(listener)?, routes::router(desk, guard)).await };
+    runtime.block_on(serve).map_err(failed)
+}

@@ -1,0 +1,109 @@
+//! `report.csv`: what became of every page.
+
+use std::collections::HashMap;
+
+use super::{Index, Input, PageId, REPORT, Skip, Summary, Workspace};
+use crate::error::{Error, Result};
+use crate::files;
+
+const COLUMNS: [&str; 12] =
+    ["file", "page", "status", "game", "sheet", "white", "black", "result", "moves", "doubts", "checked", "remarks"];
+
+#[derive(Debug, Default)]
+pub struct Totals {
+    pub pages: usize,
+    pub games: usize,
+    /// Games with a doubt or a warning.
+    pub to_check: usize,
+    pub empty: usize,
+    pub duplicates: usize,
+    /// Files and pages that could not be opened, or show no sheet.
+    pub failed: usize,
+    /// Pages whose writing makes no game.
+    pub unread: usize,
+    pub waiting: usize,
+}
+
+/// A spreadsheet takes a cell that starts with one of these for a formula.
+fn inert(text: &str) -> String {
+    let text = text.replace(char::is_control, " ");
+    if text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']) { format!("'{text}") } else { text }
+}
+
+/// A page's game, the game's place in `games.pgn`, and which sheet the page is on.
+type Holder<'a> = (&'a Summary, usize, usize);
+
+struct Row<'a> {
+    status: &'static str,
+    holder: Option<Holder<'a>>,
+    remarks: String,
+}
+
+fn row<'a>(skip: Option<&Skip>, original: Option<&Input>, holder: Option<Holder<'a>>) -> Row<'a> {
+    let (status, remarks) = match (original, holder, skip) {
+        (Some(original), ..) => ("duplicate", format!("the same file as {}", original.name())),
+        (_, Some((game, ..)), _) if game.plies == 0 => ("unread", game.warnings.join("; ")),
+        (_, Some((game, ..)), _) => ("read", game.warnings.join("; ")),
+        (.., Some(Skip::Empty(cause))) => ("empty", cause.clone()),
+        (.., Some(Skip::Ignored(cause))) => ("ignored", cause.clone()),
+        (.., Some(Skip::Error(cause))) => ("error", cause.clone()),
+        (None, None, None) => ("waiting", "left to another shard, or to the next run".to_owned()),
+    };
+    Row { status, holder: holder.filter(|(game, ..)| game.plies > 0), remarks }
+}
+
+fn fields(input: &Input, page: Option<usize>, row: &Row) -> Vec<String> {
+    let page = page.map_or_else(String::new, |index| (index + 1).to_string());
+    let about_game = row.holder.map(|(game, number, sheet)| {
+        let tag = |name| game.tags.get(name).unwrap_or("").to_owned();
+        let [number, sheet, moves, doubts] = [number, sheet + 1, game.plies.div_ceil(2), game.doubts].map(|n| n.to_string());
+        let checked = if game.checked { "yes" } else { "no" }.to_owned();
+        [number, sheet, tag("White"), tag("Black"), tag("Result"), moves, doubts, checked]
+    });
+    let start = [input.name(), page, row.status.to_owned()];
+    start.iter().chain(&about_game.unwrap_or_default()).chain([&row.remarks]).map(|text| inert(text)).collect()
+}
+
+pub fn write(workspace: &Workspace, index: &Index) -> Result<Totals> {
+    let (mut totals, mut holders) = (Totals::default(), HashMap::<&PageId, Holder>::new());
+    for game in index.games() {
+        totals.games += usize::from(game.plies > 0);
+        totals.to_check += usize::from(game.plies > 0 && game.doubts + game.warnings.len() > 0);
+        for (sheet, pages) in game.sheets.iter().enumerate() {
+            holders.extend(pages.iter().map(|page| (page, (game, totals.games, sheet))));
+        }
+    }
+    files::replace_with(&workspace.folder.join(REPORT), |out| {
+        // With every text in quotes, a semicolon in one cannot start a new cell either.
+        let mut table = csv::WriterBuilder::new().quote_style(csv::QuoteStyle::NonNumeric).from_writer(out);
+        table.write_record(COLUMNS).map_err(Error::new)?;
+        for input in index.inputs() {
+            let whole = input.pages.is_empty().then(|| (None, row(input.skip.as_ref(), None, None)));
+            let pages = input.page_ids().zip(&input.pages).map(|(page, skip)| {
+                let original = index.input_of(&page).filter(|first| first.location != input.location);
+                (Some(page.index), row(skip.as_ref(), original, holders.get(&page).copied()))
+            });
+            for (page, row) in pages.chain(whole) {
+                totals.pages += usize::from(page.is_some());
+                totals.empty += usize::from(row.status == "empty");
+                totals.duplicates += usize::from(row.status == "duplicate");
+                totals.failed += usize::from(row.status == "error");
+                totals.unread += usize::from(row.status == "unread");
+                totals.waiting += usize::from(row.status == "waiting");
+                table.write_record(fields(input, page, &row)).map_err(Error::new)?;
+            }
+        }
+        table.flush().map_err(Error::new)
+    })?;
+    Ok(totals)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn text_cannot_become_a_formula() {
+        for (text, cell) in [("=1+1", "'=1+1"), ("\t@SUM(A1)", "' @SUM(A1)"), ("-2", "'-2"), ("a=b", "a=b")] {
+            assert_eq!(super::inert(text), cell);
+        }
+    }
+}
