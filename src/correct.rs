@@ -87,11 +87,13 @@ impl Corrections {
     }
 
     pub fn apply(&mut self, correction: &Correction, shown: &Reading) -> Result<()> {
-        let before = |ply: Ply| shown.position(ply).ok_or_else(|| Error::new("the game does not reach that move"));
+        let before =
+            |ply: Ply| shown.position(ply).ok_or_else(|| Error::new("the game does not reach that move"));
         match *correction {
             Correction::Play { ply, ref text, typed, inserted } => {
                 let position = before(ply)?;
-                let language = if typed { Language::from_code(&shown.language)? } else { Language::english().clone() };
+                let language =
+                    if typed { Language::from_code(&shown.language)? } else { Language::english().clone() };
                 let san = San::from_move(&position, typed_move(text, &position, &language)?);
                 self.fixes.retain(|fix| fix.ply != ply);
                 self.fixes.push(Fix { ply, san: Some(san) });
@@ -120,7 +122,12 @@ impl Corrections {
     }
 
     /// The game on these sheets that keeps to the corrections. A sheet with no language has it detected.
-    pub fn decode(&self, sheets: &[Vec<&Record>], languages: &[Option<Language>], joined: bool) -> Result<Reading> {
+    pub fn decode(
+        &self,
+        sheets: &[Vec<&Record>],
+        languages: &[Option<Language>],
+        joined: bool,
+    ) -> Result<Reading> {
         let sources = sheets.iter().zip(&self.skipped).enumerate().map(|(sheet, (pages, skipped))| Source {
             pages: pages.clone(),
             language: languages.get(sheet).cloned().flatten(),
@@ -170,7 +177,8 @@ mod tests {
         assert_eq!(corrected("e4 e5 Nf3 Nc6", "en", &inserted).unwrap(), "e4 e5 a3 a6 Nf3 Nc6");
         let skipped = [Correction::Skip { cell: 2 }, Correction::Skip { cell: 3 }];
         assert_eq!(corrected("e4 e5 a3 a6 Nf3 Nc6", "en", &skipped).unwrap(), "e4 e5 Nf3 Nc6");
-        let ended = [typed(3, "Nc6", false), Correction::End { ply: Ply(2) }, Correction::Release { ply: Ply(2) }];
+        let ended =
+            [typed(3, "Nc6", false), Correction::End { ply: Ply(2) }, Correction::Release { ply: Ply(2) }];
         assert_eq!(corrected("e4 e5 Nf3 Nc6", "en", &ended[..2]).unwrap(), "e4 e5");
         assert_eq!(corrected("e4 e5 Nf3 Nc6", "en", &ended).unwrap(), "e4 e5 Nf3 Nc6");
     }

@@ -37,7 +37,12 @@ impl Canvas {
         for (index, start) in area.0.iter().enumerate() {
             let end = area.0[(index + 1) % 4];
             for shift in [0.0, 1.0] {
-                draw_line_segment_mut(&mut self.picture, (start.x + shift, start.y + shift), (end.x + shift, end.y + shift), colour);
+                draw_line_segment_mut(
+                    &mut self.picture,
+                    (start.x + shift, start.y + shift),
+                    (end.x + shift, end.y + shift),
+                    colour,
+                );
             }
         }
     }
@@ -46,7 +51,11 @@ impl Canvas {
     fn label(&mut self, text: &str, at: Point, size: f32, colour: Rgb<u8>) {
         let width = text_size(size, &self.font, text).0;
         let (x, y) = (at.x as i32 - width as i32, (at.y - size / 2.0) as i32);
-        draw_filled_rect_mut(&mut self.picture, Rect::at(x - 1, y).of_size(width + 2, size as u32 + 1), Rgb([255; 3]));
+        draw_filled_rect_mut(
+            &mut self.picture,
+            Rect::at(x - 1, y).of_size(width + 2, size as u32 + 1),
+            Rgb([255; 3]),
+        );
         draw_text_mut(&mut self.picture, colour, x, y, size, &self.font, text);
     }
 
@@ -63,7 +72,8 @@ pub fn write(folder: &Path, sheets: &[Vec<Scanned>], reading: Option<&Reading>) 
     let mut first_cell = 0;
     for (sheet, pages) in sheets.iter().enumerate() {
         for (number, scanned) in pages.iter().enumerate() {
-            let name = |stage: &str| folder.join(format!("{}{}-{stage}.png", ["page", "copy"][sheet], number + 1));
+            let name =
+                |stage: &str| folder.join(format!("{}{}-{stage}.png", ["page", "copy"][sheet], number + 1));
             let (page, record) = (scanned.page()?, &scanned.record);
             let grey = page.reduced(LONGEST_SIDE);
             let scale = grey.width() as f32 / page.size().x;
@@ -76,31 +86,55 @@ pub fn write(folder: &Path, sheets: &[Vec<Scanned>], reading: Option<&Reading>) 
                 let (area, ply) = (shown(&cell.corners), Ply(index));
                 let colour = if ply.side() == Side::White { RED } else { BLUE };
                 layout.outline(&area.grown(-0.02, -0.06), colour);
-                layout.label(&ply.to_string(), area.at(0.97, 0.3), (0.35 * area.height()).clamp(10.0, 22.0), colour);
+                layout.label(
+                    &ply.to_string(),
+                    area.at(0.97, 0.3),
+                    (0.35 * area.height()).clamp(10.0, 22.0),
+                    colour,
+                );
             }
             layout.save(&name("2-layout"))?;
 
-            let written = record.cells.iter().chain(&record.header).filter(|cell| !cell.evidence.frames().is_empty());
+            let written =
+                record.cells.iter().chain(&record.header).filter(|cell| !cell.evidence.frames().is_empty());
             let (tile, columns) = ([WIDTH + 8, HEIGHT + 26], 8);
-            let place = |index: usize| ((index % columns * tile[0]) as u32, (index / columns * tile[1]) as u32);
+            let place =
+                |index: usize| ((index % columns * tile[0]) as u32, (index / columns * tile[1]) as u32);
             let rows = written.clone().count().div_ceil(columns).max(1);
-            let mut windows = GrayImage::from_pixel((columns * tile[0]) as u32, (rows * tile[1]) as u32, [255].into());
+            let mut windows =
+                GrayImage::from_pixel((columns * tile[0]) as u32, (rows * tile[1]) as u32, [255].into());
             for (index, cell) in written.clone().enumerate() {
-                windows.copy_from(&window::window(&page, &cell.corners), place(index).0, place(index).1).map_err(Error::new)?;
+                windows
+                    .copy_from(&window::window(&page, &cell.corners), place(index).0, place(index).1)
+                    .map_err(Error::new)?;
             }
             let mut cells = Canvas::new(windows)?;
             for (index, cell) in written.enumerate() {
-                let at = point((place(index).0 as usize + WIDTH) as f32, (place(index).1 as usize + HEIGHT + 10) as f32);
-                cells.label(&format!("{}  {:.0}%", cell.evidence.text(), 100.0 * cell.evidence.sureness()), at, 16.0, BLUE);
+                let at = point(
+                    (place(index).0 as usize + WIDTH) as f32,
+                    (place(index).1 as usize + HEIGHT + 10) as f32,
+                );
+                cells.label(
+                    &format!("{}  {:.0}%", cell.evidence.text(), 100.0 * cell.evidence.sureness()),
+                    at,
+                    16.0,
+                    BLUE,
+                );
             }
             cells.save(&name("3-cells"))?;
 
             if let Some(reading) = reading {
                 let mut last = Canvas::new(grey)?;
                 for played in &reading.moves {
-                    for cell in played.cells.iter().filter_map(|cell| record.cells.get(cell.checked_sub(first_cell)?)) {
+                    for cell in
+                        played.cells.iter().filter_map(|cell| record.cells.get(cell.checked_sub(first_cell)?))
+                    {
                         let area = shown(&cell.corners);
-                        let (text, colour) = if played.doubtful { (format!("{} ?", played.san), RED) } else { (played.san.clone(), GREEN) };
+                        let (text, colour) = if played.doubtful {
+                            (format!("{} ?", played.san), RED)
+                        } else {
+                            (played.san.clone(), GREEN)
+                        };
                         let size = (0.5 * area.height()).min(0.15 * area.width()).clamp(11.0, 30.0);
                         last.label(&text, area.at(0.98, 0.3), size, colour);
                     }

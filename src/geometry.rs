@@ -104,7 +104,8 @@ impl Quad {
     /// Whether the corners go clockwise around an area with no dent.
     pub fn is_convex(&self) -> bool {
         (0..4).all(|at| {
-            let (side, next) = (self.0[(at + 1) % 4] - self.0[at], self.0[(at + 2) % 4] - self.0[(at + 1) % 4]);
+            let (side, next) =
+                (self.0[(at + 1) % 4] - self.0[at], self.0[(at + 2) % 4] - self.0[(at + 1) % 4]);
             side.x * next.y - side.y * next.x > 0.0
         })
     }

@@ -16,14 +16,18 @@ pub fn uses(part: &str) -> bool {
 /// Weights from the folder `SCORESHEET_MODELS`, to try before they are embedded.
 pub fn weights(name: &str) -> Result<Option<Vec<u8>>> {
     let file = variable("SCORESHEET_MODELS").map(|folder| Path::new(&folder).join(name));
-    file.filter(|file| file.exists()).map(|file| crate::files::read(&file, crate::limits::FILE_BYTES)).transpose()
+    file.filter(|file| file.exists())
+        .map(|file| crate::files::read(&file, crate::limits::FILE_BYTES))
+        .transpose()
 }
 
 /// TUNING ONLY
 #[macro_export]
 macro_rules! tune {
     ($name:literal, $value:expr) => {{
-        static V: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| std::env::var($name).ok().and_then(|v| v.parse().ok()).unwrap_or($value));
+        static V: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| {
+            std::env::var($name).ok().and_then(|v| v.parse().ok()).unwrap_or($value)
+        });
         *V
     }};
 }

@@ -82,7 +82,11 @@ impl Sheet {
         if self.pages.is_empty() {
             return Err(Error::new("no page was given"));
         }
-        [&self.pages, &self.copy].into_iter().filter(|files| !files.is_empty()).map(|files| scan_files(files)).collect()
+        [&self.pages, &self.copy]
+            .into_iter()
+            .filter(|files| !files.is_empty())
+            .map(|files| scan_files(files))
+            .collect()
     }
 
     pub(crate) fn request<'a>(&'a self, sheets: &'a [Vec<Scanned>]) -> Request<'a> {
@@ -97,7 +101,8 @@ impl Sheet {
     /// Refuses to pass off a game that the sheets do not show.
     pub(crate) fn check(&self, sheets: &[Vec<Scanned>], reading: Result<Reading>) -> Result<Reading> {
         for pages in sheets {
-            if let Some(causes) = pages.iter().map(|page| page.record.emptiness()).collect::<Option<Vec<_>>>() {
+            if let Some(causes) = pages.iter().map(|page| page.record.emptiness()).collect::<Option<Vec<_>>>()
+            {
                 return Err(Error::at(&pages[0].file, causes[0]));
             }
         }
@@ -106,7 +111,11 @@ impl Sheet {
             return Err(Error::at(&self.pages[0], NO_GAME));
         }
         for page in sheets.iter().flatten().filter(|page| page.record.cells.is_empty()) {
-            reading.warnings.push(format!("no score sheet was found on page {} of {}", page.index + 1, page.file.display()));
+            reading.warnings.push(format!(
+                "no score sheet was found on page {} of {}",
+                page.index + 1,
+                page.file.display()
+            ));
         }
         Ok(reading)
     }
@@ -118,14 +127,22 @@ fn scan_files(files: &[PathBuf]) -> Result<Vec<Scanned>> {
         // TUNING ONLY {
         if let Ok(dir) = std::env::var("CACHE") {
             let c = Path::new(&dir).join(file.to_string_lossy().replace('/', "_"));
-            let record = std::fs::read(&c).map(|b| serde_json::from_slice(&b).unwrap()).unwrap_or_else(|_| { let r = scan::scan(&Document::open(file).unwrap().page(0).unwrap(), None).unwrap(); std::fs::write(&c, serde_json::to_vec(&r).unwrap()).unwrap(); r });
+            let record =
+                std::fs::read(&c).map(|b| serde_json::from_slice(&b).unwrap()).unwrap_or_else(|_| {
+                    let r = scan::scan(&Document::open(file).unwrap().page(0).unwrap(), None).unwrap();
+                    std::fs::write(&c, serde_json::to_vec(&r).unwrap()).unwrap();
+                    r
+                });
             pages.push(Scanned { file: file.clone(), index: 0, record });
             continue;
         }
         // } TUNING ONLY
         let document = Document::open(file)?;
         if pages.len() + document.pages() > limits::SHEET_PAGES {
-            let cause = format!("one game has at most {} pages; `scoresheet batch` reads many games", limits::SHEET_PAGES);
+            let cause = format!(
+                "one game has at most {} pages; `scoresheet batch` reads many games",
+                limits::SHEET_PAGES
+            );
             return Err(Error::at(file, cause));
         }
         for index in 0..document.pages() {

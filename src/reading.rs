@@ -97,8 +97,12 @@ fn from_object<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Tags, D::Er
 
 impl Cell {
     /// The cells of one sheet's pages.
-    pub(crate) fn all<'a>(sheet: usize, pages: impl Iterator<Item = &'a Record>) -> impl Iterator<Item = Self> {
-        let written = pages.enumerate().flat_map(|(page, record)| record.cells.iter().map(move |cell| (page, cell)));
+    pub(crate) fn all<'a>(
+        sheet: usize,
+        pages: impl Iterator<Item = &'a Record>,
+    ) -> impl Iterator<Item = Self> {
+        let written =
+            pages.enumerate().flat_map(|(page, record)| record.cells.iter().map(move |cell| (page, cell)));
         written.enumerate().map(move |(index, (page, cell))| Self {
             sheet,
             page,

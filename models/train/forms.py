@@ -43,7 +43,7 @@ class Printer:
     def __init__(self, rng: Random, paper: Picture, row: int) -> None:
         self.rng, self.paper, self.row = rng, paper, row
         self.style = (rng.choice(fonts.PRINT), rng.random() < 0.5)
-        self.tone = rng.choice([0, 0, 40, 90, 140, 190])
+        self.tone = rng.choice([0, 0, 40, 90, 140, 190, 215, 230])
         self.pen = max(1, round(row * rng.choice([0.02, 0.03, 0.04, 0.06, 0.09])))
 
     def rule(self, box: Box, dash: int = 0, heavy: bool = False) -> None:

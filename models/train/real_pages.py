@@ -44,12 +44,14 @@ def boxes_of(corners: NDArray[np.float64]) -> NDArray[np.float64] | None:
     sides = [corners[:, [0, 3], 0], corners[:, [0, 1], 1], corners[:, [1, 2], 0], corners[:, [2, 3], 1]]
     rows = np.stack([side.mean(axis=1) for side in sides], axis=1).reshape(-1, 2, 4)
     blocks = np.split(rows, np.flatnonzero(np.diff(rows[:, 0, 1]) < 0) + 1)
-    if len({len(block) for block in blocks}) > 1 or len(blocks[0]) < 6:
+    # A footer can pass for one more row.
+    blocks = [block[: min(map(len, blocks))] for block in blocks]
+    if len(blocks[0]) < 6:
         return None
     columns = [straightened(block[:, side]) for block in blocks for side in (0, 1)]
     whole = [column for column in columns if column is not None]
     widths = [np.median(column[:, 2] - column[:, 0]) for column in whole]
-    if len(whole) < len(columns) or max(widths) > 1.15 * min(widths):
+    if len(whole) < len(columns) or max(widths) > 1.3 * min(widths):
         return None
     return np.concatenate([np.stack(whole[i : i + 2], axis=1).reshape(-1, 4) for i in range(0, len(whole), 2)])
 
@@ -62,12 +64,12 @@ def main() -> None:
     for case, file, (_, cells) in zip(cases, files, cut(files), strict=True):
         truth = case.get("moves") or case["written"]
         pairs = align(truth, [cell["text"] for cell in cells])
-        if len(pairs) < len(truth) or any(ply != cell for ply, cell in pairs.items()) or len(cells) % 2:
+        if sum(ply == cell for ply, cell in pairs.items()) < 0.9 * len(truth) or len(cells) % 2:
             continue
         if (boxes := boxes_of(np.array([cell["corners"] for cell in cells]))) is not None:
             scale = ROW / float(np.median(boxes[:, 3] - boxes[:, 1]))
             paper = cv2.resize(np.asarray(cv2.imread(str(file), 0)), None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-            written = [ply < len(truth) or bool(cell["text"]) for ply, cell in enumerate(cells)]
+            written = [ply < len(truth) or bool(cell["text"]) for ply, cell in enumerate(cells[: len(boxes)])]
             cells_there = [Box(*box) for box in (boxes * scale).tolist()]
             found.append((case["set"], Sheet(np.asarray(paper, np.uint8), ROW, cells_there, written, is_real=True)))
     # A set is one form, so a count of cells that is rare in it is a mistake.

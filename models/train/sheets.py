@@ -31,7 +31,7 @@ class Pen:
         self.layer = np.zeros_like(paper)
         self.size = row * (self.rng.uniform(0.5, 0.68) if neat else self.rng.uniform(0.33, 0.95))
         self.thickness = max(1, round(self.size * self.rng.uniform(0.03, 0.07 if neat else 0.09)))
-        self.indent, self.lift = self.rng.choice([0.05, 0.2, 0.5, 0.85]), self.rng.uniform(0.2 if neat else -0.1, 0.6)
+        self.indent, self.lift = self.rng.choice([0.0, 0.05, 0.2, 0.5, 0.5, 0.95]), self.rng.uniform(0.2 if neat else -0.1, 0.6)
         self.stretch = self.rng.uniform(0.95, 1.3 if neat else 1.6)
 
     def fill(self, text: str, box: Box, indent: float | None = None, scale: float = 1.0) -> Box:
@@ -57,7 +57,7 @@ class Pen:
         return taken
 
     def on(self, paper: Picture, least: float = 0.0) -> Picture:
-        strength = self.rng.choice([0.5, 0.7, 0.9] if self.neat else [0.08, 0.14, 0.22, 0.35, 0.6, 0.9])
+        strength = self.rng.choice([0.6, 0.75, 0.9] if self.neat else [0.08, 0.14, 0.22, 0.35, 0.6, 0.9])
         return (paper * (1 - self.layer * np.float32(max(strength, least) / 255))).astype(np.uint8)
 
 
@@ -82,11 +82,11 @@ def on_form(form: Form, pen: Pen, moves: list[str], header: dict[str, str]) -> S
     return Sheet(pen.on(form.paper), pen.row, form.cells, written, words)
 
 
-def on_paper(hand: Hand, row: int, moves: list[str], running: bool, neat: bool) -> Sheet:
+def on_paper(hand: Hand, row: int, moves: list[str], running: bool, neat: bool, title: str = "") -> Sheet:
     """No form: two columns after a move number, or running text."""
     rng, count = hand.rng, (len(moves) + 1) // 2
     lines = max(rng.randint(16, 30), (count + 2) // 3) if not running else max(rng.randint(8, 20), count // 2)
-    blocks, move = -(-count // lines), rng.uniform(3.6, 5.5) * row
+    blocks, move = -(-count // lines), max(rng.uniform(3.6, 5.5), 0.6 * max(map(len, moves))) * row
     width = max(rng.uniform(19, 26) * row, 0 if running else blocks * (2 * move + 2 * row) + 3 * row)
     paper = np.full(((lines + 6) * row, int(width)), 255, np.uint8)
     printer, ruling, margin = Printer(rng, paper, row), rng.random(), rng.uniform(0.5, 2.2) * row
@@ -98,7 +98,7 @@ def on_paper(hand: Hand, row: int, moves: list[str], running: bool, neat: bool) 
         printer.rule(Box(edge, 0, edge, len(paper)))
     pen = Pen(hand, paper, row, neat)
     pen.size, pen.stretch = row * rng.uniform(0.45, 0.68), rng.uniform(0.9, 1.2)
-    title = " ".join(spelling.field(rng) for _ in range(rng.randint(0, 3)))
+    title = title or " ".join(spelling.field(rng) for _ in range(rng.randint(0, 3)))
     words = pen.words(title, Box(margin, row, width - row, 2 * row))
     stop, gap = rng.choice([".", ".", ".", ")", ""][: 3 if running else 5]), rng.uniform(0.4, 0.9) * row
     cells, x, y = [], margin, 4.0 * row

@@ -44,7 +44,10 @@ def example(rng: Random, sheet: Sheet, size: tuple[int, int]) -> tuple[Plane, Pl
     # Half are as the second look sees them: level, and at the best size.
     second = rng.random() < 0.55
     pitch = rng.uniform(13, 19) if second else math.exp(rng.uniform(math.log(8), math.log(36)))
-    quarter_turns = 0 if second else rng.choice([0, 0, 0, 1, 2, 2, 3])
+    # Seen from too near, there is nothing to find. A look from further off has to do it.
+    too_near = rng.random() < 0.04
+    pitch = rng.uniform(50, 130) if too_near else pitch
+    quarter_turns = 0 if second and not too_near else rng.choice([0, 0, 0, 1, 2, 2, 3])
     turn = quarter_turns * math.pi / 2 + rng.gauss(0, 0.03 if second else 0.16)
     rough, zoom = rng.choice([0.1, 0.5, 1, 1.3]), pitch / sheet.row
     view = View(rng, size, sheet.row, rough)
@@ -63,7 +66,7 @@ def example(rng: Random, sheet: Sheet, size: tuple[int, int]) -> tuple[Plane, Pl
         inside = ((grid >= 0) & (grid <= (width, height))).all(axis=2)
         mask = inside.repeat(4, axis=0).repeat(4, axis=1)
         seen = ink(np.where(mask, photo, np.uint8(np.median(photo[mask]) if mask.any() else 0))) * mask
-    return (seen[None], *targets(sheet, view, quarter_turns))
+    return (seen[None], *targets(Sheet(sheet.paper, sheet.row, [], []) if too_near else sheet, view, quarter_turns))
 
 
 def losses(network: nn.Module, batch: list[tuple[Plane, Plane, Plane]]) -> Tensor:

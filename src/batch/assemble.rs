@@ -9,7 +9,9 @@ use super::{Event, Listener};
 use crate::error::{Error, Result, guarded};
 use crate::game::tags::Tags;
 use crate::pairings::matching;
-use crate::workspace::{Content, Found, Game, Grouping, Index, Input, PageId, Shelf, Skip, Totals, Workspace};
+use crate::workspace::{
+    Content, Found, Game, Grouping, Index, Input, PageId, Shelf, Skip, Totals, Workspace,
+};
 
 /// The pages that have moves, in order, and why each of the others has none.
 struct Pile<'a> {
@@ -49,14 +51,16 @@ fn pile<'a>(workspace: &Workspace, inputs: &'a [Input]) -> Result<Pile<'a>> {
 fn kept<'a>(workspace: &Workspace, index: &Index, leaves: &mut Vec<Leaf<'a>>) -> Result<Vec<Group<'a>>> {
     let known: HashMap<&PageId, &Leaf> = leaves.iter().map(|leaf| (&leaf.id, leaf)).collect();
     let leaf = |id: &PageId| {
-        let (input, places) = known.get(&id.original()).map_or((None, (0, 0)), |leaf| (leaf.input, (leaf.place, leaf.turn)));
+        let (input, places) =
+            known.get(&id.original()).map_or((None, (0, 0)), |leaf| (leaf.input, (leaf.place, leaf.turn)));
         Ok(Leaf::new(id.clone(), &workspace.page(id)?, input, places))
     };
     let (mut groups, mut taken) = (Vec::new(), HashSet::new());
     for summary in index.games().into_iter().filter(|game| game.touched) {
         let game = workspace.game(&summary.id)?;
         taken.extend(game.state.pages());
-        let sheets = game.state.sheets.iter().map(|pages| pages.iter().map(leaf).collect()).collect::<Result<_>>()?;
+        let sheets =
+            game.state.sheets.iter().map(|pages| pages.iter().map(leaf).collect()).collect::<Result<_>>()?;
         let (kept, warnings) = (Some(summary.id.clone()), game.found.warnings);
         groups.push(Group { sheets, kept, is_closed: game.arranged > 0, warnings });
     }
@@ -70,17 +74,20 @@ fn describe(workspace: &Workspace, index: &Index, groups: &[Group]) -> Result<Ve
     let mut by_pairings: BTreeMap<String, Vec<(usize, Vec<String>)>> = BTreeMap::new();
     for (place, group) in groups.iter().enumerate() {
         let leaves = || group.sheets.iter().flatten();
-        let settings: Vec<_> = leaves().filter_map(|leaf| index.input_of(&leaf.id)).map(|input| &input.settings).collect();
+        let settings: Vec<_> =
+            leaves().filter_map(|leaf| index.input_of(&leaf.id)).map(|input| &input.settings).collect();
         let shared = settings.iter().rev().map(|settings| &settings.shared_tags);
         let tags = Tags::layered(shared.chain(settings.iter().rev().map(|settings| &settings.own_tags)));
         let pairings = settings.iter().find_map(|settings| settings.pairings.clone());
-        let person = group.kept.as_ref().map(|id| workspace.game(id)).transpose()?.map(|game| game.state.tags);
+        let person =
+            group.kept.as_ref().map(|id| workspace.game(id)).transpose()?.map(|game| game.state.tags);
         let names = |tags: &Tags| Some(format!("{} {}", tags.known("White")?, tags.known("Black")?));
         let words = match person.as_ref().and_then(names).or_else(|| names(&tags)) {
             Some(names) => names.split([' ', ',', '-']).map(str::to_owned).collect(),
             None => leaves().flat_map(|leaf| leaf.header.clone()).collect(),
         };
-        if let Some(name) = pairings.clone().filter(|_| group.kept.is_some() || leaves().any(Leaf::may_open)) {
+        if let Some(name) = pairings.clone().filter(|_| group.kept.is_some() || leaves().any(Leaf::may_open))
+        {
             by_pairings.entry(name).or_default().push((place, words));
         }
         let language = settings.iter().find_map(|settings| settings.language.clone());
@@ -90,7 +97,8 @@ fn describe(workspace: &Workspace, index: &Index, groups: &[Group]) -> Result<Ve
         let rows: Vec<Tags> = workspace.load(Shelf::Pairings, &name)?;
         let (places, headers): (Vec<_>, Vec<_>) = games.into_iter().unzip();
         for (place, matched) in places.into_iter().zip(matching::assign(&headers, &rows)) {
-            let tags = Tags::layered(matched.row.map(|row| &rows[row]).into_iter().chain([&found[place].tags]));
+            let tags =
+                Tags::layered(matched.row.map(|row| &rows[row]).into_iter().chain([&found[place].tags]));
             found[place] = Found { tags, rows: matched.offers, ..found[place].clone() };
         }
     }

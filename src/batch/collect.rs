@@ -15,7 +15,8 @@ use crate::workspace::{Input, Location, Settings, Shelf, Skip, Workspace, finger
 use crate::{files, limits};
 
 /// A file in a folder is meant to be read if it has one of these endings, or is a picture inside.
-const ENDINGS: [&str; 12] = ["jpg", "jpeg", "png", "webp", "bmp", "tif", "tiff", "heic", "heif", "pdf", "gif", "avif"];
+const ENDINGS: [&str; 12] =
+    ["jpg", "jpeg", "png", "webp", "bmp", "tif", "tiff", "heic", "heif", "pdf", "gif", "avif"];
 /// Files above this size are opened one at a time, which bounds memory on many cores.
 const LARGE: u64 = 32 << 20;
 
@@ -37,7 +38,8 @@ fn walk(roots: &[PathBuf]) -> Vec<Entry> {
             let root = std::path::absolute(root).ok().filter(|root| !root.is_dir())?;
             Some(root.parent()?.canonicalize().ok()?.join(root.file_name()?))
         };
-        let root = in_real_folder().or_else(|| root.canonicalize().ok()).or_else(|| std::path::absolute(root).ok());
+        let root =
+            in_real_folder().or_else(|| root.canonicalize().ok()).or_else(|| std::path::absolute(root).ok());
         let root = root.unwrap_or_default();
         let is_theirs = |entry: &walkdir::DirEntry| {
             let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
@@ -111,7 +113,9 @@ pub fn tidy(workspace: &Workspace, inputs: &mut Vec<Input>) {
     let present = inputs.iter().zip(&exists).filter(|(_, exists)| **exists);
     let present: HashSet<String> = present.map(|(input, _)| input.content.clone()).collect();
     let mut exists = exists.into_iter();
-    inputs.retain(|input| exists.next() == Some(true) || !(input.pages.is_empty() || present.contains(&input.content)));
+    inputs.retain(|input| {
+        exists.next() == Some(true) || !(input.pages.is_empty() || present.contains(&input.content))
+    });
 }
 
 pub fn sort(inputs: &mut [Input]) {
@@ -119,7 +123,11 @@ pub fn sort(inputs: &mut [Input]) {
 }
 
 /// All the workspace's inputs, old and new, and the pages that this run is to read.
-pub fn collect(workspace: &Workspace, options: &Options, tell: Listener) -> Result<(Vec<Input>, Vec<Wanted>)> {
+pub fn collect(
+    workspace: &Workspace,
+    options: &Options,
+    tell: Listener,
+) -> Result<(Vec<Input>, Vec<Wanted>)> {
     let pairings = options.pairings.as_ref().map(|rows| {
         let name = fingerprint(&serde_json::to_vec(rows).map_err(Error::new)?);
         workspace.store(Shelf::Pairings, &name, rows).map(|()| name)
@@ -128,7 +136,8 @@ pub fn collect(workspace: &Workspace, options: &Options, tell: Listener) -> Resu
     let old = workspace.inputs()?.into_iter().map(|input| (input.location.resolved(workspace), input));
     let mut old: HashMap<PathBuf, Input> = old.collect();
     let entries = walk(&options.inputs);
-    let named: HashSet<&str> = entries.iter().filter_map(|entry| Some(options.tags_by_file.row(&entry.path)?.0)).collect();
+    let named: HashSet<&str> =
+        entries.iter().filter_map(|entry| Some(options.tags_by_file.row(&entry.path)?.0)).collect();
     if let Some(first) = options.tags_by_file.names().filter(|name| !named.contains(name)).min() {
         let count = options.tags_by_file.names().count() - named.len();
         tell(Event::Warning(&format!("{count} rows of the table of tags name no input, such as {first:?}")));
@@ -154,9 +163,11 @@ pub fn collect(workspace: &Workspace, options: &Options, tell: Listener) -> Resu
         tell(Event::Step);
     });
 
-    let places: HashMap<PathBuf, usize> = given.iter().map(|(place, input)| (input.location.relative().into(), *place)).collect();
+    let places: HashMap<PathBuf, usize> =
+        given.iter().map(|(place, input)| (input.location.relative().into(), *place)).collect();
     let failed = given.iter().filter(|(place, _)| !entries[*place].path.exists());
-    let failed: Vec<Input> = failed.map(|(_, input)| input.clone()).filter(|input| input.pages.is_empty()).collect();
+    let failed: Vec<Input> =
+        failed.map(|(_, input)| input.clone()).filter(|input| input.pages.is_empty()).collect();
     let mut inputs: Vec<Input> = old.into_values().chain(given.into_iter().map(|(_, input)| input)).collect();
     tidy(workspace, &mut inputs);
     inputs.extend(failed);
@@ -165,7 +176,8 @@ pub fn collect(workspace: &Workspace, options: &Options, tell: Listener) -> Resu
     for (index, input) in inputs.iter().enumerate() {
         let Some(&place) = places.get(input.location.relative()) else { continue };
         let own = input.page_ids().filter(|page| options.shard.takes(place, page.index));
-        let new = own.filter(|page| !workspace.has(Shelf::Pages, &page.to_string()) && seen.insert(page.clone()));
+        let new =
+            own.filter(|page| !workspace.has(Shelf::Pages, &page.to_string()) && seen.insert(page.clone()));
         wanted.extend(new.map(|page| (index, page.index)));
     }
     Ok((inputs, wanted))

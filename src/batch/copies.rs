@@ -26,7 +26,8 @@ fn runs(leaf: &Leaf) -> Vec<Run> {
     const STRETCH: usize = 16;
     let targets: Vec<Target> = leaf.trail.0.iter().flatten().map(|seen| seen.target).collect();
     let at_both_sides = |(at, run): (usize, &[Target])| {
-        [at / STRETCH, (at + STRETCH / 2) / STRETCH].map(|stretch| (stretch, std::array::from_fn(|index| run[index])))
+        [at / STRETCH, (at + STRETCH / 2) / STRETCH]
+            .map(|stretch| (stretch, std::array::from_fn(|index| run[index])))
     };
     let mut runs: Vec<Run> = targets.windows(RUN).enumerate().flat_map(at_both_sides).collect();
     runs.dedup();
@@ -50,7 +51,8 @@ fn pairs(groups: &[Group]) -> Vec<(Likeness, usize, usize)> {
         let mut votes: HashMap<usize, usize> = HashMap::new();
         for holders in runs(first(group)).iter().filter_map(|run| index.get(run)) {
             let own = holders.partition_point(|&holder| (holder as usize) < rank);
-            for &other in &holders[own.saturating_sub(NEIGHBOURS)..(own + NEIGHBOURS + 1).min(holders.len())] {
+            for &other in &holders[own.saturating_sub(NEIGHBOURS)..(own + NEIGHBOURS + 1).min(holders.len())]
+            {
                 *votes.entry(other as usize).or_default() += 1 + 1000 / holders.len();
             }
         }
@@ -60,7 +62,9 @@ fn pairs(groups: &[Group]) -> Vec<(Likeness, usize, usize)> {
             let (a, b) = (open[rank.min(other)], open[rank.max(other)]);
             (likeness(&first(a).trail, &first(b).trail), a, b)
         });
-        aligned.filter(|(found, a, b)| found.is_one_game() && (first(*a).opens() || first(*b).opens())).collect::<Vec<_>>()
+        aligned
+            .filter(|(found, a, b)| found.is_one_game() && (first(*a).opens() || first(*b).opens()))
+            .collect::<Vec<_>>()
     };
     let mut pairs: Vec<_> = open.par_iter().enumerate().flat_map_iter(partners).collect();
     pairs.sort_by_key(|(found, a, b)| {
@@ -79,8 +83,11 @@ pub fn join(groups: &mut [Group]) {
             let doubt = "two sheets were joined on a few moves; check that they are of one game";
             groups[into].warnings = Vec::from_iter((found.shared < FEW).then(|| doubt.to_owned()));
         } else if found.shared >= FEW {
-            for alone in [a, b].into_iter().filter(|&group| groups[group].sheets.len() == 1).collect::<Vec<_>>() {
-                groups[alone].warnings = vec!["other sheets have the same moves; this may be a second scan".to_owned()];
+            for alone in
+                [a, b].into_iter().filter(|&group| groups[group].sheets.len() == 1).collect::<Vec<_>>()
+            {
+                groups[alone].warnings =
+                    vec!["other sheets have the same moves; this may be a second scan".to_owned()];
             }
         }
     }

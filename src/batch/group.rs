@@ -29,7 +29,12 @@ pub struct Leaf<'a> {
 }
 
 impl<'a> Leaf<'a> {
-    pub fn new(id: PageId, page: &StoredPage, input: Option<&'a Input>, (place, turn): (usize, usize)) -> Self {
+    pub fn new(
+        id: PageId,
+        page: &StoredPage,
+        input: Option<&'a Input>,
+        (place, turn): (usize, usize),
+    ) -> Self {
         let cells = &page.record.cells;
         Self {
             opening: if let Content::Moves(score) = page.content { score } else { f32::MIN },
@@ -75,7 +80,9 @@ impl<'a> Group<'a> {
     fn add(&mut self, leaf: Leaf<'a>) {
         let sequel_of = match &self.sheets[..] {
             [first] if leaf.opens() && first[0].opens() => return self.sheets.push(vec![leaf]),
-            [first] if leaf.opens() && first.len() == 1 && leaf.is_full => return self.sheets[0].insert(0, leaf),
+            [first] if leaf.opens() && first.len() == 1 && leaf.is_full => {
+                return self.sheets[0].insert(0, leaf);
+            }
             [first] if !first[first.len() - 1].is_full && copies::are_one_game(&first[0], &leaf) => {
                 return self.sheets.push(vec![leaf]);
             }
@@ -88,7 +95,11 @@ impl<'a> Group<'a> {
 }
 
 /// `groups` are the games that people have worked on, and `leaves` all other pages, in order.
-pub fn group<'a>(workspace: &Workspace, mut groups: Vec<Group<'a>>, leaves: Vec<Leaf<'a>>) -> Result<Vec<Group<'a>>> {
+pub fn group<'a>(
+    workspace: &Workspace,
+    mut groups: Vec<Group<'a>>,
+    leaves: Vec<Leaf<'a>>,
+) -> Result<Vec<Group<'a>>> {
     let mut told: HashMap<(Grouping, &Path, usize), usize> = HashMap::new();
     let key = |leaf: &Leaf<'a>| {
         let (grouping, path) = (leaf.input?.settings.grouping, leaf.input?.location.relative());

@@ -44,9 +44,16 @@ pub fn merge(workspace: &Workspace, sources: &[Workspace], tell: Listener) -> Re
     for source in others.clone().chain([workspace]) {
         for input in source.inputs()? {
             let path = input.location.resolved(source);
-            let known = inputs.entry(path.clone()).or_insert(Input { location: Location::new(&path, workspace), ..input.clone() });
+            let known = inputs
+                .entry(path.clone())
+                .or_insert(Input { location: Location::new(&path, workspace), ..input.clone() });
             // Only the shard that had a page knows why it failed.
-            for (known, skip) in known.pages.iter_mut().zip(input.pages).filter(|(_, skip)| matches!(skip, Some(Skip::Error(_)))) {
+            for (known, skip) in known
+                .pages
+                .iter_mut()
+                .zip(input.pages)
+                .filter(|(_, skip)| matches!(skip, Some(Skip::Error(_))))
+            {
                 *known = skip;
             }
         }

@@ -42,11 +42,16 @@ impl Queue<'_> {
             let input = &self.inputs[file];
             match self.read((file, index)) {
                 Ok(page) => {
-                    let stored = self.workspace.store(Shelf::Pages, &PageId::new(&input.content, index).to_string(), &page);
+                    let stored = self.workspace.store(
+                        Shelf::Pages,
+                        &PageId::new(&input.content, index).to_string(),
+                        &page,
+                    );
                     stored.inspect_err(|_| self.next.store(self.wanted.len(), Ordering::Relaxed))?;
                 }
                 Err(error) => {
-                    let place = if input.pages.len() > 1 { format!("page {}: ", index + 1) } else { String::new() };
+                    let place =
+                        if input.pages.len() > 1 { format!("page {}: ", index + 1) } else { String::new() };
                     let path = input.location.resolved(self.workspace);
                     tell(Event::Failed(&Error::at(&path, place + error.cause())));
                     failures.push(((file, index), error));
@@ -65,7 +70,13 @@ pub fn scan(workspace: &Workspace, inputs: &mut [Input], wanted: &[Wanted], tell
     // would take up another page, and memory would have no bound.
     let workers = rayon::current_num_threads().min(wanted.len());
     let threads = rayon::current_num_threads() / workers.max(1);
-    let work = || rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(Error::new)?.install(|| queue.work(tell));
+    let work = || {
+        rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .build()
+            .map_err(Error::new)?
+            .install(|| queue.work(tell))
+    };
     let failures: Vec<_> = std::thread::scope(|scope| {
         let workers: Vec<_> = (0..workers).map(|_| scope.spawn(|| guarded(work))).collect();
         workers.into_iter().flat_map(|worker| worker.join()).collect::<Result<_>>()

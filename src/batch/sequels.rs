@@ -46,7 +46,9 @@ fn positions(workspace: &Workspace, group: &Group) -> Result<Vec<Option<(Chess, 
 
 fn loose<'g>(group: &'g Group) -> Option<&'g Leaf<'g>> {
     match &group.sheets[..] {
-        [pages] if pages.len() == 1 && !pages[0].opens() && !group.is_closed && group.kept.is_none() => Some(&pages[0]),
+        [pages] if pages.len() == 1 && !pages[0].opens() && !group.is_closed && group.kept.is_none() => {
+            Some(&pages[0])
+        }
         _ => None,
     }
 }
@@ -55,15 +57,19 @@ fn loose<'g>(group: &'g Group) -> Option<&'g Leaf<'g>> {
 fn round(workspace: &Workspace, groups: &mut [Group], among: &BTreeSet<usize>) -> Result<BTreeSet<usize>> {
     let mut ends: Vec<End> = Vec::new();
     for &index in among.iter().filter(|&&index| !groups[index].is_closed) {
-        let sheets = groups[index].sheets.iter().enumerate().filter(|(_, pages)| pages.len() < limits::SHEET_PAGES);
-        ends.extend(sheets.filter_map(|(sheet, pages)| pages.last().filter(|last| last.is_full).map(|last| (last.place, index, sheet))));
+        let sheets =
+            groups[index].sheets.iter().enumerate().filter(|(_, pages)| pages.len() < limits::SHEET_PAGES);
+        ends.extend(sheets.filter_map(|(sheet, pages)| {
+            pages.last().filter(|last| last.is_full).map(|last| (last.place, index, sheet))
+        }));
     }
     ends.sort_unstable();
     let near = |leaf: &Leaf| {
         let at = ends.partition_point(|end| end.0 < leaf.place);
         &ends[at.saturating_sub(NEIGHBOURS)..(at + NEIGHBOURS).min(ends.len())]
     };
-    let pages: Vec<(usize, &Leaf)> = groups.iter().enumerate().filter_map(|(index, group)| Some((index, loose(group)?))).collect();
+    let pages: Vec<(usize, &Leaf)> =
+        groups.iter().enumerate().filter_map(|(index, group)| Some((index, loose(group)?))).collect();
     let needed: HashSet<usize> = pages.iter().flat_map(|(_, leaf)| near(leaf)).map(|end| end.1).collect();
     let known = needed.into_par_iter().map(|index| Ok((index, positions(workspace, &groups[index])?)));
     let known: HashMap<usize, _> = known.collect::<Result<_>>()?;
@@ -72,11 +78,17 @@ fn round(workspace: &Workspace, groups: &mut [Group], among: &BTreeSet<usize>) -
         let trial = Trial::new(&record);
         let fit = |end: &End| {
             let (position, language) = known[&end.1].get(end.2)?.as_ref().filter(|_| end.1 != page)?;
-            Some((trial.after(position, language) + if end.0 + 1 == leaf.place { NEXT_IN_PILE } else { 0.0 }, *end))
+            Some((
+                trial.after(position, language) + if end.0 + 1 == leaf.place { NEXT_IN_PILE } else { 0.0 },
+                *end,
+            ))
         };
         let scores: Vec<(f32, End)> = near(leaf).iter().filter_map(fit).collect();
-        let rival = |own: End| scores.iter().filter(|(_, end)| end.1 != own.1).map(|fit| fit.0).fold(f32::MIN, f32::max);
-        let good = scores.iter().filter(|(score, end)| *score > PLAYS.max(leaf.opening + GAIN).max(rival(*end)));
+        let rival = |own: End| {
+            scores.iter().filter(|(_, end)| end.1 != own.1).map(|fit| fit.0).fold(f32::MIN, f32::max)
+        };
+        let good =
+            scores.iter().filter(|(score, end)| *score > PLAYS.max(leaf.opening + GAIN).max(rival(*end)));
         Ok(good.map(|&(score, end)| (score, page, end, score - rival(end) < CLOSE)).collect())
     };
     let mut found = pages.par_iter().map(fits).collect::<Result<Vec<_>>>()?.concat();
@@ -86,7 +98,9 @@ fn round(workspace: &Workspace, groups: &mut [Group], among: &BTreeSet<usize>) -
         if loose(&groups[page]).is_some() && !groups[index].sheets.is_empty() && used.insert(end) {
             let taken = std::mem::take(&mut groups[page].sheets);
             groups[index].sheets[sheet].extend(taken.into_iter().flatten());
-            groups[index].warnings.extend(is_unsure.then(|| "the last page would fit another game too".to_owned()));
+            groups[index]
+                .warnings
+                .extend(is_unsure.then(|| "the last page would fit another game too".to_owned()));
         }
     }
     Ok(used.into_iter().map(|end| end.1).collect())

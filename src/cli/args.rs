@@ -14,13 +14,18 @@ use crate::workspace::Grouping;
 
 /// Turns photos and scans of handwritten chess score sheets into PGN
 #[derive(Parser)]
-#[command(name = "scoresheet", version, max_term_width = 100, after_help = "\
+#[command(
+    name = "scoresheet",
+    version,
+    max_term_width = 100,
+    after_help = "\
 Examples:
   scoresheet read sheet.jpg             print one game
   scoresheet batch round3.pdf -o round3 read a pile into round3/games.pgn
   scoresheet review round3              check and correct it in the browser
 
-Exit status: 0 when every game was read, 1 when an input could not be read, 2 for wrong usage.")]
+Exit status: 0 when every game was read, 1 when an input could not be read, 2 for wrong usage."
+)]
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Command,

@@ -53,7 +53,8 @@ pub fn run(arguments: Batch, messages: Messages) -> Outcome {
 }
 
 pub fn merge(arguments: &Merge, messages: Messages) -> Outcome {
-    let sources: Vec<Workspace> = arguments.sources.iter().map(|source| Workspace::open(source)).collect::<Result<_>>()?;
+    let sources: Vec<Workspace> =
+        arguments.sources.iter().map(|source| Workspace::open(source)).collect::<Result<_>>()?;
     let workspace = Workspace::open_or_create(&arguments.output)?;
     let totals = with_progress(arguments.jobs, messages, |tell| batch::merge(&workspace, &sources, tell))?;
     summarise(&totals, &arguments.output, false, messages);
@@ -91,10 +92,18 @@ fn summarise(totals: &Totals, folder: &Path, is_shard: bool, messages: Messages)
         (totals.waiting, if is_shard { "left to other shards" } else { "not read yet" }),
         (totals.failed + totals.unread, "could not be read"),
     ];
-    let others: Vec<String> = others.iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!("{count} {what}")).collect();
+    let others: Vec<String> = others
+        .iter()
+        .filter(|(count, _)| *count > 0)
+        .map(|(count, what)| format!("{count} {what}"))
+        .collect();
     if !others.is_empty() {
         let text = format!("{}: see {}", others.join(", "), folder.join(workspace::REPORT).display());
-        if totals.failed + totals.unread > 0 && !is_shard { messages.error(text) } else { messages.note(text) }
+        if totals.failed + totals.unread > 0 && !is_shard {
+            messages.error(text)
+        } else {
+            messages.note(text)
+        }
     }
     let name = folder.display().to_string();
     let name = if name.contains(' ') { format!("\"{name}\"") } else { name };

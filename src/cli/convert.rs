@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
+use super::Outcome;
 use super::args::Convert;
 use super::output::{self, Messages};
-use super::Outcome;
 use crate::error::{Error, InFile};
 use crate::notation::{self, Language, ROLES, encoding};
 use crate::{files, limits};
@@ -22,8 +22,11 @@ pub fn run(arguments: &Convert, messages: Messages) -> Outcome {
     for game in notation::games(&text, from) {
         match game {
             Ok(game) => {
-                game.warnings.iter().for_each(|warning| messages.warning(format!("{}: {warning}", name.display())));
-                written += &arguments.to.as_ref().map_or_else(|| game.pgn(), |language| game.notation(language));
+                game.warnings
+                    .iter()
+                    .for_each(|warning| messages.warning(format!("{}: {warning}", name.display())));
+                written +=
+                    &arguments.to.as_ref().map_or_else(|| game.pgn(), |language| game.notation(language));
             }
             Err(error) => {
                 messages.error(error.in_file(name));
@@ -34,7 +37,9 @@ pub fn run(arguments: &Convert, messages: Messages) -> Outcome {
     match arguments.output.as_deref() {
         _ if written.is_empty() && all_read => return Err(Error::at(name, "no game was found in the text")),
         _ if written.is_empty() => {}
-        Some(output) if !all_read && output.is_file() => return Err(Error::at(output, "left as it was, because some games failed")),
+        Some(output) if !all_read && output.is_file() => {
+            return Err(Error::at(output, "left as it was, because some games failed"));
+        }
         output => output::write(output, written.as_bytes())?,
     }
     Ok(all_read)
@@ -42,9 +47,15 @@ pub fn run(arguments: &Convert, messages: Messages) -> Outcome {
 
 pub fn table() -> String {
     let row = |code: &str, name: &str, pieces: [String; 6]| {
-        format!("{code:<5}{name:<15}{}", pieces.map(|symbols| format!("{symbols:<9}")).concat()).trim_end().to_owned() + "\n"
+        format!("{code:<5}{name:<15}{}", pieces.map(|symbols| format!("{symbols:<9}")).concat())
+            .trim_end()
+            .to_owned()
+            + "\n"
     };
-    let heading = row("code", "language", ["king", "queen", "rook", "bishop", "knight", "pawn"].map(str::to_owned));
-    let rows = Language::all().iter().map(|language| row(language.code(), language.name(), ROLES.map(|role| language.symbols(role).join("/"))));
+    let heading =
+        row("code", "language", ["king", "queen", "rook", "bishop", "knight", "pawn"].map(str::to_owned));
+    let rows = Language::all().iter().map(|language| {
+        row(language.code(), language.name(), ROLES.map(|role| language.symbols(role).join("/")))
+    });
     heading + &rows.collect::<String>()
 }

@@ -40,7 +40,9 @@ fn say(text: &str) {
 fn board(position: &Chess) -> String {
     let mut text = String::new();
     for rank in Rank::ALL.into_iter().rev() {
-        let square = |file| position.board().piece_at(Square::from_coords(file, rank)).map_or('.', |piece| piece.char());
+        let square = |file| {
+            position.board().piece_at(Square::from_coords(file, rank)).map_or('.', |piece| piece.char())
+        };
         let _ = writeln!(text, "  {rank}  {}", File::ALL.map(|file| square(file).to_string()).join(" "));
     }
     text + "     a b c d e f g h\n"
@@ -54,9 +56,12 @@ impl Dialogue<'_> {
 
     fn show(&self, ply: Ply) {
         let Some(position) = self.reading.position(ply) else { return };
-        let before = self.reading.moves[ply.0.saturating_sub(4)..ply.0].iter().map(|played| played.san.as_str());
+        let before =
+            self.reading.moves[ply.0.saturating_sub(4)..ply.0].iter().map(|played| played.san.as_str());
         say(&format!("\n{}  after: {}\n", board(&position), before.collect::<Vec<_>>().join(" ")));
-        let Some(played) = self.reading.moves.get(ply.0) else { return say(&format!("{} (the game ends here)\n", ply.dotted())) };
+        let Some(played) = self.reading.moves.get(ply.0) else {
+            return say(&format!("{} (the game ends here)\n", ply.dotted()));
+        };
         for cell in played.cells.iter().map(|&cell| &self.reading.cells[cell]) {
             if let Some(page) = &self.pixels[cell.sheet][cell.page] {
                 say(&inline::picture(page, &Quad(cell.corners.map(Into::into)).grown(0.08, 0.25)));
@@ -76,8 +81,12 @@ impl Dialogue<'_> {
         let meant = match (line, line.parse::<usize>()) {
             ("end", _) => Some(Correction::End { ply }),
             ("", _) => Some(played.map_or(Correction::End { ply }, |played| exact(&played.san))),
-            ("skip", _) => played.and_then(|played| played.cells.first()).map(|&cell| Correction::Skip { cell }),
-            (_, Ok(number @ 1..)) => played.and_then(|played| played.alternatives.get(number - 1)).map(|other| exact(&other.san)),
+            ("skip", _) => {
+                played.and_then(|played| played.cells.first()).map(|&cell| Correction::Skip { cell })
+            }
+            (_, Ok(number @ 1..)) => {
+                played.and_then(|played| played.alternatives.get(number - 1)).map(|other| exact(&other.san))
+            }
             _ => {
                 let text = line.trim_start_matches('+').to_owned();
                 Some(Correction::Play { ply, text, typed: true, inserted: line.starts_with('+') })
@@ -89,14 +98,19 @@ impl Dialogue<'_> {
     fn correct(&mut self, line: &str, ply: Ply) -> Result<()> {
         let mut corrections = self.corrections.clone();
         corrections.apply(&self.meant(line, ply)?, &self.reading)?;
-        let records: Vec<Vec<_>> = self.sheets.iter().map(|pages| pages.iter().map(|page| &page.record).collect()).collect();
-        let languages: Vec<_> = self.reading.languages.iter().map(|codes| Language::from_code(&codes[0]).ok()).collect();
+        let records: Vec<Vec<_>> =
+            self.sheets.iter().map(|pages| pages.iter().map(|page| &page.record).collect()).collect();
+        let languages: Vec<_> =
+            self.reading.languages.iter().map(|codes| Language::from_code(&codes[0]).ok()).collect();
         let reading = corrections.decode(&records, &languages, false)?;
         let pairs = self.reading.moves.iter().zip(&reading.moves).enumerate();
         for (other, (old, new)) in pairs.filter(|(other, (old, new))| old.san != new.san && *other != ply.0) {
             say(&format!("  now {} {} (was {})\n", Ply(other).dotted(), new.san, old.san));
         }
-        let old = (std::mem::replace(&mut self.corrections, corrections), std::mem::replace(&mut self.reading, reading));
+        let old = (
+            std::mem::replace(&mut self.corrections, corrections),
+            std::mem::replace(&mut self.reading, reading),
+        );
         self.undo.push((old.0, old.1, ply));
         Ok(())
     }
@@ -117,7 +131,9 @@ pub fn run(sheets: &[Vec<Scanned>], corrections: Corrections, reading: Reading) 
         }
         say("> ");
         let mut bytes = Vec::new();
-        let has_ended = std::io::BufRead::read_until(&mut std::io::stdin().lock(), b'\n', &mut bytes).map_err(Error::new)? == 0;
+        let has_ended = std::io::BufRead::read_until(&mut std::io::stdin().lock(), b'\n', &mut bytes)
+            .map_err(Error::new)?
+            == 0;
         let line = String::from_utf8_lossy(&bytes).trim().replace(char::is_control, "");
         is_new = true;
         match (line.as_str(), line.parse::<Ply>(), at) {
@@ -125,14 +141,20 @@ pub fn run(sheets: &[Vec<Scanned>], corrections: Corrections, reading: Reading) 
             _ if has_ended => return Ok(dialogue.reading),
             ("?" | "help", ..) => (is_new, ()) = (false, say(HELP)),
             ("u" | "undo", ..) => match dialogue.undo.pop() {
-                Some((corrections, reading, ply)) => (dialogue.corrections, dialogue.reading, at) = (corrections, reading, Some(ply)),
+                Some((corrections, reading, ply)) => {
+                    (dialogue.corrections, dialogue.reading, at) = (corrections, reading, Some(ply))
+                }
                 None => (is_new, ()) = (false, say("there is nothing to undo\n")),
             },
             (_, Ok(ply), _) => at = Some(ply.min(Ply(dialogue.reading.moves.len()))),
             (_, _, None) => {}
             (line, _, Some(ply)) => match dialogue.correct(line, ply) {
                 // Whoever types past the end is adding the rest of the game.
-                Ok(()) if !line.is_empty() && ply.0 + 1 == dialogue.reading.moves.len() && dialogue.reading.moves[ply.0].cells.is_empty() => {
+                Ok(())
+                    if !line.is_empty()
+                        && ply.0 + 1 == dialogue.reading.moves.len()
+                        && dialogue.reading.moves[ply.0].cells.is_empty() =>
+                {
                     at = Some(Ply(ply.0 + 1));
                 }
                 Ok(()) => at = dialogue.next_doubt(),

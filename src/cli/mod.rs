@@ -50,7 +50,9 @@ fn run(command: Command, messages: Messages) -> Outcome {
         Command::Export(arguments) => return batch::export(&arguments, messages),
         Command::Convert(arguments) => return convert::run(&arguments, messages),
         Command::Languages => text = convert::table().into_bytes(),
-        Command::Completions { shell } => clap_complete::generate(shell, &mut Arguments::command(), "scoresheet", &mut text),
+        Command::Completions { shell } => {
+            clap_complete::generate(shell, &mut Arguments::command(), "scoresheet", &mut text)
+        }
         Command::Man => manual(&mut text).map_err(Error::new)?,
         #[cfg(feature = "tools")]
         Command::Tool(tool) => crate::tools::run(tool)?,

@@ -14,7 +14,9 @@ pub fn write(file: Option<&Path>, bytes: &[u8]) -> Result<()> {
     let mut out = std::io::stdout().lock();
     match out.write_all(bytes).and_then(|()| out.flush()) {
         // Whoever closed the pipe has all that they want.
-        Err(cause) if cause.kind() != ErrorKind::BrokenPipe => Err(Error::new(format!("standard output: {cause}"))),
+        Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
+            Err(Error::new(format!("standard output: {cause}")))
+        }
         _ => Ok(()),
     }
 }
@@ -42,7 +44,11 @@ pub struct Messages {
 
 fn print(label: &str, colour: u8, text: impl Display) {
     let text = text.to_string().replace(|c: char| c.is_control() && c != '\n', "?");
-    let label = if uses_colour() && !label.is_empty() { format!("\x1b[1;{colour}m{label}\x1b[0m") } else { label.to_owned() };
+    let label = if uses_colour() && !label.is_empty() {
+        format!("\x1b[1;{colour}m{label}\x1b[0m")
+    } else {
+        label.to_owned()
+    };
     // There is nowhere left to report that standard error is closed.
     let _ = writeln!(std::io::stderr(), "{label}{text}");
 }

@@ -43,7 +43,11 @@ impl Progress {
                 bar.inc(1);
                 let (done, all) = (bar.position(), bar.length().unwrap_or(0));
                 if bar.is_hidden() && (done == all || last.elapsed() > BETWEEN_LINES) {
-                    let left = if done < all { format!(", {} left", HumanDuration(bar.eta())) } else { String::new() };
+                    let left = if done < all {
+                        format!(", {} left", HumanDuration(bar.eta()))
+                    } else {
+                        String::new()
+                    };
                     messages.note(format!("{}: {done}/{all}{left}", bar.message()));
                     *last = Instant::now();
                 }

@@ -1,8 +1,8 @@
 //! `scoresheet read`.
 
-use super::{Outcome, dialogue};
 use super::args::{Format, Read};
 use super::output::{self, Messages};
+use super::{Outcome, dialogue};
 use crate::correct::Corrections;
 use crate::decode::decode;
 use crate::error::Error;
@@ -11,8 +11,12 @@ use crate::read::Sheet;
 use crate::reading::{Move, Reading};
 
 pub fn run(arguments: Read, messages: Messages) -> Outcome {
-    output::protect(arguments.output.as_deref(), arguments.pages.iter().chain(&arguments.copy).map(AsRef::as_ref))?;
-    let mut sheet = arguments.fix.iter().cloned().fold(Sheet::new(&arguments.pages).copy(&arguments.copy), Sheet::fix);
+    output::protect(
+        arguments.output.as_deref(),
+        arguments.pages.iter().chain(&arguments.copy).map(AsRef::as_ref),
+    )?;
+    let mut sheet =
+        arguments.fix.iter().cloned().fold(Sheet::new(&arguments.pages).copy(&arguments.copy), Sheet::fix);
     if let Some(language) = arguments.letters.language() {
         sheet = sheet.language(language);
     }
@@ -24,7 +28,8 @@ pub fn run(arguments: Read, messages: Messages) -> Outcome {
     }
     let mut reading = sheet.check(&scanned, reading)?;
     if arguments.interactive {
-        reading = dialogue::run(&scanned, Corrections { fixes: arguments.fix, ..Corrections::default() }, reading)?;
+        reading =
+            dialogue::run(&scanned, Corrections { fixes: arguments.fix, ..Corrections::default() }, reading)?;
     }
     reading.overlay(&arguments.tags.merged());
     let text = match (arguments.format, &arguments.to) {
@@ -43,13 +48,27 @@ pub fn percent(chance: f32) -> String {
 
 fn list_doubts(reading: &Reading, messages: Messages) {
     reading.warnings.iter().for_each(|warning| messages.warning(warning));
-    for (ply, played) in reading.moves.iter().enumerate().filter(|(_, played)| played.doubtful || played.note.is_some()) {
+    for (ply, played) in
+        reading.moves.iter().enumerate().filter(|(_, played)| played.doubtful || played.note.is_some())
+    {
         let Move { san, confidence, alternatives, note, .. } = played;
-        let others: Vec<String> = alternatives.iter().take(3).map(|other| format!("{} {}", other.san, percent(other.confidence))).collect();
-        let others = if played.doubtful && !others.is_empty() { format!(", or {}", others.join(", ")) } else { String::new() };
+        let others: Vec<String> = alternatives
+            .iter()
+            .take(3)
+            .map(|other| format!("{} {}", other.san, percent(other.confidence)))
+            .collect();
+        let others = if played.doubtful && !others.is_empty() {
+            format!(", or {}", others.join(", "))
+        } else {
+            String::new()
+        };
         let note = note.as_ref().map_or_else(String::new, |note| format!(" ({note})"));
         let label = if played.doubtful { "doubt" } else { "note" };
-        messages.note(format!("{label}: {}={san} {}{others}{note}", crate::game::Ply(ply), percent(*confidence)));
+        messages.note(format!(
+            "{label}: {}={san} {}{others}{note}",
+            crate::game::Ply(ply),
+            percent(*confidence)
+        ));
     }
     let languages: Vec<String> = reading.languages.iter().map(|codes| codes.join("/")).collect();
     let (moves, doubts) = (reading.moves.len().div_ceil(2), reading.doubts());

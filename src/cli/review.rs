@@ -1,9 +1,9 @@
 //! `scoresheet review`.
 
+use super::Outcome;
 use super::args::Review;
 use super::batch::with_progress;
 use super::output::{self, Messages};
-use super::Outcome;
 use crate::batch::{self, Options};
 use crate::error::InFile;
 use crate::review;

@@ -79,7 +79,10 @@ impl Gate {
             self.places.len() - 1
         });
         let is_good = self.admitted < self.effort.width && behind < self.effort.margin;
-        let is_new = self.seen.last().is_some_and(|seen| placement.0.iter().zip(seen).any(|(own, seen)| own & !seen != 0));
+        let is_new = self
+            .seen
+            .last()
+            .is_some_and(|seen| placement.0.iter().zip(seen).any(|(own, seen)| own & !seen != 0));
         // A slip in the order of the cells shows its worth only a few plies later.
         let is_elsewhere = self.places[place].1 < 2 + self.effort.width / 12 && place < 8;
         if !(is_good || is_new || is_elsewhere) {

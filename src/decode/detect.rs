@@ -3,8 +3,8 @@
 use shakmaty::{Chess, Move, Role};
 
 use super::beam::Effort;
-use super::search::Problem;
 use super::ink::Ink;
+use super::search::Problem;
 use super::sheet::{Entry, Inked, Sheet};
 use super::spelling::{Habits, Letters};
 use crate::notation::Language;
@@ -16,7 +16,8 @@ const TRIAL_CELLS: usize = 90;
 /// A language within this log probability of the best one is a rival to it.
 const CLOSE: f32 = 2.5;
 /// The share of moves that each piece makes.
-const SHARES: [(Role, f32); 5] = [(Role::Knight, 0.18), (Role::Bishop, 0.16), (Role::Rook, 0.16), (Role::Queen, 0.12), (Role::King, 0.1)];
+const SHARES: [(Role, f32); 5] =
+    [(Role::Knight, 0.18), (Role::Bishop, 0.16), (Role::Rook, 0.16), (Role::Queen, 0.12), (Role::King, 0.1)];
 
 pub struct Detection {
     pub language: &'static Language,
@@ -40,8 +41,12 @@ pub fn detect(inked: &Inked, start: &Chess) -> Detection {
     // The letters alone, with no board, rule out most languages.
     let by_letters = |(place, language): (usize, &'static Language)| {
         let letters = Letters::new(language, Habits::default());
-        let fit = |ink| SHARES.iter().map(|&(role, share)| share * letters.any_square(ink, role)).sum::<f32>();
-        let score: f32 = cells.iter().map(|(_, ink)| (fit(ink) + 0.3 * ink.then_any_square(&ink.start) + 0.001).ln()).sum();
+        let fit =
+            |ink| SHARES.iter().map(|&(role, share)| share * letters.any_square(ink, role)).sum::<f32>();
+        let score: f32 = cells
+            .iter()
+            .map(|(_, ink)| (fit(ink) + 0.3 * ink.then_any_square(&ink.start) + 0.001).ln())
+            .sum();
         (score + log_prior(place), log_prior(place), language, letters)
     };
     let mut ranked: Vec<_> = Language::distinct().enumerate().map(by_letters).collect();
@@ -51,7 +56,8 @@ pub fn detect(inked: &Inked, start: &Chess) -> Detection {
         let (score, game) = trial(cells, letters, start);
         (score + prior, *language, game)
     };
-    let mut trials: Vec<_> = ranked.iter().take(TRIALS).filter(|entry| entry.0 >= hopeless).map(trial).collect();
+    let mut trials: Vec<_> =
+        ranked.iter().take(TRIALS).filter(|entry| entry.0 >= hopeless).map(trial).collect();
     trials.sort_by(|a, b| b.0.total_cmp(&a.0));
     let (score, language, game) = &trials[0];
     let rival = trials.iter().find(|other| other.0 > score - CLOSE && other.2 != *game);

@@ -34,6 +34,17 @@ const LOOK_ALIKES: [(&str, &str, f32); 14] = [
     ("S", "Ş", 0.1),
 ];
 
+/// A shape that one writer makes so that the reader takes it for another, this often.
+pub struct Quirk {
+    pub meant: Shape,
+    pub read: Shape,
+    pub share: f32,
+}
+
+pub fn is_sign(shape: Shape) -> bool {
+    KINDS.signs.contains(&shape)
+}
+
 struct Kinds {
     /// For each shape, the shapes that it counts as, with their weights.
     counts_as: Vec<Vec<(Shape, f32)>>,
@@ -47,13 +58,16 @@ fn shape(symbol: &str) -> Shape {
 
 static KINDS: LazyLock<Kinds> = LazyLock::new(|| {
     let mut counts_as: Vec<_> = (0..=u8::MAX).map(|class| vec![(Shape(class), 1.0)]).collect();
-    let mut also = |read: &str, meant: &str, weight: f32| counts_as[usize::from(shape(read).0)].push((shape(meant), weight));
+    let mut also = |read: &str, meant: &str, weight: f32| {
+        counts_as[usize::from(shape(read).0)].push((shape(meant), weight))
+    };
     LOOK_ALIKES.iter().for_each(|&(read, meant, weight)| also(read, meant, weight));
     for language in Language::all() {
         let own = language.files().iter().zip("abcdefgh".chars().map(String::from));
         own.filter(|(own, latin)| shape(own) != shape(latin)).for_each(|(own, latin)| also(own, &latin, 0.5));
     }
-    let symbols = Language::all().iter().flat_map(|l| shakmaty::Role::ALL.map(|role| l.symbols(role))).flatten();
+    let symbols =
+        Language::all().iter().flat_map(|l| shakmaty::Role::ALL.map(|role| l.symbols(role))).flatten();
     let mut pieces: Vec<Shape> = symbols.filter_map(|symbol| shapes(symbol).first().copied()).collect();
     pieces.sort_by_key(|shape| shape.0);
     pieces.dedup();
@@ -106,7 +120,10 @@ pub fn rank_shape(rank: Rank) -> Shape {
 }
 
 impl Ink {
-    pub fn new(evidence: &Evidence) -> Self {
+    pub fn new(evidence: &Evidence, quirks: &[Quirk]) -> Self {
+        if let Some(alone) = super::words::without_word(evidence) {
+            return Self { check: 1.0, ..Self::new(&alone, quirks) };
+        }
         let none = [0.0; FRAMES + 1];
         let mut ink = Self {
             frames: evidence.frames().len(),
@@ -128,16 +145,20 @@ impl Ink {
         let (mut best, mut previous) = (Vec::new(), BLANK);
         let signs = [shapes("x:"), shapes("+#")];
         for (at, frame) in evidence.frames().iter().enumerate() {
-            let mut chances: Vec<_> = frame.log_chances().map(|(shape, log)| (shape, (log / tune!("TEMP", 1.15)).exp())).collect();
+            let mut chances: Vec<_> =
+                frame.log_chances().map(|(shape, log)| (shape, (log / tune!("TEMP", 1.15)).exp())).collect();
             let total: f32 = chances.iter().map(|(_, chance)| chance).sum();
             chances.iter_mut().for_each(|(_, chance)| *chance /= total);
-            let share = |of: &[Shape]| chances.iter().filter(|(shape, _)| of.contains(shape)).map(|(_, p)| p).sum::<f32>().min(1.0);
+            let share = |of: &[Shape]| {
+                chances.iter().filter(|(shape, _)| of.contains(shape)).map(|(_, p)| p).sum::<f32>().min(1.0)
+            };
             let blank = (share(&[BLANK]) + share(&KINDS.signs)).min(1.0);
             ink.empty *= (share(&[BLANK]) + share(&shapes("-."))).min(1.0);
             ink.capture += (1.0 - ink.capture) * share(&signs[0]);
             ink.check += (1.0 - ink.check) * share(&signs[1]);
             chances.retain(|(shape, _)| *shape != BLANK && !KINDS.signs.contains(shape));
-            let top = chances.first().copied().filter(|&(_, chance)| chance > blank).unwrap_or((BLANK, blank));
+            let top =
+                chances.first().copied().filter(|&(_, chance)| chance > blank).unwrap_or((BLANK, blank));
             best.extend((top.0 != previous && top.0 != BLANK).then_some(top.0));
             // A shape that lasts several frames is one shape, and pays for being misread only once.
             let goes_on = top.0 == previous && top.0 != BLANK;
@@ -145,7 +166,12 @@ impl Ink {
             ink.blank[at] = (blank + (1.0 - blank) * if goes_on { 0.3 } else { tune!("INS", 0.004) }) / top.1;
             ink.floor[at] = (tune!("DEL", 0.00003) + (1.0 - blank) * tune!("SUB", 0.0002)) / top.1;
             let counted = chances.iter().flat_map(|&(shape, chance)| {
-                KINDS.counts_as[usize::from(shape.0)].iter().map(move |&(shape, weight)| (shape, chance * weight / top.1))
+                let own = quirks
+                    .iter()
+                    .filter(move |quirk| quirk.read == shape)
+                    .map(|quirk| (quirk.meant, quirk.share));
+                let usual = KINDS.counts_as[usize::from(shape.0)].iter().copied();
+                usual.chain(own).map(move |(shape, weight)| (shape, chance * weight / top.1))
             });
             ink.seen.push(counted.collect());
         }
@@ -161,10 +187,12 @@ impl Ink {
         ink.peak = ink.alone(&ink.spell(&ink.start, &best)).max(1.0);
         ink.squares = ink.square_tails(&ink.end);
         let bare: Track = std::array::from_fn(|at| ink.squares.iter().map(|tail| tail[at]).sum());
-        let with_file = ink.prepend(&ink.emission(|seen| File::ALL.map(file_shape).contains(&seen)), &ink.waiting(bare));
+        let with_file =
+            ink.prepend(&ink.emission(|seen| File::ALL.map(file_shape).contains(&seen)), &ink.waiting(bare));
         ink.any_square = std::array::from_fn(|at| bare[at] + 0.3 * with_file[at]);
         (ink.any_head, ink.move_like) = ink.any_move();
-        ink.is_long = best.len() > 3 || ink.seen.iter().flatten().filter(|(_, chance)| *chance > 0.05).count() > 6;
+        ink.is_long =
+            best.len() > 3 || ink.seen.iter().flatten().filter(|(_, chance)| *chance > 0.05).count() > 6;
         ink
     }
 
@@ -190,7 +218,9 @@ impl Ink {
 
     /// A head with more shapes after it.
     pub fn spell(&self, head: &Head, shapes: &[Shape]) -> Head {
-        let add = |head: Head, &shape: &Shape| self.extend(&head, &self.emission(|seen| seen == shape), Some(shape));
+        let add = |head: Head, &shape: &Shape| {
+            self.extend(&head, &self.emission(|seen| seen == shape), Some(shape))
+        };
         shapes.iter().fold(head.clone(), add)
     }
 
@@ -225,21 +255,30 @@ impl Ink {
 
     /// The ways to end the cell with these shapes, for use after a square.
     pub fn ending(&self, shapes: &[Shape]) -> Track {
-        let add = |rest: Track, &shape: &Shape| self.waiting(self.prepend(&self.emission(|seen| seen == shape), &rest));
+        let add = |rest: Track, &shape: &Shape| {
+            self.waiting(self.prepend(&self.emission(|seen| seen == shape), &rest))
+        };
         shapes.iter().rev().fold(self.end, add)
     }
 
     /// The tail of each square, followed by `rest`.
     pub fn square_tails(&self, rest: &Track) -> Vec<Track> {
         let files = File::ALL.map(|file| self.emission(|seen| seen == file_shape(file)));
-        let ranks = Rank::ALL.map(|rank| self.waiting(self.prepend(&self.emission(|seen| seen == rank_shape(rank)), rest)));
-        Square::ALL.iter().map(|square| self.prepend(&files[usize::from(square.file())], &ranks[usize::from(square.rank())])).collect()
+        let ranks = Rank::ALL
+            .map(|rank| self.waiting(self.prepend(&self.emission(|seen| seen == rank_shape(rank)), rest)));
+        Square::ALL
+            .iter()
+            .map(|square| {
+                self.prepend(&files[usize::from(square.file())], &ranks[usize::from(square.rank())])
+            })
+            .collect()
     }
 
     /// The likelihood of a head and then a square's tail, relative to the cell's likeliest reading.
     pub fn meet(&self, head: &Head, tails: &[Track], square: Square) -> f32 {
         let before = if head.last == Some(file_shape(square.file())) { &head.open } else { &head.all };
-        before.iter().zip(&tails[usize::from(square)][..self.frames]).map(|(a, b)| a * b).sum::<f32>() / self.peak
+        before.iter().zip(&tails[usize::from(square)][..self.frames]).map(|(a, b)| a * b).sum::<f32>()
+            / self.peak
     }
 
     pub fn then_any_square(&self, head: &Head) -> f32 {
@@ -253,8 +292,11 @@ impl Ink {
 
     fn any_move(&self) -> (Head, f32) {
         let (files, ranks) = (File::ALL.map(file_shape), Rank::ALL.map(rank_shape));
-        let add = |head: &Head, of: &[Shape]| self.extend(head, &self.emission(|seen| of.contains(&seen)), None);
-        let maybe = |head: &Head, of: &[Shape], weight| self.either([(head.clone(), 1.0), (add(head, of), weight)].into_iter());
+        let add =
+            |head: &Head, of: &[Shape]| self.extend(head, &self.emission(|seen| of.contains(&seen)), None);
+        let maybe = |head: &Head, of: &[Shape], weight| {
+            self.either([(head.clone(), 1.0), (add(head, of), weight)].into_iter())
+        };
         let piece = maybe(&maybe(&self.start, &KINDS.pieces, 1.0), &shapes("pt"), 0.5);
         let origin = maybe(&maybe(&piece, &files, 1.0), &ranks, 0.5);
         let square = maybe(&add(&add(&origin, &files), &ranks), &KINDS.pieces, 0.3);
@@ -262,7 +304,10 @@ impl Ink {
         let named = [&files[..], &KINDS.pieces].concat();
         let curt = add(&add(&self.start, &named).after_blank(), &named);
         let castles = self.alone(&castle) + self.alone(&self.spell(&castle, &shapes("O")));
-        (add(&add(&piece, &files), &ranks), (self.alone(&square) + castles + 0.3 * self.alone(&curt)).min(1.0))
+        (
+            add(&add(&piece, &files), &ranks),
+            (self.alone(&square) + castles + 0.3 * self.alone(&curt)).min(1.0),
+        )
     }
 }
 

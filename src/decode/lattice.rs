@@ -43,7 +43,12 @@ impl Lattice {
     /// The best game's score and edges.
     pub fn best(&self) -> (f32, Vec<Edge>) {
         let totals = self.0.iter().enumerate().flat_map(|(ply, layer)| {
-            layer.scores.iter().zip(&layer.ends).zip(0..).map(move |((score, end), line)| (score + end, ply, line))
+            layer
+                .scores
+                .iter()
+                .zip(&layer.ends)
+                .zip(0..)
+                .map(move |((score, end), line)| (score + end, ply, line))
         });
         let (score, length, mut line) = totals.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or((0.0, 0, 0));
         let mut path: Vec<Edge> = Vec::new();
@@ -60,13 +65,15 @@ impl Lattice {
         let sharpness = tune!("SHARP", 0.8);
         let mut forward = vec![vec![0.0]];
         for layer in &self.0[1..] {
-            let (before, mut sums) = (&forward[forward.len() - 1], vec![f32::NEG_INFINITY; layer.scores.len()]);
+            let (before, mut sums) =
+                (&forward[forward.len() - 1], vec![f32::NEG_INFINITY; layer.scores.len()]);
             for edge in &layer.edges {
                 add(&mut sums[edge.to as usize], before[edge.from as usize] + sharpness * edge.weight);
             }
             forward.push(sums);
         }
-        let mut backward: Vec<Vec<f32>> = self.0.iter().map(|layer| layer.ends.iter().map(|end| sharpness * end).collect()).collect();
+        let mut backward: Vec<Vec<f32>> =
+            self.0.iter().map(|layer| layer.ends.iter().map(|end| sharpness * end).collect()).collect();
         for (ply, layer) in self.0.iter().enumerate().skip(1).rev() {
             for edge in &layer.edges {
                 let after = backward[ply][edge.to as usize];
@@ -76,7 +83,9 @@ impl Lattice {
         let odds = |(ply, layer): (usize, &Layer)| {
             let mut moves: Vec<(Move, f32)> = Vec::new();
             for edge in &layer.edges {
-                let through = forward[ply - 1][edge.from as usize] + sharpness * edge.weight + backward[ply][edge.to as usize];
+                let through = forward[ply - 1][edge.from as usize]
+                    + sharpness * edge.weight
+                    + backward[ply][edge.to as usize];
                 let chance = (through - backward[0][0]).exp();
                 if chance > 1e-9 {
                     match moves.iter_mut().find(|(known, _)| *known == edge.played) {

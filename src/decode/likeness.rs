@@ -24,10 +24,17 @@ pub struct Seen {
 pub struct Trail(pub Vec<Option<Seen>>);
 
 fn target(cell: &Evidence) -> Option<Target> {
-    let text: Vec<char> = cell.best_shapes().into_iter().flat_map(|shape| Shape::text(shape).chars().next()).collect();
-    let file = |c: char| ["abcdefgh", "αβγδεζηθ", "אבגדהוזח"].iter().find_map(|files| files.chars().position(|file| file == c));
+    let text: Vec<char> =
+        cell.best_shapes().into_iter().flat_map(|shape| Shape::text(shape).chars().next()).collect();
+    let file = |c: char| {
+        ["abcdefgh", "αβγδεζηθ", "אבגדהוזח"].iter().find_map(|files| files.chars().position(|file| file == c))
+    };
     let square = |pair: &[char]| Some(file(pair[0])? as u8 + 8 * "12345678".find(pair[1])? as u8);
-    text.windows(2).rev().find_map(square).map(Target).or(text.starts_with(&['O', '-', 'O']).then_some(CASTLING))
+    text.windows(2)
+        .rev()
+        .find_map(square)
+        .map(Target)
+        .or(text.starts_with(&['O', '-', 'O']).then_some(CASTLING))
 }
 
 fn seen(cell: &Evidence) -> Option<Seen> {
@@ -35,7 +42,8 @@ fn seen(cell: &Evidence) -> Option<Seen> {
 }
 
 pub fn trail(pages: &[&Record]) -> Trail {
-    let written = pages.iter().flat_map(|page| &page.cells).filter(|cell| !cell.evidence.best_shapes().is_empty());
+    let written =
+        pages.iter().flat_map(|page| &page.cells).filter(|cell| !cell.evidence.best_shapes().is_empty());
     let mut targets: Vec<_> = written.map(|cell| seen(&cell.evidence)).collect();
     targets.truncate(targets.iter().rposition(Option::is_some).map_or(0, |last| last + 1));
     Trail(targets)
@@ -69,11 +77,14 @@ pub fn likeness(a: &Trail, b: &Trail) -> Likeness {
             }
             if i > 0 && j > 0 {
                 let (score, shared) = above[j - 1];
-                row[j] = better(row[j], match (a[i - 1], b[j - 1]) {
-                    (Some(x), Some(y)) if x.target == y.target => (score + 1.0, shared + 1),
-                    (Some(_), Some(_)) => (score - 0.35, shared),
-                    _ => (score - 0.05, shared),
-                });
+                row[j] = better(
+                    row[j],
+                    match (a[i - 1], b[j - 1]) {
+                        (Some(x), Some(y)) if x.target == y.target => (score + 1.0, shared + 1),
+                        (Some(_), Some(_)) => (score - 0.35, shared),
+                        _ => (score - 0.05, shared),
+                    },
+                );
             }
             if row[j].0 > best.0.0 {
                 best = (row[j], i, j);
@@ -83,15 +94,25 @@ pub fn likeness(a: &Trail, b: &Trail) -> Likeness {
     }
     let ((_, shared), i, j) = best;
     let legible = |rest: &[Option<Seen>]| rest.iter().flatten().count();
-    let differ = |(x, y): &(&Option<Seen>, &Option<Seen>)| x.zip(**y).is_some_and(|(x, y)| x.is_clear && y.is_clear && x.target != y.target);
+    let differ = |(x, y): &(&Option<Seen>, &Option<Seen>)| {
+        x.zip(**y).is_some_and(|(x, y)| x.is_clear && y.is_clear && x.target != y.target)
+    };
     let clearly_parted = a[i..].iter().zip(&b[j..]).filter(differ).count();
-    Likeness { clearly_parted, shared, share: shared as f32 / legible(a).min(legible(b)).max(1) as f32, parted: legible(&a[i..]).min(legible(&b[j..])) }
+    Likeness {
+        clearly_parted,
+        shared,
+        share: shared as f32 / legible(a).min(legible(b)).max(1) as f32,
+        parted: legible(&a[i..]).min(legible(&b[j..])),
+    }
 }
 
 impl Likeness {
     /// Sure enough to join two sheets unasked.
     pub fn is_one_game(&self) -> bool {
-        self.shared >= 4 && self.clearly_parted < 3 && self.share >= 0.45 && self.parted < 6.min(self.shared / 3 + 1)
+        self.shared >= 4
+            && self.clearly_parted < 3
+            && self.share >= 0.45
+            && self.parted < 6.min(self.shared / 3 + 1)
     }
 }
 

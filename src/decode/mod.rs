@@ -18,6 +18,7 @@ mod spelling;
 mod steps;
 #[cfg(test)]
 pub mod tests;
+mod words;
 
 use shakmaty::Chess;
 
@@ -82,8 +83,14 @@ struct Outcome {
 }
 
 fn search(request: &Request, inked: &[Inked], letters: &[Letters], effort: Effort) -> Result<Outcome, Fix> {
-    let sheets: Vec<Sheet> = inked.iter().zip(letters).map(|(inked, letters)| Sheet::new(&inked.0, letters)).collect();
-    let problem = Problem { sheets: &sheets, fixes: request.fixes, unwritten: request.unwritten, start: &Chess::default() };
+    let sheets: Vec<Sheet> =
+        inked.iter().zip(letters).map(|(inked, letters)| Sheet::new(&inked.0, letters)).collect();
+    let problem = Problem {
+        sheets: &sheets,
+        fixes: request.fixes,
+        unwritten: request.unwritten,
+        start: &Chess::default(),
+    };
     let lattice = problem.search(effort)?;
     let (_, path) = lattice.best();
     Ok(Outcome { steps: steps::replay(problem.start, &path, &sheets), lattice })
@@ -99,7 +106,10 @@ pub fn decode(request: &Request) -> Result<Reading> {
         source.language.clone().unwrap_or_else(|| {
             let found = detect::detect(inked, &Chess::default());
             warnings.extend(found.rival.map(|rival| {
-                format!("read as {}, but {rival} fits too and gives another game; name the language to settle it", found.language)
+                format!(
+                    "read as {}, but {rival} fits too and gives another game; name the language to settle it",
+                    found.language
+                )
             }));
             found.language.clone()
         })
@@ -113,17 +123,28 @@ pub fn decode(request: &Request) -> Result<Reading> {
         inked.truncate(1);
     }
 
-    let letters = |habits: &dyn Fn(usize) -> Habits| -> Vec<Letters> {
-        (0..inked.len()).map(|sheet| Letters::new(&languages[sheet], habits(sheet))).collect()
-    };
-    let first = search(request, &inked, &letters(&|_| Habits::default()), QUICK).ok();
-    let learned = first.as_ref().filter(|_| levers::uses("habits"));
-    let letters = letters(&|sheet| learned.map_or_else(Habits::default, |first| habits::of(&first.steps, sheet, &inked[sheet])));
+    let mut letters: Vec<Letters> =
+        languages.iter().map(|language| Letters::new(language, Habits::default())).collect();
+    let first = search(request, &inked, &letters, QUICK).ok();
+    if let Some(Outcome { steps, .. }) = first.as_ref().filter(|_| levers::uses("habits")) {
+        for (sheet, (inked, language)) in inked.iter_mut().zip(&languages).enumerate() {
+            letters[sheet] = Letters::new(language, habits::of(steps, sheet, inked));
+            inked.adapt(&habits::quirks(steps, sheet, inked, language));
+        }
+    }
     let is_smooth = first.is_some_and(|first| steps::is_smooth(&first.steps, &inked, request.fixes));
-    let wide = Effort { width: tune!("W", 150.0) as usize, margin: tune!("MARGIN", 14.0), variety: tune!("V", 2.0) as usize, reach: tune!("REACH", 20.0) };
+    let wide = Effort {
+        width: tune!("W", 150.0) as usize,
+        margin: tune!("MARGIN", 14.0),
+        variety: tune!("V", 2.0) as usize,
+        reach: tune!("REACH", 20.0),
+    };
     let effort = if is_smooth || !levers::uses("wide") { CAREFUL } else { wide };
-    let outcome = search(request, &inked, &letters, effort).or_else(|_| search(request, &inked, &letters, UTMOST));
-    let outcome = outcome.map_err(|fix| Error::new(format!("no legal game was found that has the fix {fix} and those before it")))?;
+    let outcome =
+        search(request, &inked, &letters, effort).or_else(|_| search(request, &inked, &letters, UTMOST));
+    let outcome = outcome.map_err(|fix| {
+        Error::new(format!("no legal game was found that has the fix {fix} and those before it"))
+    })?;
     Ok(report::reading(request, &languages, &inked, &outcome, warnings))
 }
 
@@ -146,6 +167,7 @@ impl<'a> Trial<'a> {
 
     /// The same score, for play from `position`.
     pub fn after(&self, position: &Chess, language: &Language) -> f32 {
-        detect::trial(&self.0.0, &Letters::new(language, Habits::default()), position).0 / self.0.moves_from(0).max(1.0)
+        detect::trial(&self.0.0, &Letters::new(language, Habits::default()), position).0
+            / self.0.moves_from(0).max(1.0)
     }
 }

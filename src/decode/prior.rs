@@ -88,7 +88,8 @@ impl<'a> Situation<'a> {
             let role = board.role_at(square).filter(|&role| role != Role::King);
             role.filter(|&role| attacker.danger(role, square, defender.up_to[4].contains(square)) > 2)
         };
-        let threatened = (board.by_color(us) & theirs.up_to[4]).into_iter().filter_map(|at| in_danger(at, &theirs, &ours));
+        let threatened =
+            (board.by_color(us) & theirs.up_to[4]).into_iter().filter_map(|at| in_danger(at, &theirs, &ours));
         let pieces = (board.occupied() ^ board.pawns()).count() as u32;
         Self {
             threatened: threatened.max().map_or(0, |role| role as u32),
@@ -118,8 +119,8 @@ impl<'a> Situation<'a> {
         let enemies = board.by_color(!us);
         let reach = attacks::attacks(to, m.promotion().unwrap_or(role).of(us), occupied);
         let king = board.king_of(!us).unwrap_or(to);
-        let uncovers = attacks::ray(king, from).any()
-            && (board.attacks_to(king, us, occupied).without(from)).any();
+        let uncovers =
+            attacks::ray(king, from).any() && (board.attacks_to(king, us, occupied).without(from)).any();
         let check = (reach.contains(king) && !m.is_castle()) || uncovers;
 
         let is_push = role == Role::Pawn && !m.is_capture();
@@ -155,23 +156,47 @@ impl<'a> Situation<'a> {
             [start, self.phase, self.age, 0],
             [start, end, m.promotion().map_or(0, |role| role as u32), u32::from(self.phase > 3)],
             [piece, victim, danger, self.phase / 2 * 2 + u32::from(defended)],
-            [piece, was_in_danger * 2 + u32::from(newly_attacked), danger, victim * 2 + u32::from(self.in_check)],
+            [
+                piece,
+                was_in_danger * 2 + u32::from(newly_attacked),
+                danger,
+                victim * 2 + u32::from(self.in_check),
+            ],
             [piece, near(last), taken, victim * 5 + danger],
             [end, code(last), 0, 0],
             [end, code(own), 0, 0],
-            [piece, u32::from(check) + 2 * u32::from(hits_last), danger, self.phase * 2 + u32::from(victim > 0)],
-            [piece, best(reach & enemies), best(reach & self.loose), danger * 4 + (reach & enemies).count().min(3) as u32],
+            [
+                piece,
+                u32::from(check) + 2 * u32::from(hits_last),
+                danger,
+                self.phase * 2 + u32::from(victim > 0),
+            ],
+            [
+                piece,
+                best(reach & enemies),
+                best(reach & self.loose),
+                danger * 4 + (reach & enemies).count().min(3) as u32,
+            ],
             [self.threatened * 5 + was_in_danger, piece, victim * 2 + u32::from(check), best(guards)],
             [piece, from.distance(king), to.distance(king), self.phase],
             [end, pawns(us, around), pawns(!us, around), 0],
-            [piece * 4 + open, self.seen(to) / 8, again, self.phase / 2 * 2 + u32::from(from.file() == to.file())],
+            [
+                piece * 4 + open,
+                self.seen(to) / 8,
+                again,
+                self.phase / 2 * 2 + u32::from(from.file() == to.file()),
+            ],
             [end, home * 3 + u32::from(king.file()) / 3, mobility(reach), u32::from(self.phase > 3)],
-            self.book.map_or([piece, mobility(reach), mobility(board.attacks_from(from)), 0], |key| [key, start, end, 1]),
+            self.book.map_or([piece, mobility(reach), mobility(board.attacks_from(from)), 0], |key| {
+                [key, start, end, 1]
+            }),
         ];
         let mut family = 0u64;
         let place = |key: [u32; 4]| {
             family += 1;
-            let mix = |hash: u64, part: u32| (hash.rotate_left(23) ^ u64::from(part)).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+            let mix = |hash: u64, part: u32| {
+                (hash.rotate_left(23) ^ u64::from(part)).wrapping_mul(0x9E37_79B9_7F4A_7C15)
+            };
             (key.into_iter().fold(family, mix) >> 40) as usize % WEIGHTS
         };
         (keys.map(place), check)

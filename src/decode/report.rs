@@ -43,17 +43,27 @@ fn confidence(ply: usize, steps: &[Step], odds: &Odds) -> f32 {
     let near = &steps[ply.saturating_sub(4)..(ply + 7).min(steps.len())];
     let trouble = near.iter().filter(|step| step.fit() < DEPARTS).count() as f32 / near.len() as f32;
     let strain = 1.0 / (1.0 + step.fit() / tune!("STRAIN", 0.01));
-    posterior.min(1.0) * (1.0 - 0.001 - strain * (tune!("C1", 0.1) + tune!("C2", 0.9) * trouble) - tune!("C3", 0.5) * trouble * trouble).max(0.05)
+    posterior.min(1.0)
+        * (1.0
+            - 0.001
+            - strain * (tune!("C1", 0.1) + tune!("C2", 0.9) * trouble)
+            - tune!("C3", 0.5) * trouble * trouble)
+            .max(0.05)
 }
 
 fn alternatives(step: &Step, odds: &Odds, left: f32) -> Vec<Alternative> {
-    let posterior = |played| odds.moves.iter().find(|(known, _)| *known == played).map_or(0.0, |found| found.1);
+    let posterior =
+        |played| odds.moves.iter().find(|(known, _)| *known == played).map_or(0.0, |found| found.1);
     let others = step.rivals.iter().filter(|(played, _)| *played != step.played);
-    let mut others: Vec<_> = others.map(|&(played, local)| (played, posterior(played) + 0.02 * local)).collect();
+    let mut others: Vec<_> =
+        others.map(|&(played, local)| (played, posterior(played) + 0.02 * local)).collect();
     others.sort_by(|a, b| b.1.total_cmp(&a.1));
     let total: f32 = others.iter().map(|(_, weight)| weight).sum();
     let scale = (left / total.max(1e-9)).min(2.0);
-    let alternative = |&(played, weight): &(_, f32)| Alternative { san: san(&step.before, played), confidence: rounded(weight * scale) };
+    let alternative = |&(played, weight): &(_, f32)| Alternative {
+        san: san(&step.before, played),
+        confidence: rounded(weight * scale),
+    };
     others.iter().take(ALTERNATIVES).map(alternative).collect()
 }
 
@@ -69,7 +79,8 @@ fn note(ply: usize, steps: &[Step], inked: &[Inked], san: &str) -> Option<String
             continue;
         };
         let passed = (end_on(&steps[..ply], sheet)..cell).filter(|&passed| cells.0[passed].1.move_like > 0.5);
-        notes.extend(passed.map(|passed| format!("{place}{} before it is no move of the game", text(passed))));
+        notes
+            .extend(passed.map(|passed| format!("{place}{} before it is no move of the game", text(passed))));
         notes.extend((fit < DEPARTS).then(|| match cells.0[cell].1.move_like {
             _ if text(cell).is_empty() => format!("{place}the cell is empty"),
             0.3.. => format!("{place}written {}, played {san}", text(cell)),
@@ -93,7 +104,9 @@ fn sign(step: &Step, inked: &[Inked]) -> Option<String> {
 fn result(request: &Request, inked: &[Inked], steps: &[Step]) -> (&'static str, Option<String>) {
     let in_grid = inked.iter().enumerate().filter_map(|(sheet, cells)| {
         let rest = cells.0[end_on(steps, sheet)..].iter();
-        ending::written(&rest.map(|(entry, _)| (entry.evidence, entry.side == Some(Side::White))).collect::<Vec<_>>())
+        ending::written(
+            &rest.map(|(entry, _)| (entry.evidence, entry.side == Some(Side::White))).collect::<Vec<_>>(),
+        )
     });
     let in_header = header(request, inked.len()).filter_map(|word| ending::result_in(word, 0.9));
     let written = ending::agreed(in_grid.chain(in_header));
@@ -111,15 +124,27 @@ fn header<'a>(request: &'a Request, sheets: usize) -> impl Iterator<Item = &'a c
     first_pages.flat_map(|page| &page.header).map(|word| &word.evidence)
 }
 
-pub fn reading(request: &Request, languages: &[Language], inked: &[Inked], outcome: &Outcome, mut warnings: Vec<String>) -> Reading {
+pub fn reading(
+    request: &Request,
+    languages: &[Language],
+    inked: &[Inked],
+    outcome: &Outcome,
+    mut warnings: Vec<String>,
+) -> Reading {
     let (steps, odds) = (believed(&outcome.steps, request, inked), outcome.lattice.odds());
-    let sheets: Vec<Vec<Cell>> = request.sheets.iter().enumerate().map(|(sheet, source)| Cell::all(sheet, source.pages.iter().copied()).collect()).collect();
+    let sheets: Vec<Vec<Cell>> = request
+        .sheets
+        .iter()
+        .enumerate()
+        .map(|(sheet, source)| Cell::all(sheet, source.pages.iter().copied()).collect())
+        .collect();
     let is_fixed = |ply: usize| request.fixes.iter().any(|fix| fix.ply.0 == ply);
     let mut moves: Vec<Move> = Vec::new();
     for (ply, (step, odds)) in steps.iter().zip(&odds).enumerate() {
         let san = san(&step.before, step.played);
         let confidence = if is_fixed(ply) { 1.0 } else { confidence(ply, steps, odds) };
-        let place = |sheet: usize| Some(sheet * sheets[0].len() + inked[sheet].0[step.cells[sheet]?.0].0.index);
+        let place =
+            |sheet: usize| Some(sheet * sheets[0].len() + inked[sheet].0[step.cells[sheet]?.0].0.index);
         moves.push(Move {
             number: Ply(ply).number(),
             side: Ply(ply).side(),
@@ -133,7 +158,8 @@ pub fn reading(request: &Request, languages: &[Language], inked: &[Inked], outco
         });
     }
 
-    let left_over = |sheet: usize| inked.get(sheet).map_or(0.0, |cells| cells.moves_from(end_on(steps, sheet)));
+    let left_over =
+        |sheet: usize| inked.get(sheet).map_or(0.0, |cells| cells.moves_from(end_on(steps, sheet)));
     let fullest = usize::from(left_over(1) > left_over(0));
     let mut unread = Vec::new();
     if !is_fixed(steps.len()) {
@@ -158,7 +184,11 @@ pub fn reading(request: &Request, languages: &[Language], inked: &[Inked], outco
     for (sheet, source) in request.sheets.iter().enumerate() {
         for (page, record) in source.pages.iter().enumerate() {
             let copy = if sheet > 0 { "copy, " } else { "" };
-            let place = if source.pages.len() > 1 || sheet > 0 { format!("{copy}page {}: ", page + 1) } else { String::new() };
+            let place = if source.pages.len() > 1 || sheet > 0 {
+                format!("{copy}page {}: ", page + 1)
+            } else {
+                String::new()
+            };
             warnings.extend(record.warnings.iter().map(|warning| format!("{place}{warning}")));
         }
     }
@@ -170,7 +200,10 @@ pub fn reading(request: &Request, languages: &[Language], inked: &[Inked], outco
     }
     Reading {
         language: languages.first().unwrap_or(Language::english()).code().to_owned(),
-        languages: languages.iter().map(|language| language.alike().iter().map(|l| l.code().to_owned()).collect()).collect(),
+        languages: languages
+            .iter()
+            .map(|language| language.alike().iter().map(|l| l.code().to_owned()).collect())
+            .collect(),
         result: result.to_owned(),
         moves,
         cells: sheets.concat(),

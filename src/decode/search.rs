@@ -42,7 +42,9 @@ struct Candidate {
 
 pub fn origin(m: Move, among: impl Iterator<Item = Move>) -> Origin {
     let mut origin = Origin::Needless;
-    for rival in among.filter(|rival| rival.to() == m.to() && rival.role() == m.role() && rival.from() != m.from()) {
+    for rival in
+        among.filter(|rival| rival.to() == m.to() && rival.role() == m.role() && rival.from() != m.from())
+    {
         let same_file = rival.from().map(|from| from.file()) == m.from().map(|from| from.file());
         origin = if same_file || origin == Origin::Rank { Origin::Rank } else { Origin::File };
     }
@@ -83,17 +85,30 @@ impl Problem<'_> {
         let last_fix = self.fixes.iter().max_by_key(|fix| (fix.ply, fix.san.is_some()));
         let shortest = last_fix.map_or(0, |fix| fix.ply.0 + usize::from(fix.san.is_some()));
         let start = self.start.clone();
-        let mut lines = vec![Line { placement: Placement::of(&start), position: start, recent: [None; 2], at: [0; 2], score: 0.0 }];
+        let mut lines = vec![Line {
+            placement: Placement::of(&start),
+            position: start,
+            recent: [None; 2],
+            at: [0; 2],
+            score: 0.0,
+        }];
         let mut layers = vec![Layer::default()];
         let (mut best_end, mut candidates) = (f32::MIN, Vec::new());
         for ply in (self.first_ply()..=2 * limits::MOVES).map(Ply) {
-            let end = |line: &Line| if ply.0 < shortest { f32::NEG_INFINITY } else { self.sum(line.at, |sheet, at| sheet.over[at]) };
+            let end = |line: &Line| {
+                if ply.0 < shortest {
+                    f32::NEG_INFINITY
+                } else {
+                    self.sum(line.at, |sheet, at| sheet.over[at])
+                }
+            };
             let ends: Vec<f32> = lines.iter().map(end).collect();
             best_end = lines.iter().zip(&ends).map(|(line, end)| line.score + end).fold(best_end, f32::max);
             if let Some(layer) = layers.last_mut() {
                 (layer.ends, layer.scores) = (ends, lines.iter().map(|line| line.score).collect());
             }
-            if self.fixes.iter().any(|fix| fix.ply == ply && fix.san.is_none()) || ply.0 == 2 * limits::MOVES {
+            if self.fixes.iter().any(|fix| fix.ply == ply && fix.san.is_none()) || ply.0 == 2 * limits::MOVES
+            {
                 break;
             }
             self.extend(&lines, ply, (effort.reach, trust), best_end, &mut candidates);
@@ -113,8 +128,16 @@ impl Problem<'_> {
     }
 
     /// Lists every line's next steps that come within `reach` of the best one.
-    fn extend(&self, lines: &[Line], ply: Ply, (reach, trust): (f32, f32), best_end: f32, found: &mut Vec<Candidate>) {
-        let pins: Vec<&San> = self.fixes.iter().filter(|fix| fix.ply == ply).filter_map(|fix| fix.san.as_ref()).collect();
+    fn extend(
+        &self,
+        lines: &[Line],
+        ply: Ply,
+        (reach, trust): (f32, f32),
+        best_end: f32,
+        found: &mut Vec<Candidate>,
+    ) {
+        let pins: Vec<&San> =
+            self.fixes.iter().filter(|fix| fix.ply == ply).filter_map(|fix| fix.san.as_ref()).collect();
         let is_unwritten = self.unwritten.contains(&ply);
         let (mut choices, mut ways): (Vec<Choice>, [Vec<Way>; 2]) = Default::default();
         let mut scores: [Vec<f32>; 2] = Default::default();
@@ -136,7 +159,8 @@ impl Problem<'_> {
             let mut pairs = Vec::new();
             for (i, a) in ways[0].iter().enumerate() {
                 for (j, b) in ways[1].iter().enumerate() {
-                    let unseen = self.sheets.len() > 1 && !is_unwritten && a.cell.is_none() && b.cell.is_none();
+                    let unseen =
+                        self.sheets.len() > 1 && !is_unwritten && a.cell.is_none() && b.cell.is_none();
                     let cost = (a.cost + b.cost).min(if unseen { -8.0 } else { 0.0 });
                     let base = line.score + self.ahead([a.next, b.next]);
                     pairs.extend((base + cost > bar).then_some((i, j, cost, base)));
@@ -147,7 +171,8 @@ impl Problem<'_> {
             }
             prior::choices(&line.position, line.recent, trust, &mut choices);
             let hope = pairs.iter().map(|(_, _, cost, base)| base + cost).fold(f32::MIN, f32::max);
-            for choice in choices.iter().filter(|choice| pins.iter().all(|san| satisfies(san, choice.played))) {
+            for choice in choices.iter().filter(|choice| pins.iter().all(|san| satisfies(san, choice.played)))
+            {
                 let played = choice.played;
                 if hope + choice.log_prior < bar {
                     continue;
@@ -166,7 +191,10 @@ impl Problem<'_> {
                         if let Some(cell) = ways[index][way].cell.filter(|_| base + weight > bar) {
                             let score = &mut scores[index][way];
                             if score.is_nan() {
-                                *score = self.sheets[index].cells[cell].fit(played, origin, choice.check).total.ln();
+                                *score = self.sheets[index].cells[cell]
+                                    .fit(played, origin, choice.check)
+                                    .total
+                                    .ln();
                             }
                             weight += *score;
                         }

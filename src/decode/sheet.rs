@@ -1,8 +1,8 @@
 //! One player's cells in a row, and what it costs to read the next move from them in each way.
 //!
-//! All scores are log probabilities. The costs are rough rates from the training sheets.
+//! All scores are log probabilities. The costs are estimates, checked on the `dev` sheets.
 
-use super::ink::Ink;
+use super::ink::{Ink, Quirk};
 use super::spelling::{Letters, Spellings};
 use crate::evidence::Evidence;
 use crate::game::{Ply, Side};
@@ -30,7 +30,7 @@ impl<'a> Inked<'a> {
     pub fn new(entries: &[Entry<'a>]) -> Self {
         let end = entries.iter().rposition(|entry| !entry.evidence.best_shapes().is_empty());
         let entries = &entries[..end.map_or(0, |last| (last + 3).min(entries.len()))];
-        let inks: Vec<Ink> = entries.iter().map(|entry| Ink::new(entry.evidence)).collect();
+        let inks: Vec<Ink> = entries.iter().map(|entry| Ink::new(entry.evidence, &[])).collect();
         let mut kept = vec![true; inks.len()];
         let mut at = 0;
         while at < inks.len() {
@@ -41,7 +41,23 @@ impl<'a> Inked<'a> {
             }
             at += run + 1;
         }
-        Self(entries.iter().copied().zip(inks).zip(kept).filter(|(_, kept)| *kept).map(|(cell, _)| cell).collect())
+        Self(
+            entries
+                .iter()
+                .copied()
+                .zip(inks)
+                .zip(kept)
+                .filter(|(_, kept)| *kept)
+                .map(|(cell, _)| cell)
+                .collect(),
+        )
+    }
+
+    pub fn adapt(&mut self, quirks: &[Quirk]) {
+        self.0
+            .iter_mut()
+            .filter(|_| !quirks.is_empty())
+            .for_each(|(entry, ink)| *ink = Ink::new(entry.evidence, quirks));
     }
 
     /// About how many moves are written from one cell on.
@@ -81,7 +97,9 @@ impl<'a> Sheet<'a> {
         let (mut over, mut ahead) = (vec![0.0; inked.len() + 1], vec![0.0; inked.len() + 1]);
         let mut moves_left = 0.0;
         for (at, (_, ink)) in inked.iter().enumerate().rev() {
-            let unused = (ink.empty + tune!("JTAIL", 0.03) * (1.0 - ink.move_like) + tune!("TAIL", 0.0015)).min(1.0).ln();
+            let unused = (ink.empty + tune!("JTAIL", 0.03) * (1.0 - ink.move_like) + tune!("TAIL", 0.0015))
+                .min(1.0)
+                .ln();
             over[at] = over[at + 1] + unused;
             moves_left += ink.move_like;
             let in_game = if moves_left > 1.5 { -5.0 } else { unused };
@@ -110,7 +128,11 @@ impl<'a> Sheet<'a> {
         let reach = if self.edits { at + MOST_SKIPS + 1 } else { at + 1 };
         let written = (at..reach.min(self.cells.len())).map(move |cell| {
             let wrong_column = self.sides[cell].is_some_and(|side| side != ply.side());
-            let way = Way { cell: Some(cell), next: cell + 1, cost: skipped - tune!("COLUMN", 0.8) * f32::from(wrong_column) };
+            let way = Way {
+                cell: Some(cell),
+                next: cell + 1,
+                cost: skipped - tune!("COLUMN", 0.8) * f32::from(wrong_column),
+            };
             // Cells are passed over in runs, so each further one costs less.
             skipped += self.skips[cell] + if cell > at { 1.5 } else { 0.0 };
             way

@@ -1,6 +1,6 @@
 //! How likely a cell's ink is under each move: a sum over spellings and over a writer's slips.
 //!
-//! The shares here are rough rates from the training sheets.
+//! The shares here are estimates, checked on the `dev` sheets.
 
 use std::cell::OnceCell;
 
@@ -46,7 +46,10 @@ impl Letters {
         let alike = language.alike();
         let symbols = Role::ALL.map(|role| {
             let mut found: Vec<(Vec<Shape>, f32)> = Vec::new();
-            let own = alike.iter().flat_map(|l| l.symbols(role)).map(|s| (s, if language.is_borrowed(role, s) { 0.2 } else { 1.0 }));
+            let own = alike
+                .iter()
+                .flat_map(|l| l.symbols(role))
+                .map(|s| (s, if language.is_borrowed(role, s) { 0.2 } else { 1.0 }));
             let english = (&Language::english().symbols(role)[0], habits.english[index(role)]);
             for (symbol, weight) in own.chain([english]) {
                 let symbol = shapes(symbol);
@@ -61,7 +64,9 @@ impl Letters {
     }
 
     fn head(&self, ink: &Ink, after: &Head, role: Role) -> Head {
-        ink.either(self.symbols[index(role)].iter().map(|(symbol, weight)| (ink.spell(after, symbol), *weight)))
+        ink.either(
+            self.symbols[index(role)].iter().map(|(symbol, weight)| (ink.spell(after, symbol), *weight)),
+        )
     }
 
     /// The likelihood of the cell as a move of this piece to any square.
@@ -125,7 +130,9 @@ impl<'a> Spellings<'a> {
             let mut row = Square::ALL.map(|square| ink.meet(&heads[index(role)], &ink.squares, square));
             if letters.may_follow {
                 let tails = letters.followed_by(ink, role);
-                Square::ALL.iter().for_each(|&square| row[usize::from(square)] += ink.meet(&ink.start, &tails, square));
+                Square::ALL
+                    .iter()
+                    .for_each(|&square| row[usize::from(square)] += ink.meet(&ink.start, &tails, square));
             }
             row
         });
@@ -154,8 +161,11 @@ impl<'a> Spellings<'a> {
         let written = Role::ALL.map(|role| {
             let mut row = self.short[index(role)];
             if self.ink.is_long || role == Role::Pawn {
-                let any = self.ink.either(self.origins(role).iter().map(|head| (head.clone().after_blank(), 0.5)));
-                Square::ALL.iter().for_each(|&to| row[usize::from(to)] += self.ink.meet(&any, &self.ink.squares, to));
+                let any =
+                    self.ink.either(self.origins(role).iter().map(|head| (head.clone().after_blank(), 0.5)));
+                Square::ALL
+                    .iter()
+                    .for_each(|&to| row[usize::from(to)] += self.ink.meet(&any, &self.ink.squares, to));
             }
             row
         });
@@ -166,8 +176,14 @@ impl<'a> Spellings<'a> {
             let on_rank: [f32; 8] = std::array::from_fn(|rank| row[8 * rank..][..8].iter().sum());
             std::array::from_fn(|to| {
                 let (file, rank) = (to % 8, to / 8);
-                let beside = [(file > 0, to.wrapping_sub(1)), (file < 7, to + 1), (rank > 0, to.wrapping_sub(8)), (rank < 7, to + 8)];
-                let one_off: f32 = beside.iter().filter(|(exists, _)| *exists).map(|&(_, near)| row[near]).sum();
+                let beside = [
+                    (file > 0, to.wrapping_sub(1)),
+                    (file < 7, to + 1),
+                    (rank > 0, to.wrapping_sub(8)),
+                    (rank < 7, to + 8),
+                ];
+                let one_off: f32 =
+                    beside.iter().filter(|(exists, _)| *exists).map(|&(_, near)| row[near]).sum();
                 k * (0.003 * row[to]
                     + 0.004 * row[to ^ 56]
                     + 0.002 * row[to ^ 7]
@@ -199,7 +215,11 @@ impl<'a> Spellings<'a> {
         });
         let (file, piece) = (usize::from(m.to().file()), &table[8 + index(m.role())]);
         let by_pawn = &table[usize::from(from.file())];
-        let pawn_forms = if m.role() == Role::Pawn { 0.06 * by_pawn[file] + 0.004 * by_pawn[8 + index(victim)] } else { 0.0 };
+        let pawn_forms = if m.role() == Role::Pawn {
+            0.06 * by_pawn[file] + 0.004 * by_pawn[8 + index(victim)]
+        } else {
+            0.0
+        };
         pawn_forms + 0.004 * piece[file] + 0.01 * piece[8 + index(victim)]
     }
 
@@ -216,7 +236,8 @@ impl<'a> Spellings<'a> {
             true => seen * habit + (1.0 - seen) * (1.0 - habit),
             false => seen * stray + (1.0 - seen),
         };
-        let signs = sign(ink.capture, m.is_capture(), habits.captures, tune!("SX", 0.015)) * sign(ink.check, check, habits.checks, tune!("SC", 0.02));
+        let signs = sign(ink.capture, m.is_capture(), habits.captures, tune!("SX", 0.015))
+            * sign(ink.check, check, habits.checks, tune!("SC", 0.02));
         Fit { exact: letters, total: (letters + slipped) * signs + self.floor * signs.sqrt() }
     }
 
@@ -237,17 +258,20 @@ impl<'a> Spellings<'a> {
             let mut sum = shares[0] * short;
             if shares[1] > 0.0 {
                 let origins = self.origins(role);
-                sum += shares[1] * ink.meet(&origins[file], tails, to) + shares[2] * ink.meet(&origins[rank], tails, to);
+                sum += shares[1] * ink.meet(&origins[file], tails, to)
+                    + shares[2] * ink.meet(&origins[rank], tails, to);
             }
             if ink.is_long && ink.meet(&ink.any_head, tails, to) > 1e-3 {
-                sum += 0.03 * ink.meet(&ink.spell(&self.origins(role)[file], &[rank_shape(from.rank())]), tails, to);
+                sum += 0.03
+                    * ink.meet(&ink.spell(&self.origins(role)[file], &[rank_shape(from.rank())]), tails, to);
             }
             sum
         };
         let mut sum = with(&ink.squares, self.short[index(role)][usize::from(to)]);
         if let Some(crown) = m.promotion() {
             let tails = self.promotions[index(crown)].get_or_init(|| self.letters.followed_by(ink, crown));
-            sum = sum * if crown == Role::Queen { 0.25 } else { 0.02 } + with(tails, ink.meet(&self.heads[0], tails, to));
+            sum = sum * if crown == Role::Queen { 0.25 } else { 0.02 }
+                + with(tails, ink.meet(&self.heads[0], tails, to));
         }
         sum + m.capture().map_or(0.0, |victim| self.curt(m, from, victim))
     }

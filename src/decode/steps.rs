@@ -32,9 +32,16 @@ pub fn replay(start: &Chess, path: &[Edge], sheets: &[Sheet]) -> Vec<Step> {
     let (mut position, mut recent, mut choices) = (start.clone(), [None; 2], Vec::new());
     let step = |edge: &Edge| {
         prior::choices(&position, recent, 0.8, &mut choices);
-        let mut step = Step { before: position.clone(), played: edge.played, check: false, cells: [None; 2], rivals: Vec::new() };
+        let mut step = Step {
+            before: position.clone(),
+            played: edge.played,
+            check: false,
+            cells: [None; 2],
+            rivals: Vec::new(),
+        };
         for choice in &choices {
-            let rivals = choices.iter().map(|choice| choice.played).filter(|rival| rival.role() != Role::Pawn);
+            let rivals =
+                choices.iter().map(|choice| choice.played).filter(|rival| rival.role() != Role::Pawn);
             let (origin, mut chance) = (origin(choice.played, rivals), choice.log_prior.exp());
             for (index, sheet) in sheets.iter().enumerate() {
                 let Some(cell) = edge.cells[index].map(usize::from) else { continue };
@@ -64,6 +71,12 @@ pub fn end_on(steps: &[Step], sheet: usize) -> usize {
 pub fn is_smooth(steps: &[Step], inked: &[Inked], fixes: &[Fix]) -> bool {
     let is_fixed = |ply: usize| fixes.iter().any(|fix| fix.ply.0 == ply);
     let all_fit = steps.iter().enumerate().all(|(ply, step)| step.fit() > DEPARTS || is_fixed(ply));
-    let used = |sheet: usize| steps.iter().filter_map(|step| step.cells[sheet]).map(|(cell, _)| inked[sheet].0[cell].1.move_like).sum::<f32>();
+    let used = |sheet: usize| {
+        steps
+            .iter()
+            .filter_map(|step| step.cells[sheet])
+            .map(|(cell, _)| inked[sheet].0[cell].1.move_like)
+            .sum::<f32>()
+    };
     all_fit && (0..inked.len()).all(|sheet| inked[sheet].moves_from(0) - used(sheet) < 0.7)
 }

@@ -76,6 +76,8 @@ fn other_spellings_give_the_same_game() {
         ("Bxb5+", "Bb5"),
         ("O-O-O", "000"),
         ("Rd8#", "Rd8++"),
+        ("Rd8#", "Rd8#Mattum"),
+        ("Qb8+", "Qb8ch"),
     ] {
         assert_eq!(moves(&read(&with(from, to))), GAME, "{to}");
     }
@@ -93,7 +95,10 @@ fn slips_are_put_right_and_reported() {
     ] {
         let reading = read(&with(from, to));
         assert_eq!(moves(&reading), GAME, "{to}");
-        assert!(reading.moves.iter().flat_map(|played| &played.note).any(|found| found.contains(note)), "{to}");
+        assert!(
+            reading.moves.iter().flat_map(|played| &played.note).any(|found| found.contains(note)),
+            "{to}"
+        );
     }
 }
 
@@ -193,7 +198,9 @@ fn whatever_the_evidence_the_output_is_a_legal_game() {
         let mut page = || {
             let cell = |word: &str| match rng.f32() < noise {
                 true if rng.bool() => Evidence::of_text(GAME.split(' ').nth(rng.usize(..33)).unwrap()),
-                true => Evidence::from_scores((0..rng.usize(..=32)).map(|_| Shape::all().map(|_| 40.0 * rng.f32()).collect())),
+                true => Evidence::from_scores(
+                    (0..rng.usize(..=32)).map(|_| Shape::all().map(|_| 40.0 * rng.f32()).collect()),
+                ),
                 false => Evidence::of_text(word),
             };
             of_cells(GAME.split(' ').map(cell))

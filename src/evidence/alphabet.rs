@@ -15,7 +15,9 @@ static LINES: LazyLock<Vec<&str>> =
 
 static BY_SYMBOL: LazyLock<HashMap<&str, Shape>> = LazyLock::new(|| {
     let numbered = LINES.iter().zip(0..);
-    numbered.flat_map(|(line, class)| line.split_whitespace().map(move |symbol| (symbol, Shape(class)))).collect()
+    numbered
+        .flat_map(|(line, class)| line.split_whitespace().map(move |symbol| (symbol, Shape(class))))
+        .collect()
 });
 
 impl Shape {

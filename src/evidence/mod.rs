@@ -52,7 +52,8 @@ impl Evidence {
             let top = scores.iter().copied().fold(f32::MIN, f32::max);
             let total = top + scores.iter().map(|score| (score - top).exp()).sum::<f32>().ln();
             let likely = Shape::all().zip(scores).filter(|(_, score)| total - score < MOST_COST);
-            let mut shapes: Vec<_> = likely.map(|(shape, score)| (shape, ((total - score) * STEPS).round() as u8)).collect();
+            let mut shapes: Vec<_> =
+                likely.map(|(shape, score)| (shape, ((total - score) * STEPS).round() as u8)).collect();
             shapes.sort_by_key(|&(_, cost)| cost);
             shapes.truncate(MOST_SHAPES);
             Frame(shapes)
@@ -67,7 +68,8 @@ impl Evidence {
     #[cfg(test)]
     pub fn of_text(text: &str) -> Self {
         let frame = |options: &[Shape]| {
-            let score = |shape| options.iter().position(|&o| o == shape).map_or(0.0, |rank| 12.0 - 0.5 * rank as f32);
+            let score =
+                |shape| options.iter().position(|&o| o == shape).map_or(0.0, |rank| 12.0 - 0.5 * rank as f32);
             Shape::all().map(score).collect::<Vec<f32>>()
         };
         let mut frames = Vec::new();
@@ -91,11 +93,23 @@ impl Evidence {
         shapes
     }
 
+    /// The frames up to the end of so many of [`Self::best_shapes`].
+    pub fn first_shapes(&self, count: usize) -> Self {
+        let (mut seen, mut previous) = (0, BLANK);
+        let is_early = |frame: &&Frame| {
+            seen += usize::from(frame.best() != BLANK && frame.best() != previous);
+            previous = frame.best();
+            seen <= count
+        };
+        Self(self.0.iter().take_while(is_early).cloned().collect())
+    }
+
     /// The likeliest reading, with no knowledge of chess. Zero and O are one shape, shown as a zero
     /// unless the text is castling or a word.
     pub fn text(&self) -> String {
         let text: String = self.best_shapes().into_iter().map(Shape::text).collect();
-        let is_number = text.contains(|c: char| c.is_ascii_digit()) && !text.contains(|c: char| c.is_lowercase());
+        let is_number =
+            text.contains(|c: char| c.is_ascii_digit()) && !text.contains(|c: char| c.is_lowercase());
         if is_number { text.replace('O', "0") } else { text }
     }
 
@@ -111,7 +125,8 @@ impl Evidence {
                 if state % 2 == 1 && state > 1 && shapes[state / 2] != shapes[state / 2 - 1] {
                     sum += states[state - 2];
                 }
-                states[state] = sum * if state % 2 == 0 { blank } else { f64::from(frame.chance(shapes[state / 2])) };
+                states[state] =
+                    sum * if state % 2 == 0 { blank } else { f64::from(frame.chance(shapes[state / 2])) };
             }
         }
         states.iter().rev().take(2).sum()
@@ -159,7 +174,8 @@ mod tests {
 
     #[test]
     fn text_is_the_likeliest_reading() {
-        for (written, read) in [("N[fg]3", "Nf3"), ("0-0", "O-O"), ("1-0", "1-0"), ("Крe2", "Kpe2"), ("", "")] {
+        for (written, read) in [("N[fg]3", "Nf3"), ("0-0", "O-O"), ("1-0", "1-0"), ("Крe2", "Kpe2"), ("", "")]
+        {
             assert_eq!(Evidence::of_text(written).text(), read);
         }
     }

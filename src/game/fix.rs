@@ -23,7 +23,8 @@ impl FromStr for Fix {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let wrong = |what: &str| Error::new(format!("{text:?} is not a fix such as 12b=Nf6 or 31w=end: {what}"));
+        let wrong =
+            |what: &str| Error::new(format!("{text:?} is not a fix such as 12b=Nf6 or 31w=end: {what}"));
         let (place, value) = text.split_once('=').ok_or_else(|| wrong("it has no ="))?;
         let ply = place.parse::<Ply>().map_err(|cause| wrong(cause.cause()))?;
         let value = value.trim().trim_end_matches(['!', '?']).replace('0', "O");
@@ -52,7 +53,9 @@ mod tests {
 
     #[test]
     fn parses_as_people_type() {
-        for (typed, clean) in [("12b=Nf6", "12b=Nf6"), ("1W= 0-0+", "1w=O-O"), ("40w=e8=Q#", "40w=e8=Q"), ("3b=END", "3b=end")] {
+        for (typed, clean) in
+            [("12b=Nf6", "12b=Nf6"), ("1W= 0-0+", "1w=O-O"), ("40w=e8=Q#", "40w=e8=Q"), ("3b=END", "3b=end")]
+        {
             assert_eq!(typed.parse::<Fix>().unwrap().to_string(), clean);
         }
         for wrong in ["", "12=e4", "0w=e4", "9999w=e4", "1w=", "1w=Sf3", "1w=--", "é=e4"] {

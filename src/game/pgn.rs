@@ -21,7 +21,13 @@ impl Game {
             if line > 0 {
                 // A line that starts with % is skipped by PGN readers, and one with [ is taken for a tag.
                 let breaks = line + 1 + word.len() > LINE;
-                text.push_str(if !breaks { " " } else if word.starts_with(['%', '[']) { "\n " } else { "\n" });
+                text.push_str(if !breaks {
+                    " "
+                } else if word.starts_with(['%', '[']) {
+                    "\n "
+                } else {
+                    "\n"
+                });
                 line = if breaks { usize::from(text.ends_with(' ')) } else { line + 1 };
             }
             text.push_str(&word);
@@ -37,14 +43,17 @@ impl Game {
         for item in &self.items {
             match item {
                 Item::Move(ply, san) => {
-                    let san = language.map_or_else(|| san.to_string(), |language| word::spelled(san, language));
+                    let san =
+                        language.map_or_else(|| san.to_string(), |language| word::spelled(san, language));
                     words.extend((ply.side() == Side::White || !flowing).then(|| ply.dotted()));
                     words.push(san);
                 }
-                Item::Nag(nag) => match (language, SIGNS.get(usize::from(*nag).wrapping_sub(1)), before, words.last_mut()) {
-                    (Some(_), Some(sign), Some(Item::Move(..)), Some(san)) => san.push_str(sign),
-                    _ => words.push(format!("${nag}")),
-                },
+                Item::Nag(nag) => {
+                    match (language, SIGNS.get(usize::from(*nag).wrapping_sub(1)), before, words.last_mut()) {
+                        (Some(_), Some(sign), Some(Item::Move(..)), Some(san)) => san.push_str(sign),
+                        _ => words.push(format!("${nag}")),
+                    }
+                }
                 Item::Comment(comment) => {
                     let safe = comment.replace('}', ")").replace('{', "(").replace(char::is_control, " ");
                     let braced = format!("{{{}}}", safe.trim());

@@ -42,9 +42,11 @@ impl FromStr for Ply {
 
     fn from_str(text: &str) -> Result<Self, Error> {
         let text = text.trim().to_ascii_lowercase();
-        let number = text.strip_suffix(['w', 'b']).ok_or_else(|| Error::new("w or b must follow the number"))?;
+        let number =
+            text.strip_suffix(['w', 'b']).ok_or_else(|| Error::new("w or b must follow the number"))?;
         let number = number.parse::<usize>().ok().filter(|number| (1..=limits::MOVES + 1).contains(number));
-        let number = number.ok_or_else(|| Error::new(format!("the number must be from 1 to {}", limits::MOVES)))?;
+        let number =
+            number.ok_or_else(|| Error::new(format!("the number must be from 1 to {}", limits::MOVES)))?;
         Ok(Self(2 * (number - 1) + usize::from(text.ends_with('b'))))
     }
 }

@@ -5,11 +5,28 @@ use serde::{Deserialize, Serialize};
 use crate::error::{Error, Result};
 
 /// The Seven Tag Roster, with what stands for an unknown value.
-const ROSTER: [(&str, &str); 7] =
-    [("Event", "?"), ("Site", "?"), ("Date", "????.??.??"), ("Round", "?"), ("White", "?"), ("Black", "?"), ("Result", "*")];
+const ROSTER: [(&str, &str); 7] = [
+    ("Event", "?"),
+    ("Site", "?"),
+    ("Date", "????.??.??"),
+    ("Round", "?"),
+    ("White", "?"),
+    ("Black", "?"),
+    ("Result", "*"),
+];
 /// Other tags whose usual spelling is restored, whatever the letter case given.
 const KNOWN: [&str; 12] = [
-    "Board", "WhiteElo", "BlackElo", "WhiteTeam", "BlackTeam", "ECO", "FEN", "SetUp", "TimeControl", "Section", "Opening",
+    "Board",
+    "WhiteElo",
+    "BlackElo",
+    "WhiteTeam",
+    "BlackTeam",
+    "ECO",
+    "FEN",
+    "SetUp",
+    "TimeControl",
+    "Section",
+    "Opening",
     "Table",
 ];
 /// The PGN standard's limit on a name or a value.
@@ -27,7 +44,9 @@ pub fn result(text: &str) -> Option<&'static str> {
     match text.replace("0.5", "½").replace(".5", "½").as_str() {
         "1-0" | "1-o" | "+-" | "+--" | "+/-" => Some("1-0"),
         "0-1" | "o-1" | "-+" | "--+" | "-/+" => Some("0-1"),
-        "½-½" | "½" | "½½" | "=-=" | "draw" | "remis" | "remise" | "tablas" | "nulle" | "patta" | "ничья" => Some("1/2-1/2"),
+        "½-½" | "½" | "½½" | "=-=" | "draw" | "remis" | "remise" | "tablas" | "nulle" | "patta" | "ничья" => {
+            Some("1/2-1/2")
+        }
         "*" => Some("*"),
         _ => None,
     }
@@ -36,11 +55,16 @@ pub fn result(text: &str) -> Option<&'static str> {
 /// A date in PGN's form, if the text can mean only one day.
 pub fn date(text: &str) -> Option<String> {
     let day_part = text.trim().split(['T', ' ']).next().filter(|part| part.len() >= 8).unwrap_or(text);
-    let parts: Vec<&str> = day_part.split(['.', '/', '-']).map(str::trim).filter(|part| !part.is_empty()).collect();
+    let parts: Vec<&str> =
+        day_part.split(['.', '/', '-']).map(str::trim).filter(|part| !part.is_empty()).collect();
     let numbers: Vec<u32> = parts.iter().map(|part| part.parse().ok()).collect::<Option<_>>()?;
     let (year, month, day) = match numbers[..] {
         [year @ 1000..=2999, month, day] => (year, month, day),
-        [day, month, year @ 1000..=2999] if day > 12 || day == month || (text.contains('.') && month <= 12) => (year, month, day),
+        [day, month, year @ 1000..=2999]
+            if day > 12 || day == month || (text.contains('.') && month <= 12) =>
+        {
+            (year, month, day)
+        }
         [month, day @ 13..=31, year @ 1000..=2999] => (year, month, day),
         _ => return None,
     };
@@ -80,13 +104,17 @@ impl Tags {
             return Err(Error::new(format!("{name:?} cannot name a tag: use letters, digits and _")));
         }
         let name = usual_name(name).unwrap_or(name);
-        let words = value.split(|c: char| c.is_control() || c.is_whitespace()).filter(|word| !word.is_empty());
+        let words =
+            value.split(|c: char| c.is_control() || c.is_whitespace()).filter(|word| !word.is_empty());
         let mut value = words.collect::<Vec<_>>().join(" ");
         if value.chars().count() > LONGEST {
-            return Err(Error::new(format!("the tag {name} is longer than the limit of {LONGEST} characters")));
+            return Err(Error::new(format!(
+                "the tag {name} is longer than the limit of {LONGEST} characters"
+            )));
         } else if name == "Result" {
             let unknown = || Error::new(format!("{value:?} is not a result: use 1-0, 0-1, 1/2-1/2 or *"));
-            value = if matches!(&*value, "" | "?") { "*" } else { result(&value).ok_or_else(unknown)? }.to_owned();
+            value = if matches!(&*value, "" | "?") { "*" } else { result(&value).ok_or_else(unknown)? }
+                .to_owned();
         } else if name == "Date" {
             value = date(&value).unwrap_or(value);
         }
@@ -109,8 +137,12 @@ impl Tags {
 
     /// The roster, filled up, and then the rest by name.
     pub fn in_export_order(&self) -> Vec<(&str, &str)> {
-        let roster = ROSTER.map(|(name, unknown)| (name, self.get(name).filter(|v| !v.is_empty()).unwrap_or(unknown)));
-        let mut others: Vec<_> = self.iter().filter(|(name, value)| !value.is_empty() && ROSTER.iter().all(|r| r.0 != *name)).collect();
+        let roster =
+            ROSTER.map(|(name, unknown)| (name, self.get(name).filter(|v| !v.is_empty()).unwrap_or(unknown)));
+        let mut others: Vec<_> = self
+            .iter()
+            .filter(|(name, value)| !value.is_empty() && ROSTER.iter().all(|r| r.0 != *name))
+            .collect();
         others.sort_unstable();
         roster.into_iter().chain(others).collect()
     }
@@ -132,7 +164,9 @@ mod tests {
 
     #[test]
     fn a_date_is_never_guessed() {
-        for text in ["2024-03-30", "30.3.2024", "30/03/2024", "3/30/2024", "2024.03.30", "2024-03-30 00:00:00"] {
+        for text in
+            ["2024-03-30", "30.3.2024", "30/03/2024", "3/30/2024", "2024.03.30", "2024-03-30 00:00:00"]
+        {
             assert_eq!(date(text).as_deref(), Some("2024.03.30"), "{text}");
         }
         for text in ["03/11/2024", "30.3.24", "2024.13.01", "March"] {

@@ -30,7 +30,8 @@ const SINGLE: f32 = -2.5;
 
 /// The blocks from left to right, and whether a written column was left without a partner.
 pub fn pair(columns: &[Column]) -> (Vec<Rows>, bool) {
-    let black: Vec<f32> = columns.iter().map(|column| column.mean(|spot| spot.black).clamp(0.1, 0.9)).collect();
+    let black: Vec<f32> =
+        columns.iter().map(|column| column.mean(|spot| spot.black).clamp(0.1, 0.9)).collect();
     // For each count of columns, the best score and whether the last two form a pair.
     let mut best = vec![(0.0, false)];
     for (index, column) in columns.iter().enumerate() {
@@ -109,7 +110,9 @@ pub fn level(blocks: &mut [Rows]) {
     const MOST_ROWS: f32 = 3.5;
     // A caption or a footer looks a little like a row, and must not be copied to the other blocks.
     let is_weak = |row: &[Placed; 2]| row[0].spot.strength + row[1].spot.strength < 1.0;
-    for block in blocks.iter_mut().filter(|block| block.iter().filter(|row| is_weak(row)).count() * 3 < block.len()) {
+    for block in
+        blocks.iter_mut().filter(|block| block.iter().filter(|row| is_weak(row)).count() * 3 < block.len())
+    {
         block.truncate(block.len() - block.iter().rev().take(2).take_while(|row| is_weak(row)).count());
         block.drain(..block.iter().take(2).take_while(|row| is_weak(row)).count());
     }
@@ -118,7 +121,8 @@ pub fn level(blocks: &mut [Rows]) {
             let end = |block: &Rows| if top { block[0] } else { block[block.len() - 1] };
             let sign = if top { -1.0 } else { 1.0 };
             let own = end(&blocks[index]);
-            let neighbours = [index.wrapping_sub(1), index + 1].into_iter().filter(|&other| other < blocks.len());
+            let neighbours =
+                [index.wrapping_sub(1), index + 1].into_iter().filter(|&other| other < blocks.len());
             let lacks = neighbours.map(|other| {
                 let near = usize::from(other > index);
                 let (mine, theirs) = (own[near].spot, end(&blocks[other])[1 - near].spot);

@@ -21,7 +21,8 @@ impl Column {
     /// Pixels to the right for each pixel down, around a row. Ragged writing does not lean.
     pub fn lean(&self, row: usize) -> f32 {
         let near = &self.0[row.saturating_sub(4)..(row + 5).min(self.0.len())];
-        let step = |pair: &[Spot]| (pair[1].centre.x - pair[0].centre.x) / (pair[1].centre.y - pair[0].centre.y);
+        let step =
+            |pair: &[Spot]| (pair[1].centre.x - pair[0].centre.x) / (pair[1].centre.y - pair[0].centre.y);
         let lean = median(near.windows(2).map(step)).filter(|_| near.len() > 3 && self.is_even());
         lean.unwrap_or(-self.0[row].slope).clamp(-0.4, 0.4)
     }
@@ -52,13 +53,17 @@ impl Column {
 
     /// Drops the few spots that lie beyond a gap at either end: they belong to a header or a footer.
     fn trim(&mut self) {
-        let is_gap = |pair: &[Spot]| pair[1].centre.y - pair[0].centre.y > 1.65 * pair[0].height.max(pair[1].height);
+        let is_gap =
+            |pair: &[Spot]| pair[1].centre.y - pair[0].centre.y > 1.65 * pair[0].height.max(pair[1].height);
         let is_slight = |part: &[Spot]| part.len() < 3 && part.iter().all(|spot| spot.strength < 0.75);
         for _ in 0..2 {
-            while let Some(gap) = self.0.windows(2).rposition(is_gap).filter(|gap| is_slight(&self.0[gap + 1..])) {
+            while let Some(gap) =
+                self.0.windows(2).rposition(is_gap).filter(|gap| is_slight(&self.0[gap + 1..]))
+            {
                 self.0.truncate(gap + 1);
             }
-            while let Some(gap) = self.0.windows(2).position(is_gap).filter(|&gap| is_slight(&self.0[..=gap])) {
+            while let Some(gap) = self.0.windows(2).position(is_gap).filter(|&gap| is_slight(&self.0[..=gap]))
+            {
                 self.0.drain(..=gap);
             }
         }
@@ -86,7 +91,8 @@ impl Column {
             spot.width = median(near.iter().map(|s| s.width)).unwrap_or(spot.width);
             spot.height = median(near.iter().map(|s| s.height)).unwrap_or(spot.height);
             let reach = row.min(rough.len() - 1 - row).min(2);
-            spot.centre.x = median(rough[row - reach..=row + reach].iter().map(|s| s.centre.x)).unwrap_or(spot.centre.x);
+            spot.centre.x =
+                median(rough[row - reach..=row + reach].iter().map(|s| s.centre.x)).unwrap_or(spot.centre.x);
         }
     }
 }

@@ -84,7 +84,8 @@ impl Look {
     pub fn at(page: &Page, view: View) -> Result<Self> {
         let grey = page.cut(&view.area(), view.width as u32, view.height as u32);
         let values = FINDER.run([1, 1, view.height, view.width], &ink(&grey, page, view))?;
-        let maps = Maps { values, width: view.width / STRIDE, area: view.width * view.height / STRIDE.pow(2) };
+        let maps =
+            Maps { values, width: view.width / STRIDE, area: view.width * view.height / STRIDE.pow(2) };
         let sideways = (0..maps.area).filter(|&at| maps.get(Map::Sideways, at) > 0.0).count();
         let sideways = sideways as f32 / maps.area as f32;
         Ok(Self { view, cells: maps.spots(Map::Cell), words: maps.spots(Map::Word), sideways })
@@ -157,7 +158,9 @@ impl Maps {
         votes.sort_by(|a, b| b.strength.total_cmp(&a.strength));
         let mut gathered: Vec<(Spot, f32)> = Vec::new();
         for vote in votes {
-            if let Some((spot, mass)) = gathered.iter_mut().find(|(spot, _)| spot.is_near(vote.centre, 0.4, 0.4)) {
+            if let Some((spot, mass)) =
+                gathered.iter_mut().find(|(spot, _)| spot.is_near(vote.centre, 0.4, 0.4))
+            {
                 *mass += vote.strength;
                 *spot = spot.towards(&vote, vote.strength / *mass);
             } else {

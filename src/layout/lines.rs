@@ -7,7 +7,8 @@ pub fn reading_order(spots: &[Spot]) -> Vec<Spot> {
     spots.sort_by(|a, b| a.centre.x.total_cmp(&b.centre.x));
     let mut lines: Vec<Vec<Spot>> = Vec::new();
     for spot in spots {
-        let misfit = |line: &[Spot]| line.last().map_or(1.0, |last| last.drop_to(spot.centre).abs() / last.height);
+        let misfit =
+            |line: &[Spot]| line.last().map_or(1.0, |last| last.drop_to(spot.centre).abs() / last.height);
         let nearest = lines.iter_mut().min_by(|a, b| misfit(a).total_cmp(&misfit(b)));
         match nearest.filter(|line| misfit(line) < 0.55) {
             Some(line) => line.push(spot),

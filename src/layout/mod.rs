@@ -20,7 +20,7 @@ use crate::geometry::{Point, Quad, median, point};
 use crate::page::Page;
 
 /// The longer side of the first look in pixels, then what to try if it shows no cells.
-const FIRST_LOOKS: [f32; 3] = [576.0, 256.0, 1100.0];
+pub const FIRST_LOOKS: [f32; 3] = [576.0, 224.0, 1100.0];
 /// The row height, in pixels of the view, that the finder was trained on most.
 const BEST_ROW: f32 = 15.0;
 
@@ -39,7 +39,8 @@ pub type Row = [Area; 2];
 impl Area {
     /// The cell that would lie one row down, or up for -1.
     pub fn stepped(&self, rows: f32) -> Self {
-        let corners = [(0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0)].map(|(u, v)| self.corners.at(u, v + rows));
+        let corners =
+            [(0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0)].map(|(u, v)| self.corners.at(u, v + rows));
         Self { corners: Quad(corners), written: 0.5, seen: false }
     }
 }
@@ -60,29 +61,30 @@ pub struct Layout {
 pub struct Sighting(Look);
 
 impl Sighting {
-    /// Looks for cells, on a page turned by `quarter_turns` clockwise if the user has said so.
-    pub fn of(page: &Page, quarter_turns: Option<u8>) -> Result<Option<Self>> {
+    /// Looks for cells at one of [`FIRST_LOOKS`], on a page turned by `quarter_turns` clockwise if
+    /// the user has said so.
+    pub fn of(page: &Page, longest: f32, quarter_turns: Option<u8>) -> Result<Self> {
         let size = page.size();
         let corners = [point(0.0, 0.0), point(size.x, 0.0), size, point(0.0, size.y)];
-        let angle = -FRAC_PI_2 * f32::from(quarter_turns.unwrap_or(0));
-        let mut best: Option<Look> = None;
-        for longest in FIRST_LOOKS {
-            let look = |angle| Look::at(page, View::showing(&corners, angle, longest / size.x.max(size.y)));
-            let mut found = look(angle)?;
-            if quarter_turns.is_none() && (found.sideways > 0.3 * found.covered() || !is_clear(&found)) {
-                let turned = look(FRAC_PI_2)?;
-                if turned.covered() - turned.sideways > found.covered() - found.sideways {
-                    found = turned;
-                }
-            }
-            if std::env::var("DBG").is_ok() { eprintln!("look {longest} {:?} cells {} cov {} side {} h {} s {}", found.view, found.cells.len(), found.covered(), found.sideways, found.mean(|s| s.height), found.mean(|s| s.strength)); }
-            let clear = is_clear(&found);
-            best = best.filter(|best| !clear && best.covered() > found.covered()).or(Some(found));
-            if clear {
-                break;
+        let look = |angle| Look::at(page, View::showing(&corners, angle, longest / size.x.max(size.y)));
+        let found = look(-FRAC_PI_2 * f32::from(quarter_turns.unwrap_or(0)))?;
+        if quarter_turns.is_none() && (found.sideways > 0.3 * found.covered() || !is_clear(&found)) {
+            let turned = look(FRAC_PI_2)?;
+            if turned.covered() - turned.sideways > found.covered() - found.sideways {
+                return Ok(Self(turned));
             }
         }
-        Ok(best.filter(|look| look.cells.len() >= 2).map(Self))
+        Ok(Self(found))
+    }
+
+    /// Whether the finder is sure of most of what it sees.
+    pub fn is_clear(&self) -> bool {
+        is_clear(&self.0)
+    }
+
+    /// About how many cells it sees.
+    pub fn weight(&self) -> f32 {
+        self.0.cells.iter().map(|spot| spot.strength.min(1.0)).sum()
     }
 
     /// The finder's belief that the page is upside down.
@@ -114,7 +116,6 @@ impl Sighting {
             }
             let (angle, zoom) = (look.view.angle + slope.atan() + turn, look.view.zoom * BEST_ROW / row);
             look = Look::at(page, View::showing(&surroundings(&look, page, row, turn != 0.0), angle, zoom))?;
-            if std::env::var("DBG").is_ok() { eprintln!("settle {:?} cells {} cov {} h {} s {}", look.view, look.cells.len(), look.covered(), look.mean(|s| s.height), look.mean(|s| s.strength)); }
         }
         Ok(Self(look))
     }
@@ -127,7 +128,10 @@ impl Sighting {
 fn is_clear(look: &Look) -> bool {
     let sure: Vec<&Spot> = look.cells.iter().filter(|spot| spot.strength > 0.5).collect();
     let is_in_range = (8.0..38.0).contains(&look.mean(|spot| spot.height));
-    sure.len() >= 8 && 2 * sure.len() > look.cells.len() && is_in_range && look.covered() > 2.0 * look.sideways
+    sure.len() >= 8
+        && 2 * sure.len() > look.cells.len()
+        && is_in_range
+        && look.covered() > 2.0 * look.sideways
 }
 
 /// Points of the page that enclose the cells, their header, and any column that the look missed.
@@ -156,7 +160,8 @@ fn loose(spot: &Spot, view: View) -> Area {
 }
 
 fn arrange(look: &Look) -> Layout {
-    let in_order = |spots: &[Spot]| lines::reading_order(spots).iter().map(|spot| loose(spot, look.view)).collect();
+    let in_order =
+        |spots: &[Spot]| lines::reading_order(spots).iter().map(|spot| loose(spot, look.view)).collect();
     let mut layout = Layout { words: in_order(&look.words), ..Layout::default() };
     if look.mean(|spot| spot.running) > 0.5 {
         layout.running = in_order(&look.cells);

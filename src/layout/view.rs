@@ -47,6 +47,10 @@ impl View {
 
     pub fn area(&self) -> Quad {
         let (across, down) = axes(self.angle);
-        Quad::around(self.centre, across * (self.width as f32 / self.zoom), down * (self.height as f32 / self.zoom))
+        Quad::around(
+            self.centre,
+            across * (self.width as f32 / self.zoom),
+            down * (self.height as f32 / self.zoom),
+        )
     }
 }

@@ -9,14 +9,21 @@ use shakmaty::Role;
 use crate::error::{Error, Result};
 
 /// The order of the table's columns.
-pub(crate) const ROLES: [Role; 6] = [Role::King, Role::Queen, Role::Rook, Role::Bishop, Role::Knight, Role::Pawn];
+pub(crate) const ROLES: [Role; 6] =
+    [Role::King, Role::Queen, Role::Rook, Role::Bishop, Role::Knight, Role::Pawn];
 
 /// The most used languages come first, and win when two fit equally well.
 static TABLE: LazyLock<Vec<Language>> = LazyLock::new(|| {
     let language = |line: &str| {
         let mut columns = line.split('\t');
         let mut words = || -> Vec<String> {
-            columns.next().unwrap_or("").split_whitespace().filter(|word| *word != "-").map(str::to_owned).collect()
+            columns
+                .next()
+                .unwrap_or("")
+                .split_whitespace()
+                .filter(|word| *word != "-")
+                .map(str::to_owned)
+                .collect()
         };
         let (code, name, pieces) = (words().join(" "), words().join(" "), ROLES.map(|_| words()));
         Language(Arc::new(Entry { code, name, pieces, check: words(), mate: words(), files: words() }))
@@ -55,18 +62,23 @@ impl Language {
     pub fn from_pieces(letters: &str) -> Result<Self, Error> {
         let letters = letters.trim();
         let symbols: Vec<String> = match letters.contains([',', ' ']) {
-            true => letters.split([',', ' ']).filter(|symbol| !symbol.is_empty()).map(str::to_owned).collect(),
+            true => {
+                letters.split([',', ' ']).filter(|symbol| !symbol.is_empty()).map(str::to_owned).collect()
+            }
             false => letters.chars().map(|letter| letter.to_uppercase().collect()).collect(),
         };
         let repeats = symbols.iter().enumerate().any(|(index, symbol)| symbols[..index].contains(symbol));
-        let is_odd = |symbol: &String| symbol.chars().count() > 5 || symbol.contains(|c: char| c.is_ascii() && !c.is_alphabetic());
+        let is_odd = |symbol: &String| {
+            symbol.chars().count() > 5 || symbol.contains(|c: char| c.is_ascii() && !c.is_alphabetic())
+        };
         if !(5..=6).contains(&symbols.len()) || repeats || symbols.iter().any(is_odd) {
             return Err(Error::new(format!(
                 "{letters:?} is not five different letters for king, queen, rook, bishop and knight, such as KDTLS"
             )));
         }
         let pieces = std::array::from_fn(|index| symbols.get(index).cloned().into_iter().collect());
-        let code = symbols.join(if symbols.iter().all(|symbol| symbol.chars().count() == 1) { "" } else { "," });
+        let code =
+            symbols.join(if symbols.iter().all(|symbol| symbol.chars().count() == 1) { "" } else { "," });
         Ok(Self(Arc::new(Entry { name: code.clone(), code, pieces, ..Entry::default() })))
     }
 
@@ -133,7 +145,9 @@ impl FromStr for Language {
     /// Takes a code or an English name, in any letter case.
     fn from_str(text: &str) -> Result<Self, Error> {
         let text = text.trim();
-        let named = |language: &&Self| [language.code(), language.name()].iter().any(|name| name.eq_ignore_ascii_case(text));
+        let named = |language: &&Self| {
+            [language.code(), language.name()].iter().any(|name| name.eq_ignore_ascii_case(text))
+        };
         let unknown = || Error::new(format!("unknown language {text:?}; `scoresheet languages` lists them"));
         TABLE.iter().find(named).cloned().ok_or_else(unknown)
     }

@@ -51,7 +51,10 @@ pub fn convert(text: &str, from: Option<&Language>) -> Vec<Result<Converted, Err
 }
 
 /// As [`convert`], one game at a time, for text that is tidied already.
-pub(crate) fn games<'a>(text: &'a str, from: Option<&'a Language>) -> impl Iterator<Item = Result<Converted, Error>> + 'a {
+pub(crate) fn games<'a>(
+    text: &'a str,
+    from: Option<&'a Language>,
+) -> impl Iterator<Item = Result<Converted, Error>> + 'a {
     /// A game of this many tokens that is flawless English is not tried in other languages.
     const BEYOND_DOUBT: usize = 60;
     tokens::games(text).filter_map(move |tokens| {

@@ -38,7 +38,13 @@ impl Attempt<'_> {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.played == 0 && self.game.tags.in_export_order().iter().all(|(name, _)| *name == "Result" || self.game.tags.get(name).is_none())
+        self.played == 0
+            && self
+                .game
+                .tags
+                .in_export_order()
+                .iter()
+                .all(|(name, _)| *name == "Result" || self.game.tags.get(name).is_none())
     }
 
     pub fn moves(&self) -> Vec<&Item> {
@@ -65,7 +71,14 @@ struct Player<'a, 't> {
 
 pub fn play<'a>(tokens: &[Token], language: &'a Language) -> Attempt<'a> {
     let attempt = Attempt { language, game: Game::default(), fault: None, cost: 0, played: 0 };
-    let mut player = Player { attempt, line: Line::default(), outer: Vec::new(), flowing: false, prose: Vec::new(), last_line: 0 };
+    let mut player = Player {
+        attempt,
+        line: Line::default(),
+        outer: Vec::new(),
+        flowing: false,
+        prose: Vec::new(),
+        last_line: 0,
+    };
     for (index, token) in tokens.iter().enumerate() {
         match player.take(token, &tokens[index + 1..]) {
             Ok(true) => {}
@@ -90,7 +103,8 @@ impl<'a, 't> Player<'a, 't> {
     }
 
     fn spells_a_move(&self, token: &Token) -> bool {
-        token.kind == Kind::Word && !word::moves(token.text, &self.line.position, self.attempt.language).0.is_empty()
+        token.kind == Kind::Word
+            && !word::moves(token.text, &self.line.position, self.attempt.language).0.is_empty()
     }
 
     /// Keeps prose as a comment, unless it is a title above the moves.
@@ -128,7 +142,8 @@ impl<'a, 't> Player<'a, 't> {
     /// False once the game is over.
     fn take(&mut self, token: &'t Token<'t>, rest: &[Token]) -> Result<bool> {
         let next = rest.iter().find(|next| next.kind != Kind::Dots);
-        let move_follows = |player: &Self| next.is_some_and(|next| next.is_move() || player.spells_a_move(next));
+        let move_follows =
+            |player: &Self| next.is_some_and(|next| next.is_move() || player.spells_a_move(next));
         match &token.kind {
             Kind::Broken(cause) => return Err(at(token, cause)),
             Kind::Tag(name, value) => self.tag(name, value).map_err(|cause| at(token, cause))?,
@@ -140,9 +155,13 @@ impl<'a, 't> Player<'a, 't> {
             Kind::Number(number) if move_follows(self) => self.number(token, *number)?,
             // A clock time, or the number of an empty row.
             Kind::Number(_) if self.flowing => {}
-            Kind::Dots if self.flowing || (self.ply().side() == Side::Black && move_follows(self)) => self.flowing = true,
+            Kind::Dots if self.flowing || (self.ply().side() == Side::Black && move_follows(self)) => {
+                self.flowing = true
+            }
             Kind::Result(_) if self.attempt.played == 0 && rest.iter().any(Token::is_move) => {}
-            Kind::Result(result) if self.outer.is_empty() && (self.flowing || !rest.iter().any(Token::is_move)) => {
+            Kind::Result(result)
+                if self.outer.is_empty() && (self.flowing || !rest.iter().any(Token::is_move)) =>
+            {
                 if *result != "*" || self.attempt.game.tags.get("Result").is_none() {
                     self.attempt.game.tags.set("Result", result)?;
                 }
@@ -150,12 +169,16 @@ impl<'a, 't> Player<'a, 't> {
             }
             Kind::Open if self.flowing && self.opens_variation(rest) => {
                 let start = self.line.before.clone().filter(|_| self.outer.len() < DEEPEST);
-                let position = start.ok_or_else(|| at(token, "a variation has no move before it, or is nested too deeply"))?;
+                let position = start
+                    .ok_or_else(|| at(token, "a variation has no move before it, or is nested too deeply"))?;
                 self.outer.push(std::mem::replace(&mut self.line, Line { position, before: None }));
                 self.attempt.game.items.push(Item::Open);
             }
             Kind::Close if !self.outer.is_empty() => self.close(),
-            Kind::Close if self.attempt.played > 0 && self.prose.first().is_some_and(|first| first.kind == Kind::Open) => {
+            Kind::Close
+                if self.attempt.played > 0
+                    && self.prose.first().is_some_and(|first| first.kind == Kind::Open) =>
+            {
                 self.prose.remove(0);
                 self.flowing = true;
             }
@@ -168,14 +191,21 @@ impl<'a, 't> Player<'a, 't> {
     fn tag(&mut self, name: &str, value: &str) -> Result<()> {
         self.attempt.game.tags.set(name, value)?;
         if name.eq_ignore_ascii_case("FEN") {
-            let position = value.trim().parse::<Fen>().ok().and_then(|fen| fen.into_position(CastlingMode::Standard).ok());
+            let position = value
+                .trim()
+                .parse::<Fen>()
+                .ok()
+                .and_then(|fen| fen.into_position(CastlingMode::Standard).ok());
             self.line.position = position.ok_or_else(|| Error::new("the FEN tag is not a legal position"))?;
         }
         Ok(())
     }
 
     fn opens_variation(&self, rest: &[Token]) -> bool {
-        let mut inside = rest.iter().take(8).filter(|token| !matches!(token.kind, Kind::Number(_) | Kind::Dots | Kind::Comment(_)));
+        let mut inside = rest
+            .iter()
+            .take(8)
+            .filter(|token| !matches!(token.kind, Kind::Number(_) | Kind::Dots | Kind::Comment(_)));
         inside.next().is_some_and(Token::is_move)
     }
 
@@ -191,12 +221,18 @@ impl<'a, 't> Player<'a, 't> {
         let is_bare = token.text.ends_with(|c: char| c.is_ascii_digit()) && !token.starts_line;
         if number == ply.number() + 1 && ply.side() == Side::Black && !(is_bare && self.flowing) {
             // Black's move must be in the prose, with no `...` before it.
-            let found = self.prose.iter().rposition(|word| word.is_move()).or((self.prose.len() == 1).then_some(0));
-            let Some(found) = found else { return Err(at(token, format!("Black's move {} is missing", ply.number()))) };
+            let found =
+                self.prose.iter().rposition(|word| word.is_move()).or((self.prose.len() == 1).then_some(0));
+            let Some(found) = found else {
+                return Err(at(token, format!("Black's move {} is missing", ply.number())));
+            };
             let after = self.prose.split_off(found);
             self.play(after[0])?;
             self.prose.extend(&after[1..]);
-        } else if number != ply.number() && !is_bare && (self.flowing || (number > ply.number() && number < limits::MOVES && token.starts_line)) {
+        } else if number != ply.number()
+            && !is_bare
+            && (self.flowing || (number > ply.number() && number < limits::MOVES && token.starts_line))
+        {
             return Err(at(token, format!("move {number} comes where move {} is due", ply.number())));
         } else if number != ply.number() && !self.flowing {
             self.say(token);
@@ -211,19 +247,36 @@ impl<'a, 't> Player<'a, 't> {
         let mut same_line = rest.iter().take_while(|next| next.line == token.line).take(4);
         let said = token.text.trim_matches(['.', '!', '(', ')']).to_lowercase();
         let is_in = |words: &[String]| words.iter().any(|word| word.to_lowercase() == said);
-        let ends_text = rest.iter().take(2).all(|next| next.kind != Kind::Word) && !rest.iter().any(Token::is_move);
-        if token.is_move() && (self.flowing || (token.starts_line && same_line.all(|next| next.kind != Kind::Word || next.is_move()))) {
+        let ends_text =
+            rest.iter().take(2).all(|next| next.kind != Kind::Word) && !rest.iter().any(Token::is_move);
+        if token.is_move()
+            && (self.flowing
+                || (token.starts_line && same_line.all(|next| next.kind != Kind::Word || next.is_move())))
+        {
             self.play(token)?;
-        } else if self.flowing && self.spells_a_move(token) && same_line.next().is_none_or(|next| next.kind != Kind::Word || next.is_move() || next.text.len() < 4) {
+        } else if self.flowing
+            && self.spells_a_move(token)
+            && same_line
+                .next()
+                .is_none_or(|next| next.kind != Kind::Word || next.is_move() || next.text.len() < 4)
+        {
             self.play(token)?;
         } else if let Some(nag) = nag_of(token.text).filter(|_| self.flowing) {
             self.attempt.game.items.push(Item::Nag(nag));
         } else if let Some(result) = tags::result(&said).filter(|_| self.flowing && ends_text) {
             self.attempt.game.tags.set("Result", result)?;
-        } else if self.flowing && (["e.p", "ep", "ch", "+", "++", "#", "=", "-", "–"].contains(&said.as_str()) || said.contains(':') && said.len() < 9 && said.starts_with(|c: char| c.is_ascii_digit())) {
+        } else if self.flowing
+            && (["e.p", "ep", "ch", "+", "++", "#", "=", "-", "–"].contains(&said.as_str())
+                || said.contains(':') && said.len() < 9 && said.starts_with(|c: char| c.is_ascii_digit()))
+        {
             // A sign or a clock time that stands apart from its move.
         } else if !(self.flowing && (is_in(language.check_words()) || is_in(language.mate_words()))) {
-            self.attempt.cost += u32::from(self.flowing && Language::all().iter().any(|other| is_in(other.mate_words()) || is_in(other.check_words())));
+            self.attempt.cost += u32::from(
+                self.flowing
+                    && Language::all()
+                        .iter()
+                        .any(|other| is_in(other.mate_words()) || is_in(other.check_words())),
+            );
             self.say(token);
         }
         Ok(())

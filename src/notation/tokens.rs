@@ -46,22 +46,33 @@ struct Lexer<'a> {
 
 /// The start of a text up to the end of its line, if that comes soon enough to matter.
 fn near(text: &str) -> &str {
-    &text[..text.char_indices().take(2000).take_while(|(_, c)| *c != '\n').last().map_or(0, |(at, c)| at + c.len_utf8())]
+    &text[..text
+        .char_indices()
+        .take(2000)
+        .take_while(|(_, c)| *c != '\n')
+        .last()
+        .map_or(0, |(at, c)| at + c.len_utf8())]
 }
 
 /// A tag at the start of `text`, and its length.
 fn tag(text: &str) -> Option<(Kind, usize)> {
     let inner = text.strip_prefix('[')?.trim_start();
-    let (name, after) = inner.split_at(inner.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|&at| at > 0)?);
+    let (name, after) =
+        inner.split_at(inner.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|&at| at > 0)?);
     let quoted = near(after.trim_start_matches([' ', '\t']).strip_prefix(['"', '“', '„'])?);
     let start = quoted.as_ptr() as usize - text.as_ptr() as usize;
     let (mut value, mut characters) = (String::new(), quoted.char_indices());
     while let Some((at, c)) = characters.next() {
         let after = &quoted[at + c.len_utf8()..];
         match c {
-            '\\' if after.starts_with(['"', '\\']) && after.trim_end() != "\"]" => value.extend(characters.next().map(|(_, c)| c)),
+            '\\' if after.starts_with(['"', '\\']) && after.trim_end() != "\"]" => {
+                value.extend(characters.next().map(|(_, c)| c))
+            }
             '"' | '”' | '“' if after.trim_start().starts_with(']') => {
-                return Some((Kind::Tag(name.to_owned(), value), start + quoted.len() - after.trim_start().len() + 1));
+                return Some((
+                    Kind::Tag(name.to_owned(), value),
+                    start + quoted.len() - after.trim_start().len() + 1,
+                ));
             }
             _ => value.push(c),
         }
@@ -75,7 +86,8 @@ fn word_length(text: &str) -> usize {
     let ends = |&(at, c): &(usize, char)| match c {
         '(' => {
             let closes = text[at..].chars().take(8).position(|c| c == ')');
-            inside = closes.is_some() && (text[at..].starts_with("(=)") || text[..at].ends_with(['1', '8']) && closes <= Some(3));
+            inside = closes.is_some()
+                && (text[at..].starts_with("(=)") || text[..at].ends_with(['1', '8']) && closes <= Some(3));
             !inside
         }
         ')' => !std::mem::take(&mut inside),
@@ -88,7 +100,11 @@ fn word_length(text: &str) -> usize {
 /// A result at the start of `text`, with spaces in it or not, and its length.
 fn result(text: &str) -> Option<(Kind, usize)> {
     let ends = text.char_indices().chain([(text.len(), ' ')]).take(12);
-    let ends: Vec<usize> = ends.take_while(|&(at, _)| !text[..at].contains('\n')).filter(|(_, c)| c.is_whitespace() || ";,)|\"".contains(*c)).map(|(at, _)| at).collect();
+    let ends: Vec<usize> = ends
+        .take_while(|&(at, _)| !text[..at].contains('\n'))
+        .filter(|(_, c)| c.is_whitespace() || ";,)|\"".contains(*c))
+        .map(|(at, _)| at)
+        .collect();
     ends.into_iter().rev().find_map(|end| {
         let spelled = text[..end].trim_end_matches('.');
         let is_figures = spelled.starts_with(['0', '1', '½', '*']);
@@ -120,14 +136,22 @@ impl Lexer<'_> {
             b'(' if !text.starts_with("(=)") => (Kind::Open, 1),
             b')' => (Kind::Close, 1),
             _ if dots > 0 => (Kind::Dots, dots),
-            b'1'..=b'9' | b'0' if digits < 5 && text[..digits].parse::<usize>().is_ok_and(|number| number > 0) => {
+            b'1'..=b'9' | b'0'
+                if digits < 5 && text[..digits].parse::<usize>().is_ok_and(|number| number > 0) =>
+            {
                 let (number, after) = (Kind::Number(text[..digits].parse().unwrap_or(0)), &text[digits..]);
                 let stop = after.len() - after.trim_start_matches(' ').len();
                 match after.chars().next() {
                     _ if after.starts_with("..") || after.starts_with('…') => (number, digits),
-                    Some('.' | ')' | ':') if !after[1..].starts_with(|c: char| matches!(c, '1'..='9')) => (number, digits + 1),
-                    Some(' ') if after[stop..].starts_with(". ") && !after[stop..].starts_with(". .") => (number, digits + stop + 1),
-                    _ if word_length(after) == 0 || word::is_move_shaped(&after[..word_length(after)]) => (number, digits),
+                    Some('.' | ')' | ':') if !after[1..].starts_with(|c: char| matches!(c, '1'..='9')) => {
+                        (number, digits + 1)
+                    }
+                    Some(' ') if after[stop..].starts_with(". ") && !after[stop..].starts_with(". .") => {
+                        (number, digits + stop + 1)
+                    }
+                    _ if word_length(after) == 0 || word::is_move_shaped(&after[..word_length(after)]) => {
+                        (number, digits)
+                    }
                     _ => (Kind::Word, word_length(text)),
                 }
             }
@@ -144,8 +168,10 @@ impl<'a> Iterator for Lexer<'a> {
             let c = self.rest.chars().next()?;
             let mut skip = c.len_utf8();
             if self.starts_line && !c.is_whitespace() {
-                let after_number = near(self.rest).trim_start_matches(|c: char| c.is_ascii_digit() || ".\" ".contains(c));
-                self.is_row = after_number.starts_with(';') && (c != ';' || after_number.trim_matches([';', ' ']).is_empty());
+                let after_number =
+                    near(self.rest).trim_start_matches(|c: char| c.is_ascii_digit() || ".\" ".contains(c));
+                self.is_row = after_number.starts_with(';')
+                    && (c != ';' || after_number.trim_matches([';', ' ']).is_empty());
             }
             match c {
                 '\n' => (self.line, self.starts_line) = (self.line + 1, true),
@@ -189,7 +215,13 @@ pub fn games(text: &str) -> impl Iterator<Item = Vec<Token<'_>>> {
                 Kind::Open => depth += 1,
                 Kind::Close => depth = depth.saturating_sub(1),
                 Kind::Result(_) => (has_ended, depth) = (has_moves || !names.is_empty(), 0),
-                _ => has_moves |= token.is_move() && (token.starts_line || game.last().is_some_and(|last| matches!(last.kind, Kind::Number(_) | Kind::Dots))),
+                _ => {
+                    has_moves |= token.is_move()
+                        && (token.starts_line
+                            || game
+                                .last()
+                                .is_some_and(|last| matches!(last.kind, Kind::Number(_) | Kind::Dots)))
+                }
             }
             game.extend(ahead.pop_front());
         }

@@ -31,7 +31,9 @@ pub fn parts(word: &str) -> Parts {
     let mut body = folded(word).replace("(=)", "").replace("e.p.", "").replace("e.p", "");
     let (mut claims_check, mut sign) = (false, String::new());
     while let Some(last) = body.chars().last() {
-        let follows_rank = |end: &str| body.strip_suffix(end).is_some_and(|rest| rest.ends_with(|c: char| c.is_ascii_digit()));
+        let follows_rank = |end: &str| {
+            body.strip_suffix(end).is_some_and(|rest| rest.ends_with(|c: char| c.is_ascii_digit()))
+        };
         let length = match last {
             '!' | '?' | '.' | '=' | '+' | '#' | '‡' => last.len_utf8(),
             _ => ["ch", "ep", "x"].into_iter().find(|end| follows_rank(end)).map_or(0, str::len),
@@ -48,8 +50,12 @@ pub fn parts(word: &str) -> Parts {
 }
 
 fn castling(body: &str) -> Option<CastlingSide> {
-    let rings = body.chars().filter(|&c| c != '-').map(|c| "Ooо".contains(c).then_some(1)).sum::<Option<usize>>()?;
-    [(2, CastlingSide::KingSide), (3, CastlingSide::QueenSide)].into_iter().find(|side| side.0 == rings).map(|side| side.1)
+    let rings =
+        body.chars().filter(|&c| c != '-').map(|c| "Ooо".contains(c).then_some(1)).sum::<Option<usize>>()?;
+    [(2, CastlingSide::KingSide), (3, CastlingSide::QueenSide)]
+        .into_iter()
+        .find(|side| side.0 == rings)
+        .map(|side| side.1)
 }
 
 /// Whether a word is meant as a move, right or wrong: it has a letter with a digit after it.
@@ -67,15 +73,29 @@ pub fn is_move_shaped(word: &str) -> bool {
 /// The ways that a text can start with a piece's symbol: the piece, the rest, and how unusual it is.
 fn pieces<'a>(text: &'a str, language: &Language) -> Vec<(Role, &'a str, u32)> {
     let mut found = Vec::new();
-    let is_own = |letter: &String| ROLES.iter().any(|&role| language.symbols(role).iter().any(|own| folded(own) == *letter));
+    let is_own = |letter: &String| {
+        ROLES.iter().any(|&role| language.symbols(role).iter().any(|own| folded(own) == *letter))
+    };
     for role in ROLES {
-        let own = language.symbols(role).iter().map(|symbol| (symbol, if language.is_borrowed(role, symbol) { 3 } else { 0 }));
+        let own = language
+            .symbols(role)
+            .iter()
+            .map(|symbol| (symbol, if language.is_borrowed(role, symbol) { 3 } else { 0 }));
         let english = Language::english().symbols(role).iter().take(1).filter(|letter| !is_own(letter));
         for (symbol, cost) in own.chain(english.map(|letter| (letter, 2))) {
             let plain: String = symbol.nfd().filter(char::is_ascii).collect();
             let cost = cost + u32::from(role == Role::Pawn);
-            for (form, extra) in [(folded(symbol), 0), (folded(&symbol.to_lowercase()), 3), (folded(&symbol.to_uppercase()), 3), (plain, 4)] {
-                found.extend(text.strip_prefix(&form).filter(|_| !form.is_empty()).map(|rest| (role, rest, cost + extra)));
+            for (form, extra) in [
+                (folded(symbol), 0),
+                (folded(&symbol.to_lowercase()), 3),
+                (folded(&symbol.to_uppercase()), 3),
+                (plain, 4),
+            ] {
+                found.extend(
+                    text.strip_prefix(&form)
+                        .filter(|_| !form.is_empty())
+                        .map(|rest| (role, rest, cost + extra)),
+                );
             }
         }
     }
@@ -104,19 +124,26 @@ fn patterns(mut text: &str, mut pattern: Pattern, language: &Language, found: &m
             }
             [to @ (Some(_), Some(_))] => found.push(Pattern { to, ..pattern }),
             [to @ (Some(_), None)] if pattern.takes => found.push(Pattern { to, ..pattern }),
-            [from, to @ (Some(_), rank)] => found.push(Pattern { from, to, takes: pattern.takes || rank.is_none(), ..pattern }),
+            [from, to @ (Some(_), rank)] => {
+                found.push(Pattern { from, to, takes: pattern.takes || rank.is_none(), ..pattern })
+            }
             _ => {}
         };
         let Some(c) = text.chars().next() else { return finish(pattern) };
-        for (role, _, cost) in pieces(text.trim_end_matches(')'), language).into_iter().filter(|piece| piece.1.is_empty()) {
+        for (role, _, cost) in
+            pieces(text.trim_end_matches(')'), language).into_iter().filter(|piece| piece.1.is_empty())
+        {
             let cost = pattern.cost + cost;
             match places.last() {
-                Some((_, Some(Rank::First | Rank::Eighth))) => finish(Pattern { promotion: Some(role), cost, ..pattern }),
+                Some((_, Some(Rank::First | Rank::Eighth))) => {
+                    finish(Pattern { promotion: Some(role), cost, ..pattern })
+                }
                 _ if pattern.takes => finish(Pattern { victim: Some(role), cost, ..pattern }),
                 _ => {}
             }
         }
-        let own = language.files().iter().position(|file| folded(file).starts_with(c)).map(|file| File::ALL[file]);
+        let own =
+            language.files().iter().position(|file| folded(file).starts_with(c)).map(|file| File::ALL[file]);
         match (File::from_char(c.to_ascii_lowercase()).or(own), Rank::from_char(c), places.last_mut()) {
             (Some(file), ..) => {
                 pattern.cost += 3 * u32::from(c.is_ascii_uppercase());
@@ -135,7 +162,9 @@ fn patterns(mut text: &str, mut pattern: Pattern, language: &Language, found: &m
 impl Pattern {
     fn cost_of(&self, m: Move) -> Option<u32> {
         let from = m.from()?;
-        let to = m.castling_side().map_or(m.to(), |side| shakmaty::Square::from_coords(side.king_to_file(), from.rank()));
+        let to = m
+            .castling_side()
+            .map_or(m.to(), |side| shakmaty::Square::from_coords(side.king_to_file(), from.rank()));
         let is_at = |(file, rank): (Option<File>, Option<Rank>), square: shakmaty::Square| {
             file.is_none_or(|file| file == square.file()) && rank.is_none_or(|rank| rank == square.rank())
         };
@@ -147,14 +176,23 @@ impl Pattern {
             _ => return None,
         };
         let is_curt = self.to.1.is_none();
-        let needs_sign = m.role() == Role::Pawn && m.is_capture() && self.from.0.is_none() && self.role.is_none();
+        let needs_sign =
+            m.role() == Role::Pawn && m.is_capture() && self.from.0.is_none() && self.role.is_none();
         let fits = is_at(self.from, from)
             && is_at(self.to, to)
             && self.victim.is_none_or(|victim| m.capture() == Some(victim))
             && m.promotion() == self.promotion.or(m.promotion().map(|_| Role::Queen))
-            && (m.is_capture() || !(is_curt || (m.role() == Role::Pawn && (self.takes || (self.from.0.is_some() && !has_origin)))))
+            && (m.is_capture()
+                || !(is_curt
+                    || (m.role() == Role::Pawn && (self.takes || (self.from.0.is_some() && !has_origin)))))
             && (self.takes || !needs_sign);
-        let sign_cost = if self.takes == m.is_capture() { 0 } else if self.takes { 4 } else { 1 };
+        let sign_cost = if self.takes == m.is_capture() {
+            0
+        } else if self.takes {
+            4
+        } else {
+            1
+        };
         fits.then_some(self.cost + role_cost + sign_cost)
     }
 }
@@ -211,7 +249,9 @@ pub fn only_move(word: &str, position: &Chess, language: &Language) -> Result<(M
         _ => {
             let mut legal: Vec<String> = position.legal_moves().iter().map(spell).collect();
             let typed = parts(&shown).body;
-            legal.sort_by_cached_key(|text| (strsim::levenshtein(&parts(text).body, &typed), text.chars().next() != shown.chars().next()));
+            legal.sort_by_cached_key(|text| {
+                (strsim::levenshtein(&parts(text).body, &typed), text.chars().next() != shown.chars().next())
+            });
             legal.truncate(4);
             Err(format!("{shown} is not a legal move; the nearest are {}", legal.join(", ")))
         }

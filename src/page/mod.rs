@@ -83,7 +83,9 @@ fn format(start: &[u8]) -> Option<Format> {
         Ok(format @ (Jpeg | Png | WebP | Bmp)) => Some(Format::Raster(format)),
         Ok(Tiff) => Some(Format::Tiff),
         _ if start.starts_with(b"II+\0") || start.starts_with(b"MM\0+") => Some(Format::Tiff),
-        _ if matches!(start.get(4..11), Some(b"ftyphei" | b"ftyphev" | b"ftypmif" | b"ftypmsf")) => Some(Format::Heic),
+        _ if matches!(start.get(4..11), Some(b"ftyphei" | b"ftyphev" | b"ftypmif" | b"ftypmsf")) => {
+            Some(Format::Heic)
+        }
         _ => start.windows(5).take(1024).any(|start| start == b"%PDF-").then_some(Format::Pdf),
     }
 }

@@ -39,7 +39,9 @@ impl Page {
 
     pub fn jpeg(&self, longest: f32) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
-        self.reduced(longest).write_with_encoder(JpegEncoder::new_with_quality(&mut bytes, 88)).map_err(Error::new)?;
+        self.reduced(longest)
+            .write_with_encoder(JpegEncoder::new_with_quality(&mut bytes, 88))
+            .map_err(Error::new)?;
         Ok(bytes)
     }
 
@@ -47,9 +49,14 @@ impl Page {
     pub fn is_blank(&self) -> bool {
         const SIDE: u32 = 400;
         let size = self.size();
-        let inner = self.cut(&Quad::around(size * 0.5, point(0.8 * size.x, 0.0), point(0.0, 0.86 * size.y)), SIDE, SIDE);
+        let inner = self.cut(
+            &Quad::around(size * 0.5, point(0.8 * size.x, 0.0), point(0.0, 0.86 * size.y)),
+            SIDE,
+            SIDE,
+        );
         let around = imageproc::filter::box_filter(&inner, 8, 8);
-        inner.iter().zip(&*around).filter(|(grey, around)| around.saturating_sub(**grey) > 24).count() < inner.len() / 400
+        inner.iter().zip(&*around).filter(|(grey, around)| around.saturating_sub(**grey) > 24).count()
+            < inner.len() / 400
     }
 
     /// An area, straightened to `width` by `height`. Past the page's edge, the edge is repeated.
@@ -74,7 +81,8 @@ impl Page {
                     let row = &pixels[row * stride..];
                     usize::from(row[left]) * (256 - (fx & 255)) + usize::from(row[right]) * (fx & 255)
                 };
-                *out = ((blend(fy >> 8) * (256 - (fy & 255)) + blend(fy.div_ceil(256)) * (fy & 255) + 32768) >> 16) as u8;
+                *out = ((blend(fy >> 8) * (256 - (fy & 255)) + blend(fy.div_ceil(256)) * (fy & 255) + 32768)
+                    >> 16) as u8;
             }
         }
         cut

@@ -62,7 +62,9 @@ fn jpeg_is_whole(bytes: &[u8]) -> bool {
         match bytes[at..] {
             [0xD9, ..] => return true,
             // A segment with a length, which may hold a thumbnail with an end marker of its own.
-            [0xC0..=0xCF | 0xDA..=0xFE, high, low, ..] => at += 1 + usize::from(u16::from_be_bytes([high, low])),
+            [0xC0..=0xCF | 0xDA..=0xFE, high, low, ..] => {
+                at += 1 + usize::from(u16::from_be_bytes([high, low]))
+            }
             _ => {}
         }
     }

@@ -40,7 +40,8 @@ pub fn decode(bytes: &[u8], image: usize) -> Result<GrayImage> {
     decoder.seek_to_image(image).map_err(damaged)?;
     let (width, height) = decoder.dimensions().map_err(damaged)?;
     check_size(width.into(), height.into())?;
-    let unsupported = |kind: String| Error::new(format!("this kind of TIFF is not read ({kind}); save it as PNG"));
+    let unsupported =
+        |kind: String| Error::new(format!("this kind of TIFF is not read ({kind}); save it as PNG"));
     let explain = |error| match error {
         tiff::TiffError::UnsupportedError(kind) => unsupported(kind.to_string()),
         other => damaged(other),
@@ -57,7 +58,9 @@ pub fn decode(bytes: &[u8], image: usize) -> Result<GrayImage> {
         _ if planes > 1 => samples.into_iter().take(width as usize * height as usize).collect(),
         ColorType::Gray(bits @ (1 | 2 | 4)) => unpack(&samples, width as usize, bits.into()),
         ColorType::Gray(8 | 16) => samples,
-        ColorType::GrayA(8 | 16) | ColorType::Multiband { num_samples: 2, bit_depth: 8 | 16 } => flatten(&samples, 2),
+        ColorType::GrayA(8 | 16) | ColorType::Multiband { num_samples: 2, bit_depth: 8 | 16 } => {
+            flatten(&samples, 2)
+        }
         ColorType::RGB(8 | 16) => flatten(&samples, 3),
         ColorType::RGBA(8 | 16) => flatten(&samples, 4),
         ColorType::YCbCr(8) => samples.into_iter().step_by(3).collect(),
@@ -74,5 +77,8 @@ pub fn decode(bytes: &[u8], image: usize) -> Result<GrayImage> {
 fn unpack(packed: &[u8], width: usize, bits: usize) -> Vec<u8> {
     let top = (1u8 << bits) - 1;
     let sample = |row: &[u8], x: usize| (row[x * bits / 8] >> (8 - bits - x * bits % 8) & top) * (255 / top);
-    packed.chunks_exact((width * bits).div_ceil(8)).flat_map(|row| (0..width).map(move |x| sample(row, x))).collect()
+    packed
+        .chunks_exact((width * bits).div_ceil(8))
+        .flat_map(|row| (0..width).map(move |x| sample(row, x)))
+        .collect()
 }

@@ -21,9 +21,11 @@ fn folded(name: &str) -> String {
 impl TagsByFile {
     /// One column names the file. Each other is a tag.
     pub fn parse(text: &str) -> Result<Self> {
-        let file_column = |header: &[String]| header.iter().position(|name| FILE_COLUMNS.contains(&&*table::key(name)));
+        let file_column =
+            |header: &[String]| header.iter().position(|name| FILE_COLUMNS.contains(&&*table::key(name)));
         let table = table::parse(text, |header| file_column(header).is_some())?;
-        let table = table.ok_or_else(|| Error::new("no header was found with a column \"file\" and a column for a tag"))?;
+        let table = table
+            .ok_or_else(|| Error::new("no header was found with a column \"file\" and a column for a tag"))?;
         let (file, mut columns) = (file_column(&table.header).unwrap_or(0), columns::known(&table.header));
         for (column, name) in columns.iter_mut().zip(&table.header).filter(|(_, name)| !name.is_empty()) {
             column.get_or_insert_with(|| name.replace([' ', '.', '-'], ""));
@@ -43,7 +45,9 @@ impl TagsByFile {
         [path.to_owned(), path.with_extension("")].iter().find_map(|path| {
             let path = folded(&path.to_string_lossy());
             let mut starts = std::iter::once(0).chain(path.match_indices('/').map(|(at, _)| at + 1));
-            starts.find_map(|start| self.0.get_key_value(&path[start..])).map(|(name, tags)| (name.as_str(), tags))
+            starts
+                .find_map(|start| self.0.get_key_value(&path[start..]))
+                .map(|(name, tags)| (name.as_str(), tags))
         })
     }
 
@@ -58,9 +62,14 @@ mod tests {
 
     #[test]
     fn a_file_is_found_by_the_end_of_its_path() {
-        let table = TagsByFile::parse("Round 3\nFile Name;white elo;Hall\n\nA.JPG;1500;\nr2\\a.jpg;1600;\nb;;East\n").unwrap();
+        let table =
+            TagsByFile::parse("Round 3\nFile Name;white elo;Hall\n\nA.JPG;1500;\nr2\\a.jpg;1600;\nb;;East\n")
+                .unwrap();
         let tag = |path: &str, name: &str| table.row(Path::new(path)).and_then(|(_, tags)| tags.get(name));
-        assert_eq!([tag("/x/r1/a.jpg", "WhiteElo"), tag("/x/r2/a.jpg", "WhiteElo")], [Some("1500"), Some("1600")]);
+        assert_eq!(
+            [tag("/x/r1/a.jpg", "WhiteElo"), tag("/x/r2/a.jpg", "WhiteElo")],
+            [Some("1500"), Some("1600")]
+        );
         assert_eq!([tag("/x/b.png", "Hall"), tag("/x/ab.png", "Hall")], [Some("East"), None]);
     }
 }

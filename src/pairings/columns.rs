@@ -5,8 +5,14 @@ use crate::error::{Error, Result};
 use crate::game::tags::{self, Tags};
 
 const NAMES: [(&str, &str); 11] = [
-    ("White", "white whiteplayer playerwhite whitename weiß weiss blancas blancs brancas bianco wit białe белые"),
-    ("Black", "black blackplayer playerblack blackname schwarz negras noirs pretas nero zwart czarne чёрные черные"),
+    (
+        "White",
+        "white whiteplayer playerwhite whitename weiß weiss blancas blancs brancas bianco wit białe белые",
+    ),
+    (
+        "Black",
+        "black blackplayer playerblack blackname schwarz negras noirs pretas nero zwart czarne чёрные черные",
+    ),
     ("Board", "board bo bd brd boardno boardnumber brett br tisch mesa échiquier ech bord доска"),
     ("Round", "round rd rnd runde ronda ronde rodada turno тур"),
     ("Result", "result res ergebnis resultado résultat risultato uitslag результат"),
@@ -21,10 +27,12 @@ const NAMES: [(&str, &str); 11] = [
 /// Each column's tag, where its name is a usual one. A program that calls two columns "Name", or
 /// "Rtg", puts White's first.
 pub fn known(header: &[String]) -> Vec<Option<String>> {
-    let named = |name: &String| NAMES.iter().find(|(_, names)| names.split(' ').any(|known| known == key(name)));
+    let named =
+        |name: &String| NAMES.iter().find(|(_, names)| names.split(' ').any(|known| known == key(name)));
     let mut found: Vec<Option<&str>> = header.iter().map(|name| named(name).map(|(tag, _)| *tag)).collect();
     for (shared, own) in [("Name", ["White", "Black"]), ("Elo", ["WhiteElo", "BlackElo"])] {
-        let is_pair = found.iter().filter(|tag| **tag == Some(shared)).count() == 2 && !found.contains(&Some(own[0]));
+        let is_pair =
+            found.iter().filter(|tag| **tag == Some(shared)).count() == 2 && !found.contains(&Some(own[0]));
         for (tag, own) in found.iter_mut().filter(|tag| **tag == Some(shared)).zip(own.iter().cycle()) {
             *tag = is_pair.then_some(*own);
         }

@@ -71,8 +71,11 @@ impl Pairings {
                 };
                 words.map(plain).filter(|name| name.len() > 1).map(place).collect()
             });
-            let values = ["Round", "Board", "Table", "WhiteElo", "BlackElo"].into_iter().filter_map(|name| tags.get(name));
-            let mut numbers: Vec<String> = values.flat_map(|value| value.split('.')).map(str::to_owned).collect();
+            let values = ["Round", "Board", "Table", "WhiteElo", "BlackElo"]
+                .into_iter()
+                .filter_map(|name| tags.get(name));
+            let mut numbers: Vec<String> =
+                values.flat_map(|value| value.split('.')).map(str::to_owned).collect();
             numbers.dedup();
             Row { players, numbers }
         };
@@ -88,10 +91,16 @@ impl Pairings {
         let best = |name: &Vec<char>| plains.iter().map(|word| evidence(name, word)).fold(0.0, f32::max);
         let seen: Vec<f32> = self.names.iter().map(best).collect();
         let player = |names: &Vec<usize>| {
-            let joined = |order: &mut dyn Iterator<Item = &usize>| best(&order.flat_map(|&n| self.names[n].clone()).collect());
+            let joined = |order: &mut dyn Iterator<Item = &usize>| {
+                best(&order.flat_map(|&n| self.names[n].clone()).collect())
+            };
             let apart: f32 = names.iter().map(|&name| seen[name]).sum();
             let is_worth_joining = self.rows.len() < 1000 && names.len() == 2;
-            if is_worth_joining { apart.max(joined(&mut names.iter())).max(joined(&mut names.iter().rev())) } else { apart }
+            if is_worth_joining {
+                apart.max(joined(&mut names.iter())).max(joined(&mut names.iter().rev()))
+            } else {
+                apart
+            }
         };
         let number = |number: &String| match words.iter().any(|word| word.trim_start_matches('0') == number) {
             true => 1.0 + 0.75 * number.len() as f32,
@@ -103,7 +112,8 @@ impl Pairings {
             let names = (white + black).min(ENOUGH - 1.0 + 4.0 * white.min(black));
             names + row.numbers.iter().map(number).sum::<f32>() * (names / 4.0).min(1.0)
         };
-        let mut ranked: Vec<(usize, f32)> = self.rows.iter().map(score).enumerate().filter(|row| row.1 > 0.0).collect();
+        let mut ranked: Vec<(usize, f32)> =
+            self.rows.iter().map(score).enumerate().filter(|row| row.1 > 0.0).collect();
         ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
         ranked.truncate(4 * OFFERED);
         ranked
@@ -116,14 +126,17 @@ pub fn assign(headers: &[Vec<String>], rows: &[Tags]) -> Vec<Match> {
     let pairings = Pairings::new(rows);
     let ranked: Vec<Vec<(usize, f32)>> = headers.par_iter().map(|words| pairings.ranked(words)).collect();
     let offers = |ranked: &Vec<(usize, f32)>| ranked.iter().take(OFFERED).map(|(row, _)| *row).collect();
-    let mut matches: Vec<Match> = ranked.iter().map(|ranked| Match { row: None, offers: offers(ranked) }).collect();
+    let mut matches: Vec<Match> =
+        ranked.iter().map(|ranked| Match { row: None, offers: offers(ranked) }).collect();
     let mut taken = HashSet::new();
     // Each row that is taken can settle a game that it was a rival for.
     loop {
         let mut claims: HashMap<usize, Vec<(f32, usize)>> = HashMap::new();
         for (game, ranked) in ranked.iter().enumerate().filter(|(game, _)| matches[*game].row.is_none()) {
             let mut free = ranked.iter().filter(|(row, _)| !taken.contains(row));
-            let (Some(&(row, score)), rival) = (free.next(), free.next().map_or(0.0, |rival| rival.1)) else { continue };
+            let (Some(&(row, score)), rival) = (free.next(), free.next().map_or(0.0, |rival| rival.1)) else {
+                continue;
+            };
             if score >= ENOUGH && score - rival >= LEAD && score > ranked[0].1 - 1.0 {
                 claims.entry(row).or_default().push((score, game));
             }
@@ -148,7 +161,8 @@ mod tests {
 
     fn rows_of(headers: &[&str]) -> Vec<Option<usize>> {
         let rows = "Board;White;Black\n1;Müller, Anna;Okafor, Ben\n2;Silva, Rui;Chen, Mei\n3;Miller, Anne;Novak, Ivo";
-        let headers: Vec<Vec<String>> = headers.iter().map(|words| words.split(' ').map(str::to_owned).collect()).collect();
+        let headers: Vec<Vec<String>> =
+            headers.iter().map(|words| words.split(' ').map(str::to_owned).collect()).collect();
         assign(&headers, &crate::pairings::parse(rows).unwrap()).into_iter().map(|found| found.row).collect()
     }
 

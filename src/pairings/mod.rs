@@ -45,7 +45,8 @@ fn from_table(text: &str) -> Result<Vec<Tags>> {
         ["White", "Black"].iter().all(|side| known.iter().flatten().any(|tag| tag == side))
     };
     let table = table::parse(text, has_players)?;
-    let table = table.ok_or_else(|| Error::new("neither PGN nor a table with the columns White and Black"))?;
+    let table =
+        table.ok_or_else(|| Error::new("neither PGN nor a table with the columns White and Black"))?;
     let columns = columns::known(&table.header);
     table.rows.iter().map(|(line, cells)| columns::tags(&columns, *line, cells)).collect()
 }
@@ -63,8 +64,13 @@ mod tests {
             "[Round \"?\"]\n[White \"Ames, Bo\"]\n[Black \"Cruz\"]\n[Board \"7\"]\n[PlyCount \"0\"]\n\n*\n",
         ] {
             let rows = parse(text).unwrap();
-            let known: Vec<_> = rows[0].in_export_order().into_iter().filter(|tag| rows[0].get(tag.0).is_some()).collect();
-            assert_eq!((rows.len(), known), (1, vec![("White", "Ames, Bo"), ("Black", "Cruz"), ("Board", "7")]), "{text}");
+            let known: Vec<_> =
+                rows[0].in_export_order().into_iter().filter(|tag| rows[0].get(tag.0).is_some()).collect();
+            assert_eq!(
+                (rows.len(), known),
+                (1, vec![("White", "Ames, Bo"), ("Black", "Cruz"), ("Board", "7")]),
+                "{text}"
+            );
         }
     }
 

@@ -20,7 +20,10 @@ fn records(text: &str, delimiter: u8) -> impl Iterator<Item = Result<(u64, Vec<S
     let mut builder = csv::ReaderBuilder::new();
     builder.delimiter(delimiter).has_headers(false).flexible(true).trim(csv::Trim::All);
     let cells = |record: csv::StringRecord| {
-        (record.position().map_or(0, csv::Position::line), record.iter().map(str::to_owned).collect::<Vec<_>>())
+        (
+            record.position().map_or(0, csv::Position::line),
+            record.iter().map(str::to_owned).collect::<Vec<_>>(),
+        )
     };
     let records = builder.from_reader(text.as_bytes()).into_records();
     let records = records.map(move |record| record.map(cells).map_err(Error::new));
@@ -34,8 +37,12 @@ pub fn parse(text: &str, is_header: impl Fn(&[String]) -> bool) -> Result<Option
         for _ in 0..MOST_ABOVE {
             let Some(Ok((_, header))) = records.next() else { break };
             if header.len() > 1 && is_header(&header) {
-                let rows: Vec<_> = records.filter(|row| !row.as_ref().is_ok_and(|row| row.1 == header)).collect::<Result<_>>()?;
-                if let Some((line, _)) = rows.iter().find(|(_, cells)| cells.iter().any(|cell| cell.matches('\n').count() > 2)) {
+                let rows: Vec<_> = records
+                    .filter(|row| !row.as_ref().is_ok_and(|row| row.1 == header))
+                    .collect::<Result<_>>()?;
+                if let Some((line, _)) =
+                    rows.iter().find(|(_, cells)| cells.iter().any(|cell| cell.matches('\n').count() > 2))
+                {
                     return Err(Error::new(format!("line {line}: a quotation mark is not closed")));
                 }
                 return Ok(Some(Table { header, rows }));

@@ -22,7 +22,8 @@ pub fn prepare() {
 
 pub fn read(page: &Page, cells: &[Quad]) -> Result<Vec<Evidence>> {
     let one = |cell: &Quad| {
-        let pixels: Vec<f32> = window::window(page, cell).iter().map(|&grey| f32::from(grey) / 255.0).collect();
+        let pixels: Vec<f32> =
+            window::window(page, cell).iter().map(|&grey| f32::from(grey) / 255.0).collect();
         let scores = READER.run(SHAPE, &pixels)?;
         let frame = |at: usize| scores.iter().skip(at).step_by(FRAMES).copied().collect();
         Ok(Evidence::from_scores((0..FRAMES).map(frame)))

@@ -24,7 +24,10 @@ pub struct Desk {
 
 /// The pixels of a page, from the file that it was read from.
 pub fn pixels(workspace: &Workspace, input: Option<&crate::workspace::Input>, page: &PageId) -> Result<Page> {
-    input.ok_or_else(|| Error::new("the page's file has changed since it was read"))?.open(workspace)?.page(page.index)
+    input
+        .ok_or_else(|| Error::new("the page's file has changed since it was read"))?
+        .open(workspace)?
+        .page(page.index)
 }
 
 impl Desk {
@@ -81,20 +84,27 @@ impl Desk {
         let options = Options { inputs: files, ..Options::default() };
         batch::run(&self.workspace, &options, &|_| ())?;
         let index = self.index()?;
-        let new = index.inputs().iter().filter(|input| options.inputs.contains(&input.location.resolved(&self.workspace)));
+        let new = index
+            .inputs()
+            .iter()
+            .filter(|input| options.inputs.contains(&input.location.resolved(&self.workspace)));
         let new: Vec<&String> = new.map(|input| &input.content).collect();
-        let games = index.games().into_iter().filter(|game| game.pages().any(|page| new.contains(&&page.content)));
+        let games =
+            index.games().into_iter().filter(|game| game.pages().any(|page| new.contains(&&page.content)));
         Ok(games.map(|game| game.id.clone()).collect())
     }
 
     /// Gives pages a game of their own, unless they have one, and returns its name.
     fn house(&self, index: &mut Index, sheets: Vec<Vec<PageId>>, found: &Found) -> Result<String> {
         let mut game = Game::new(sheets);
-        if let Some(known) = index.stored().find(|known| known.touched && known.pages().cloned().eq(game.state.pages())) {
+        if let Some(known) =
+            index.stored().find(|known| known.touched && known.pages().cloned().eq(game.state.pages()))
+        {
             return Ok(known.id.clone());
         }
         let id = Game::name(&game.state.sheets, |id| index.get(id).is_some());
-        game.found = Found { language: found.language.clone(), pairings: found.pairings.clone(), ..Found::default() };
+        game.found =
+            Found { language: found.language.clone(), pairings: found.pairings.clone(), ..Found::default() };
         if let Some(input) = index.input_of(&game.state.sheets[0][0]) {
             game.found.tags = input.settings.shared_tags.clone();
         }
@@ -123,14 +133,20 @@ impl Desk {
         edit.apply(&mut game, &self.workspace, &index)?;
         let pages = game.pages(&self.workspace)?;
         if !game.state.is_read_like(&before) {
-            game.read(&pages, (&game.state.sheets, &game.state.language) == (&before.sheets, &before.language))?;
+            game.read(
+                &pages,
+                (&game.state.sheets, &game.state.language) == (&before.sheets, &before.language),
+            )?;
         }
         if !game.state.pages().eq(before.pages()) {
             let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as u64;
             game.arranged = now.max(1 + index.stored().map(|other| other.arranged).max().unwrap_or(0));
             game.found.warnings.clear();
             let has_left = |page: &PageId| game.state.pages().all(|kept| kept != page.original());
-            let left = before.sheets.iter().map(|pages| pages.iter().filter(|page| has_left(page)).cloned().collect());
+            let left = before
+                .sheets
+                .iter()
+                .map(|pages| pages.iter().filter(|page| has_left(page)).cloned().collect());
             let left: Vec<Vec<PageId>> = left.filter(|pages: &Vec<_>| !pages.is_empty()).collect();
             if !left.is_empty() {
                 self.house(&mut index, left, &game.found)?;
@@ -139,7 +155,11 @@ impl Desk {
         (game.touched, game.revision) = (true, game.revision + 1);
         index.store(id, &game)?;
         // The report is long, and a move's correction changes nothing in it but a count.
-        if matches!(edit, Edit::Moves(_)) { index.write_pgn()? } else { drop(index.publish()?) }
+        if matches!(edit, Edit::Moves(_)) {
+            index.write_pgn()?
+        } else {
+            drop(index.publish()?)
+        }
         Ok(Some(view::game(id, &game, &pages, &index)))
     }
 }

@@ -32,19 +32,37 @@ pub struct Block {
 #[derive(Deserialize)]
 #[serde(tag = "do", rename_all = "lowercase")]
 pub enum Edit {
-    Check { checked: bool },
+    Check {
+        checked: bool,
+    },
     /// None has it detected.
-    Language { code: Option<String> },
-    Tags { tags: BTreeMap<String, String> },
+    Language {
+        code: Option<String>,
+    },
+    Tags {
+        tags: BTreeMap<String, String>,
+    },
     /// Takes the tags of a row of the pairings.
-    Pair { row: usize },
+    Pair {
+        row: usize,
+    },
     /// A quarter turn clockwise.
-    Turn { page: (usize, usize) },
-    Grid { page: (usize, usize), blocks: Vec<Block> },
+    Turn {
+        page: (usize, usize),
+    },
+    Grid {
+        page: (usize, usize),
+        blocks: Vec<Block>,
+    },
     /// Takes another game's pages, as the other player's `copy` or else as the next pages.
-    Join { other: String, copy: bool },
+    Join {
+        other: String,
+        copy: bool,
+    },
     /// Gives this page and the rest of its sheet a game of their own.
-    Split { page: (usize, usize) },
+    Split {
+        page: (usize, usize),
+    },
     Undo,
     Redo,
     #[serde(untagged)]
@@ -56,13 +74,21 @@ impl Block {
         let corners = self.corners.0.map(|corner| (corner.x, corner.y));
         let square = [(0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0)];
         let is_near = self.corners.0.iter().all(|corner| corner.length() < 3.0 * page.size().length());
-        let is_sound = is_near && self.corners.is_convex() && (1..=100).contains(&self.rows) && (0.0..0.8).contains(&self.gap);
+        let is_sound = is_near
+            && self.corners.is_convex()
+            && (1..=100).contains(&self.rows)
+            && (0.0..0.8).contains(&self.gap);
         let projection = Projection::from_control_points(square, corners).filter(|_| is_sound);
-        let projection = projection.ok_or_else(|| Error::new("A block needs four corners in order, and 1 to 100 rows."))?;
+        let projection = projection
+            .ok_or_else(|| Error::new("A block needs four corners in order, and 1 to 100 rows."))?;
         let width = (1.0 - self.gap) / 2.0;
         let cell = |index: usize| {
             let (left, row) = ((index % 2) as f32 * (1.0 - width), (index / 2) as f32);
-            Quad(square.map(|(u, v)| projection * (left + u * width, (row + v) / self.rows as f32)).map(|(x, y)| point(x, y)))
+            Quad(
+                square
+                    .map(|(u, v)| projection * (left + u * width, (row + v) / self.rows as f32))
+                    .map(|(x, y)| point(x, y)),
+            )
         };
         Ok((0..2 * self.rows).map(|index| cell(index).rounded()).collect())
     }
@@ -79,7 +105,10 @@ fn join(state: &mut State, other: State, copy: bool) -> Result<()> {
             return Err(Error::new("A game has two sheets at most. Split one off first."));
         }
         let own = state.corrections.clone();
-        state.corrections.fixes.extend(other.corrections.fixes.into_iter().filter(|fix| !own.is_fixed(fix.ply)));
+        state
+            .corrections
+            .fixes
+            .extend(other.corrections.fixes.into_iter().filter(|fix| !own.is_fixed(fix.ply)));
         state.corrections.skipped[1].clone_from(&other.corrections.skipped[0]);
         state.sheets.extend(other.sheets);
     } else {
@@ -100,14 +129,19 @@ fn split(state: &mut State, (sheet, page): (usize, usize)) -> Result<()> {
         state.sheets.remove(sheet);
         state.corrections.skipped = [std::mem::take(&mut state.corrections.skipped[1 - sheet]), Vec::new()];
     }
-    if state.sheets.is_empty() { Err(Error::new("The game's first page cannot be split off.")) } else { Ok(()) }
+    if state.sheets.is_empty() {
+        Err(Error::new("The game's first page cannot be split off."))
+    } else {
+        Ok(())
+    }
 }
 
 impl Edit {
     /// Changes the game's state and history. Reading it again is up to the caller.
     pub fn apply(&self, game: &mut Game, workspace: &Workspace, index: &Index) -> Result<()> {
         let mut state = game.state.clone();
-        let mut reread = |(sheet, page): (usize, usize), read: &dyn Fn(&Page, StoredPage) -> Result<(Record, u8)>| {
+        let mut reread = |(sheet, page): (usize, usize),
+                          read: &dyn Fn(&Page, StoredPage) -> Result<(Record, u8)>| {
             let id = state.sheets.get_mut(sheet).and_then(|pages| pages.get_mut(page)).ok_or_else(no_page)?;
             let pixels = pixels(workspace, index.input_of(id), id)?;
             let (record, turns) = read(&pixels, workspace.page(id)?)?;
@@ -129,26 +163,38 @@ impl Edit {
                 let turns = (old.turns % 4 + 1) % 4;
                 Ok((scan::scan(pixels, Some(turns))?, turns))
             })?,
-            Self::Grid { blocks, .. } if !(1..=8).contains(&blocks.len()) => return Err(Error::new("A page has 1 to 8 blocks.")),
+            Self::Grid { blocks, .. } if !(1..=8).contains(&blocks.len()) => {
+                return Err(Error::new("A page has 1 to 8 blocks."));
+            }
             Self::Grid { page, blocks } => reread(*page, &|pixels, old| {
-                let cells = blocks.iter().map(|block| block.cells(pixels)).collect::<Result<Vec<_>>>()?.concat();
+                let cells =
+                    blocks.iter().map(|block| block.cells(pixels)).collect::<Result<Vec<_>>>()?.concat();
                 let cells = scan::read_cells(pixels, &cells)?;
                 Ok((Record { cells, running: false, warnings: Vec::new(), ..old.record }, old.turns))
             })?,
-            Self::Moves(correction) => state.corrections.apply(correction, &game.shown(&game.pages(workspace)?))?,
+            Self::Moves(correction) => {
+                state.corrections.apply(correction, &game.shown(&game.pages(workspace)?))?
+            }
             Self::Check { checked } => state.checked = *checked,
             Self::Language { code } => {
-                state.language = code.as_deref().map(Language::from_code).transpose()?.map(|found| found.code().to_owned());
+                state.language = code
+                    .as_deref()
+                    .map(Language::from_code)
+                    .transpose()?
+                    .map(|found| found.code().to_owned());
             }
             Self::Tags { tags } => tags.iter().try_for_each(|(name, value)| state.tags.set(name, value))?,
             Self::Pair { row } => {
-                let rows: Vec<Tags> = workspace.load(Shelf::Pairings, game.found.pairings.as_deref().unwrap_or(""))?;
+                let rows: Vec<Tags> =
+                    workspace.load(Shelf::Pairings, game.found.pairings.as_deref().unwrap_or(""))?;
                 let new = rows.get(*row).ok_or_else(|| Error::new("The pairings have no such row."))?;
                 // What only the earlier row had must not stay with the new players.
                 let shown = game.tagged().tags;
-                let is_shown = |row: &&Tags| ["White", "Black"].iter().all(|side| row.get(side) == shown.get(side));
+                let is_shown =
+                    |row: &&Tags| ["White", "Black"].iter().all(|side| row.get(side) == shown.get(side));
                 let old = rows.iter().find(is_shown).into_iter().flat_map(Tags::iter);
-                old.filter(|(name, value)| shown.get(name) == Some(value)).try_for_each(|(name, _)| state.tags.set(name, ""))?;
+                old.filter(|(name, value)| shown.get(name) == Some(value))
+                    .try_for_each(|(name, _)| state.tags.set(name, ""))?;
                 state.tags.overlay(new);
             }
             Self::Join { other, copy } => {

@@ -29,7 +29,8 @@ pub struct Guard {
 impl Guard {
     pub fn new(port: u16) -> Result<Self> {
         let mut bytes = [0; 16];
-        getrandom::fill(&mut bytes).map_err(|cause| Error::new(format!("no random numbers for the token: {cause}")))?;
+        getrandom::fill(&mut bytes)
+            .map_err(|cause| Error::new(format!("no random numbers for the token: {cause}")))?;
         Ok(Self { port, token: format!("{:032x}", u128::from_le_bytes(bytes)) })
     }
 
@@ -38,7 +39,9 @@ impl Guard {
     }
 
     fn admits(&self, request: &Request) -> bool {
-        let is_us = |host: &str| ["127.0.0.1", "localhost"].iter().any(|name| host == format!("{name}:{}", self.port));
+        let is_us = |host: &str| {
+            ["127.0.0.1", "localhost"].iter().any(|name| host == format!("{name}:{}", self.port))
+        };
         let header = |name| request.headers().get(name).map(|value| value.to_str().unwrap_or(""));
         let token = request.uri().path().split('/').nth(1).unwrap_or("");
         // Comparing digests takes no longer for a guess that is nearly right.
@@ -51,7 +54,9 @@ impl Guard {
 pub async fn check(State(guard): State<Guard>, request: Request, next: Next) -> Response {
     let mut response = match guard.admits(&request) {
         true => next.run(request).await,
-        false => (StatusCode::FORBIDDEN, "Open the address that `scoresheet review` printed.").into_response(),
+        false => {
+            (StatusCode::FORBIDDEN, "Open the address that `scoresheet review` printed.").into_response()
+        }
     };
     response.headers_mut().extend(HEADERS.map(|(name, value)| (name, HeaderValue::from_static(value))));
     response.headers_mut().entry(header::CACHE_CONTROL).or_insert(HeaderValue::from_static("no-store"));

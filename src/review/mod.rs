@@ -24,6 +24,8 @@ pub fn serve(workspace: Workspace, port: u16, on_ready: impl FnOnce(&str) -> Res
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().max_blocking_threads(8).build();
     let runtime = runtime.map_err(failed)?;
     on_ready(&guard.address())?;
-    let serve = async { axum::serve(tokio::net::TcpListener::from_std(listener)?, routes::router(desk, guard)).await };
+    let serve = async {
+        axum::serve(tokio::net::TcpListener::from_std(listener)?, routes::router(desk, guard)).await
+    };
     runtime.block_on(serve).map_err(failed)
 }

@@ -50,7 +50,9 @@ struct Shared {
 type App = State<Arc<Shared>>;
 
 /// Runs work that may block, and turns its failure into a message for the page.
-async fn answer<T: IntoResponse + Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Response {
+async fn answer<T: IntoResponse + Send + 'static>(
+    work: impl FnOnce() -> Result<T> + Send + 'static,
+) -> Response {
     match tokio::task::spawn_blocking(|| guarded(work)).await.unwrap_or_else(|cause| Err(Error::new(cause))) {
         Ok(answer) => answer.into_response(),
         Err(error) => (StatusCode::UNPROCESSABLE_ENTITY, error.to_string()).into_response(),
@@ -82,7 +84,8 @@ async fn change(State(app): App, Path(id): Path<String>, Json(change): Json<Chan
     answer(move || {
         Ok(match app.desk.edit(&id, change.revision, &change.edit)? {
             Some(game) => Json(game).into_response(),
-            None => (StatusCode::CONFLICT, "The game was changed elsewhere. This is how it stands now.").into_response(),
+            None => (StatusCode::CONFLICT, "The game was changed elsewhere. This is how it stands now.")
+                .into_response(),
         })
     })
     .await
@@ -118,18 +121,22 @@ pub fn router(desk: Desk, guard: Guard) -> Router {
         )
         .route(
             &at("api/games/{id}"),
-            get(|State(app): App, Path(id): Path<String>| answer(move || app.desk.game(&id).map(Json))).post(change),
+            get(|State(app): App, Path(id): Path<String>| answer(move || app.desk.game(&id).map(Json)))
+                .post(change),
         )
         .route(
             &at("api/pairings/{name}"),
-            get(|State(app): App, Path(name): Path<String>| answer(move || app.desk.pairings(&name).map(Json))),
+            get(|State(app): App, Path(name): Path<String>| {
+                answer(move || app.desk.pairings(&name).map(Json))
+            }),
         )
         .route(&at("api/pages/{content}/{index}"), get(picture))
         .route(&at("api/uploads"), post(upload).layer(DefaultBodyLimit::max(limits::UPLOAD_BYTES)))
         .route(&at("api/read"), post(read_uploads))
         .route(&at("games.pgn"), get(move |State(app): App| answer(move || Ok((pgn, app.desk.pgn()?)))));
     for &(name, text) in ASSETS {
-        router = router.route(&at(name.trim_end_matches("index.html")), get(move || async move { asset(name, text) }));
+        router = router
+            .route(&at(name.trim_end_matches("index.html")), get(move || async move { asset(name, text) }));
     }
     let shared = Arc::new(Shared { desk, uploads: Mutex::default() });
     router.with_state(shared).layer(axum::middleware::from_fn_with_state(guard, guard::check))

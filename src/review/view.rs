@@ -41,7 +41,8 @@ pub fn list(workspace: &Workspace, index: &Index) -> Value {
         }
     }
     leftovers.sort_by_key(|(is_empty, ..)| *is_empty);
-    let leftover = |(_, name, cause, page): &(_, _, _, _)| json!({"name": name, "cause": cause, "page": page});
+    let leftover =
+        |(_, name, cause, page): &(_, _, _, _)| json!({"name": name, "cause": cause, "page": page});
     json!({
         "folder": workspace.folder().display().to_string(),
         "games": games.iter().map(row).collect::<Vec<_>>(),
@@ -52,7 +53,12 @@ pub fn list(workspace: &Workspace, index: &Index) -> Value {
 
 /// A position with its legal moves, from SAN to UCI, so that the page needs no rules of chess.
 fn position(position: &Chess) -> Value {
-    let named = |played| (SanPlus::from_move(position.clone(), played).to_string(), played.to_uci(CastlingMode::Standard).to_string());
+    let named = |played| {
+        (
+            SanPlus::from_move(position.clone(), played).to_string(),
+            played.to_uci(CastlingMode::Standard).to_string(),
+        )
+    };
     json!({
         "fen": Fen::from_position(position, EnPassantMode::Legal).to_string(),
         "legal": position.legal_moves().into_iter().map(named).collect::<BTreeMap<_, _>>(),
@@ -76,7 +82,11 @@ pub fn game(id: &str, game: &Game, stored: &[Vec<StoredPage>], index: &Index) ->
         }));
     }
     let first_cells = reading.cells.iter().filter(|cell| cell.sheet == 0).count();
-    let skipped = corrections.skipped.iter().enumerate().flat_map(|(sheet, cells)| cells.iter().map(move |cell| cell + sheet * first_cells));
+    let skipped = corrections
+        .skipped
+        .iter()
+        .enumerate()
+        .flat_map(|(sheet, cells)| cells.iter().map(move |cell| cell + sheet * first_cells));
     json!({
         "id": id,
         "revision": game.revision,

@@ -2,11 +2,12 @@
 
 mod doubts;
 mod rows;
+mod widths;
 
-use crate::error::{Result, guarded};
+use crate::error::{Error, Result, guarded};
 use crate::evidence::Evidence;
 use crate::geometry::Quad;
-use crate::layout::{Area, Layout, Sighting};
+use crate::layout::{Area, FIRST_LOOKS, Layout, Sighting};
 use crate::page::Page;
 use crate::recognize;
 use crate::record::{Record, Writing, looks_like_move};
@@ -26,29 +27,42 @@ pub fn prepare() {
 /// Finds and reads the cells. `quarter_turns` clockwise makes the page upright, if that is known.
 pub fn scan(page: &Page, quarter_turns: Option<u8>) -> Result<Record> {
     guarded(|| {
-        let Some(sighting) = Sighting::of(page, quarter_turns)? else {
-            return Ok(Record { size: page.size(), ..Record::default() });
-        };
-        if quarter_turns.is_some() {
-            return read_layout(page, &sighting.settle(page, false)?.layout());
+        let mut best: Option<Sighting> = None;
+        for longest in FIRST_LOOKS {
+            let found = upright(page, Sighting::of(page, longest, quarter_turns)?, quarter_turns.is_some())?;
+            if found.is_clear() {
+                return read_layout(page, &found.layout());
+            }
+            best = best.filter(|best| best.weight() > found.weight()).or(Some(found));
+            if page.is_blank() {
+                break;
+            }
         }
-        let (upside_down, is_sure) = way_up(page, &sighting)?;
-        let mut sighting = sighting.settle(page, upside_down)?;
-        // The first look's cells are rough, so a close call is made again on the exact ones.
-        if !is_sure && way_up(page, &sighting)?.0 {
-            sighting = sighting.settle(page, true)?;
-        }
-        read_layout(page, &sighting.layout())
+        let layout = best.filter(|best| best.weight() > 1.0).map(|best| best.layout());
+        read_layout(page, &layout.unwrap_or_default())
     })
+}
+
+/// The same cells, seen level and the right way up.
+fn upright(page: &Page, sighting: Sighting, is_told: bool) -> Result<Sighting> {
+    if is_told {
+        return sighting.settle(page, false);
+    }
+    let (upside_down, is_sure) = way_up(page, &sighting)?;
+    let sighting = sighting.settle(page, upside_down)?;
+    // The first look's cells are rough, so a close call is made again on the exact ones.
+    if !is_sure && way_up(page, &sighting)?.0 { sighting.settle(page, true) } else { Ok(sighting) }
+}
+
+/// About how many of the cells plainly hold a move.
+fn legibility(page: &Page, cells: &[Quad]) -> Result<f32> {
+    let read = recognize::read(page, cells)?;
+    Ok(read.iter().filter(|cell| looks_like_move(cell, 0.0)).map(|cell| cell.sureness().sqrt()).sum())
 }
 
 /// Whether the page is upside down, and whether that is beyond doubt.
 fn way_up(page: &Page, sighting: &Sighting) -> Result<(bool, bool)> {
-    let legible = |cells: &[Quad]| -> Result<f32> {
-        let read = recognize::read(page, cells)?;
-        let moves = read.iter().filter(|cell| looks_like_move(cell, 0.0));
-        Ok(moves.map(|cell| cell.sureness().sqrt()).sum::<f32>() / SAMPLES as f32)
-    };
+    let legible = |cells: &[Quad]| Ok::<_, Error>(legibility(page, cells)? / SAMPLES as f32);
     let cells = sighting.samples(SAMPLES);
     let upright = legible(&cells)?;
     if upright > 0.7 {
@@ -86,7 +100,7 @@ fn read_written(page: &Page, areas: &[Area]) -> Result<Vec<Writing>> {
 
 fn read_layout(page: &Page, layout: &Layout) -> Result<Record> {
     let mut record = Record { size: page.size(), running: !layout.running.is_empty(), ..Record::default() };
-    let blocks = rows::settled(page, &layout.blocks)?;
+    let blocks = rows::settled(page, &widths::settled(page, &layout.blocks)?)?;
     record.cells = match record.running {
         true => read_all(page, &layout.running)?,
         false => read_written(page, blocks.concat().as_flattened())?,
@@ -95,4 +109,3 @@ fn read_layout(page: &Page, layout: &Layout) -> Result<Record> {
     record.warnings = doubts::doubts(page, layout, &blocks, &record.cells);
     Ok(record)
 }
-

@@ -21,7 +21,11 @@ fn content(page: &Page, row: &Row) -> Result<Content> {
     let on_page = row.iter().any(|area| page.contains(area.corners.centre()));
     let cells = if on_page { read_all(page, row)? } else { Vec::new() };
     let moves = |sureness: f32| cells.iter().filter(|cell| looks_like_move(&cell.evidence, sureness)).count();
-    Ok(Content { moves: moves(0.0), sure_moves: moves(0.25), is_blank: cells.iter().any(|cell| cell.evidence.text().len() < 2) })
+    Ok(Content {
+        moves: moves(0.0),
+        sure_moves: moves(0.25),
+        is_blank: cells.iter().any(|cell| cell.evidence.text().len() < 2),
+    })
 }
 
 fn stepped(row: &Row, rows: f32) -> Row {
@@ -57,7 +61,11 @@ fn settle_bottom(page: &Page, rows: &mut Vec<Row>, game_goes_on: bool) -> Result
         let Some(&last) = rows.last() else { break };
         if content(page, &stepped(&last, 1.0))?.sure_moves > 0 && content(page, &last)?.moves > 0 {
             rows.push(stepped(&last, 1.0));
-        } else if game_goes_on && step < 2 && rows.len() > 1 && matches!(content(page, &last)?, Content { moves: 0, is_blank: true, .. }) {
+        } else if game_goes_on
+            && step < 2
+            && rows.len() > 1
+            && matches!(content(page, &last)?, Content { moves: 0, is_blank: true, .. })
+        {
             rows.pop();
         } else {
             break;
@@ -70,16 +78,20 @@ pub fn settled(page: &Page, blocks: &[Vec<Row>]) -> Result<Vec<Vec<Row>>> {
     let mut blocks = blocks.to_vec();
     let mut is_begun = Vec::new();
     for index in 0..blocks.len() {
-        let may_be_written = index == 0 || blocks[index].iter().take(MOST_ROWS).flatten().any(|area| area.seen && area.written > 0.3);
+        let may_be_written = index == 0
+            || blocks[index].iter().take(MOST_ROWS).flatten().any(|area| area.seen && area.written > 0.3);
         is_begun.push(may_be_written && settle_top(page, &mut blocks[index])?);
         // An unused block has nothing to read, so it starts level with the one before it.
-        if let Some(before) = index.checked_sub(1).filter(|_| !is_begun[index]).map(|before| blocks[before][0][1].corners) {
+        if let Some(before) =
+            index.checked_sub(1).filter(|_| !is_begun[index]).map(|before| blocks[before][0][1].corners)
+        {
             let across = before.at(1.0, 0.5) - before.at(0.0, 0.5);
             let is_above = |row: &&Row| {
                 let offset = row[0].corners.centre() - before.centre();
                 (across.y * offset.x - across.x * offset.y) / across.length() > 0.6 * before.height()
             };
-            let captions = blocks[index].iter().take(2.min(blocks[index].len() - 1)).take_while(is_above).count();
+            let captions =
+                blocks[index].iter().take(2.min(blocks[index].len() - 1)).take_while(is_above).count();
             blocks[index].drain(..captions);
         }
     }

@@ -8,8 +8,8 @@ use crate::decode::{Request, Source, decode};
 use crate::error::{InFile, Result};
 use crate::geometry::{Quad, point};
 use crate::page::Document;
-use crate::record::Record;
 use crate::recognize::window;
+use crate::record::Record;
 use crate::{files, scan};
 
 /// Room around the window for shifting and turning it: `PATCH` in `models/train/cells.py`.
@@ -26,15 +26,20 @@ pub fn pages(folder: &Path, pages: &[PathBuf], single: bool) -> Result<()> {
         } else {
             scan::scan(&page, None).in_file(file)?
         };
-        let patches = record.cells.iter().flat_map(|cell| window::patch(&page, &cell.corners, BORDER).into_raw());
+        let patches =
+            record.cells.iter().flat_map(|cell| window::patch(&page, &cell.corners, BORDER).into_raw());
         files::replace(&folder.join(format!("{index}.bin")), &patches.collect::<Vec<u8>>())?;
         let source = Source { pages: vec![&record], ..Source::default() };
         let reading = decode(&Request { sheets: vec![source], ..Request::default() })?;
         let cells = reading.cells.iter().enumerate().map(|(index, cell)| {
-            let played = reading.moves.iter().find(|played| played.cells.contains(&index) && !played.doubtful);
+            let played =
+                reading.moves.iter().find(|played| played.cells.contains(&index) && !played.doubtful);
             json!({"corners": cell.corners, "text": cell.text, "move": played.map(|played| &played.san)})
         });
-        files::replace(&folder.join(format!("{index}.json")), json!(cells.collect::<Vec<_>>()).to_string().as_bytes())?;
+        files::replace(
+            &folder.join(format!("{index}.json")),
+            json!(cells.collect::<Vec<_>>()).to_string().as_bytes(),
+        )?;
     }
     Ok(())
 }

@@ -27,6 +27,12 @@ pub fn run(tool: Tool) -> Result<()> {
     match tool {
         Tool::Cut { single, folder, pages } => cut::pages(&folder, &pages, single),
         Tool::Prior { output } => prior::fit(&output),
-        Tool::Scan { page } => { println!("{}", serde_json::json!(crate::scan::scan(&crate::page::Document::open(&page)?.page(0)?, None)?)); Ok(()) }
+        Tool::Scan { page } => {
+            println!(
+                "{}",
+                serde_json::json!(crate::scan::scan(&crate::page::Document::open(&page)?.page(0)?, None)?)
+            );
+            Ok(())
+        }
     }
 }

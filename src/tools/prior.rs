@@ -19,7 +19,10 @@ const RATE: f32 = 0.12;
 fn replay(game: &str, plies: usize, mut visit: impl FnMut(&Chess, Recent, Move)) {
     let (mut position, mut recent) = (Chess::default(), [None; 2]);
     for word in game.split_whitespace().take(plies) {
-        let Some(played) = word.parse::<SanPlus>().ok().and_then(|san| san.san.to_move(&position).ok()) else { return };
+        let Some(played) = word.parse::<SanPlus>().ok().and_then(|san| san.san.to_move(&position).ok())
+        else {
+            return;
+        };
         visit(&position, recent, played);
         position.play_unchecked(played);
         recent = [Some(played), recent[0]];
@@ -33,9 +36,12 @@ pub fn fit(output: &Path) -> Result<()> {
     let (games, held_out) = games.split_at(games.len().saturating_sub(HELD_OUT_GAMES));
     let mut counts = BTreeMap::new();
     for game in games {
-        replay(game, 2 * BOOK_MOVES as usize, |position, _, _| *counts.entry(book_key(position)).or_insert(0) += 1);
+        replay(game, 2 * BOOK_MOVES as usize, |position, _, _| {
+            *counts.entry(book_key(position)).or_insert(0) += 1
+        });
     }
-    let book: Vec<u32> = counts.into_iter().filter(|&(_, count)| count >= BOOK_GAMES).filter_map(|(key, _)| key).collect();
+    let book: Vec<u32> =
+        counts.into_iter().filter(|&(_, count)| count >= BOOK_GAMES).filter_map(|(key, _)| key).collect();
 
     // Each weight, with the sum of its squared gradients.
     let mut weights = vec![(0.0f32, 0.5f32); WEIGHTS];

@@ -26,7 +26,8 @@ impl State {
     }
 
     pub fn is_read_like(&self, other: &Self) -> bool {
-        (&self.sheets, &self.corrections, &self.language) == (&other.sheets, &other.corrections, &other.language)
+        (&self.sheets, &self.corrections, &self.language)
+            == (&other.sheets, &other.corrections, &other.language)
     }
 }
 
@@ -75,7 +76,11 @@ impl Game {
 
     /// A name for a new game: its first page's, made unique if a person's work has that name.
     pub fn name(sheets: &[Vec<PageId>], is_taken: impl Fn(&str) -> bool) -> String {
-        let first = sheets.iter().flatten().next().map_or_else(|| "game".to_owned(), |page| page.original().to_string());
+        let first = sheets
+            .iter()
+            .flatten()
+            .next()
+            .map_or_else(|| "game".to_owned(), |page| page.original().to_string());
         let mut names = std::iter::once(first.clone()).chain((2..).map(|count| format!("{first}-v{count}")));
         names.find(|name| !is_taken(name)).unwrap_or_default()
     }
@@ -88,12 +93,15 @@ impl Game {
     /// Decodes it again. With `same_languages`, those of the last reading save detecting them.
     pub fn read(&mut self, pages: &[Vec<StoredPage>], same_languages: bool) -> Result<()> {
         let language = |sheet: usize| {
-            let last = self.reading.languages.get(sheet).and_then(|codes| codes.first()).filter(|_| same_languages);
+            let last =
+                self.reading.languages.get(sheet).and_then(|codes| codes.first()).filter(|_| same_languages);
             let code = self.state.language.as_ref().or(self.found.language.as_ref()).or(last);
             code.map(|code| Language::from_code(code)).transpose()
         };
-        let records: Vec<Vec<_>> = pages.iter().map(|pages| pages.iter().map(|page| &page.record).collect()).collect();
-        let reading = self.state.corrections.decode(&records, &[language(0)?, language(1)?], self.arranged > 0)?;
+        let records: Vec<Vec<_>> =
+            pages.iter().map(|pages| pages.iter().map(|page| &page.record).collect()).collect();
+        let reading =
+            self.state.corrections.decode(&records, &[language(0)?, language(1)?], self.arranged > 0)?;
         self.reading = Reading { cells: Vec::new(), ..reading };
         Ok(())
     }
@@ -108,19 +116,24 @@ impl Game {
 
     /// The tagged reading with its cells.
     pub fn shown(&self, pages: &[Vec<StoredPage>]) -> Reading {
-        let cells = pages.iter().enumerate().flat_map(|(sheet, pages)| Cell::all(sheet, pages.iter().map(|page| &page.record)));
+        let cells = pages
+            .iter()
+            .enumerate()
+            .flat_map(|(sheet, pages)| Cell::all(sheet, pages.iter().map(|page| &page.record)));
         Reading { cells: cells.collect(), ..self.tagged() }
     }
 
     pub fn warnings(&self) -> Vec<String> {
-        let mut warnings: Vec<String> = self.found.warnings.iter().chain(&self.reading.warnings).cloned().collect();
+        let mut warnings: Vec<String> =
+            self.found.warnings.iter().chain(&self.reading.warnings).cloned().collect();
         let is_named = |tags: &Tags| tags.known("White").is_some() && tags.known("Black").is_some();
         if self.found.pairings.is_some() && !is_named(&self.tagged().tags) {
             warnings.push("no row of the pairings surely fits the header; choose the players".to_owned());
         }
         let given = self.found.tags.known("Result").filter(|_| self.state.tags.get("Result").is_none());
         if let Some(given) = given.filter(|given| ![given, "*"].contains(&self.reading.result.as_str())) {
-            warnings.push(format!("the result is given as {given}, but the sheet shows {}", self.reading.result));
+            warnings
+                .push(format!("the result is given as {given}, but the sheet shows {}", self.reading.result));
         }
         warnings
     }
@@ -130,7 +143,10 @@ impl Workspace {
     pub fn game(&self, id: &str) -> Result<Game> {
         let game: Game = self.load(Shelf::Games, id)?;
         if !(1..=2).contains(&game.state.sheets.len()) || game.state.sheets.iter().any(Vec::is_empty) {
-            return Err(Error::at(&self.file(Shelf::Games, id)?, "damaged workspace file (a sheet has no page)"));
+            return Err(Error::at(
+                &self.file(Shelf::Games, id)?,
+                "damaged workspace file (a sheet has no page)",
+            ));
         }
         Ok(game)
     }

@@ -43,7 +43,12 @@ impl Summary {
             touched: game.touched,
             arranged: game.arranged,
             checked,
-            sheets: game.state.sheets.iter().map(|pages| pages.iter().map(PageId::original).collect()).collect(),
+            sheets: game
+                .state
+                .sheets
+                .iter()
+                .map(|pages| pages.iter().map(PageId::original).collect())
+                .collect(),
             tags: reading.game().tags.without_unknown(),
             plies: reading.moves.len(),
             doubts: if checked { 0 } else { reading.doubts() },
@@ -80,7 +85,8 @@ impl Index {
             let inputs = self.inputs.1.iter().enumerate().rev();
             self.places = inputs.map(|(place, input)| (input.content.clone(), place)).collect();
         }
-        let listed = self.workspace.list(Shelf::Games)?.into_iter().map(|(id, entry)| (id, stamp(entry.metadata())));
+        let listed =
+            self.workspace.list(Shelf::Games)?.into_iter().map(|(id, entry)| (id, stamp(entry.metadata())));
         let listed: HashMap<String, Stamp> = listed.collect();
         self.games.retain(|id, (stamp, _)| listed.get(id) == Some(stamp));
         let load = |(id, stamp): (&String, &Stamp)| match self.workspace.game(id) {
@@ -133,14 +139,17 @@ impl Index {
     /// splitting and undoing either are each a single write.
     pub fn games(&self) -> Vec<&Summary> {
         let mut games: Vec<&Summary> = self.stored().collect();
-        games.sort_unstable_by_key(|game| (Reverse((game.arranged, game.touched, game.pages().count())), &game.id));
+        games.sort_unstable_by_key(|game| {
+            (Reverse((game.arranged, game.touched, game.pages().count())), &game.id)
+        });
         let mut taken = HashSet::new();
         games.retain(|game| {
             let is_whole = game.pages().all(|page| !taken.contains(page));
             taken.extend(game.pages().filter(|_| is_whole));
             is_whole
         });
-        let place = |page: &PageId| (self.places.get(&page.content).copied().unwrap_or(usize::MAX), page.index);
+        let place =
+            |page: &PageId| (self.places.get(&page.content).copied().unwrap_or(usize::MAX), page.index);
         games.sort_by_cached_key(|game| (game.pages().map(place).min(), game.id.clone()));
         games
     }

@@ -179,8 +179,12 @@ mod tests {
 
     #[test]
     fn numbers_sort_by_their_value() {
-        let mut names = ["s10.jpg", "s2b.jpg", "s2.jpg", "r/11/a.jpg", "s003.jpg", "r/9/b.jpg"].map(Path::new);
+        let mut names =
+            ["s10.jpg", "s2b.jpg", "s2.jpg", "r/11/a.jpg", "s003.jpg", "r/9/b.jpg"].map(Path::new);
         names.sort_by(|a, b| natural_order(a, b));
-        assert_eq!(names, ["r/9/b.jpg", "r/11/a.jpg", "s2.jpg", "s2b.jpg", "s003.jpg", "s10.jpg"].map(Path::new));
+        assert_eq!(
+            names,
+            ["r/9/b.jpg", "r/11/a.jpg", "s2.jpg", "s2b.jpg", "s003.jpg", "s10.jpg"].map(Path::new)
+        );
     }
 }

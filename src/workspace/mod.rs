@@ -58,7 +58,8 @@ pub fn fingerprint(bytes: &[u8]) -> String {
 
 fn read_json<T: DeserializeOwned>(file: &Path) -> Result<T> {
     let bytes = files::read(file, limits::FILE_BYTES)?;
-    serde_json::from_slice(&bytes).map_err(|cause| Error::at(file, format!("damaged workspace file ({cause})")))
+    serde_json::from_slice(&bytes)
+        .map_err(|cause| Error::at(file, format!("damaged workspace file ({cause})")))
 }
 
 fn write_json(file: &Path, value: &impl Serialize) -> Result<()> {
@@ -95,7 +96,10 @@ impl Workspace {
         }
         let Marker { format } = read_json(&folder.join(MARKER))?;
         if format != FORMAT {
-            return Err(Error::at(folder, format!("the workspace has format {format}; it needs a newer scoresheet")));
+            return Err(Error::at(
+                folder,
+                format!("the workspace has format {format}; it needs a newer scoresheet"),
+            ));
         }
         Ok(Self { folder: folder.canonicalize().in_file(folder)? })
     }
@@ -106,7 +110,9 @@ impl Workspace {
         let taken = Self::own_names().map(|name| folder.join(name)).find(|path| path.exists());
         match (taken, Self::is_at(folder)) {
             (_, true) => {}
-            (Some(path), _) => return Err(Error::at(&path, "is in the way of a new workspace; choose another folder")),
+            (Some(path), _) => {
+                return Err(Error::at(&path, "is in the way of a new workspace; choose another folder"));
+            }
             (None, _) => write_json(&folder.join(MARKER), &Marker { format: FORMAT })?,
         }
         Self::open(folder)
@@ -137,7 +143,10 @@ impl Workspace {
     /// Waits for any other batch, and then clears away what a killed one left half written.
     pub fn lock_for_batch(&self, on_wait: impl FnOnce()) -> Result<Lock> {
         let (lock, _writing) = (self.lock_file(LOCKS[1], on_wait)?, self.lock()?);
-        let folders = SHELVES.into_iter().chain(["", UPLOADS]).filter_map(|name| self.folder.join(name).read_dir().ok());
+        let folders = SHELVES
+            .into_iter()
+            .chain(["", UPLOADS])
+            .filter_map(|name| self.folder.join(name).read_dir().ok());
         for entry in folders.flatten().flatten() {
             if entry.file_name().as_encoded_bytes().starts_with(files::TEMPORARY.as_bytes()) {
                 fs::remove_file(entry.path()).in_file(&entry.path())?;
@@ -183,7 +192,9 @@ impl Workspace {
             Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => return Ok(Vec::new()),
             entries => entries.and_then(Iterator::collect::<Result<Vec<_>, _>>).in_file(&folder)?,
         };
-        let named = |entry: fs::DirEntry| Some((entry.file_name().to_str()?.strip_suffix(".json")?.to_owned(), entry));
+        let named = |entry: fs::DirEntry| {
+            Some((entry.file_name().to_str()?.strip_suffix(".json")?.to_owned(), entry))
+        };
         Ok(entries.into_iter().filter_map(named).filter(|(name, _)| self.file(shelf, name).is_ok()).collect())
     }
 
@@ -205,7 +216,8 @@ impl Workspace {
         fs::create_dir_all(&folder).in_file(&folder)?;
         // The number keeps files in the order that they came, and apart from each other.
         let first = folder.read_dir().in_file(&folder)?.count() + 1;
-        let mut files = (first..).map(|number| folder.join(format!("{number}-{}", name.trim_end_matches(['.', ' ']))));
+        let mut files =
+            (first..).map(|number| folder.join(format!("{number}-{}", name.trim_end_matches(['.', ' ']))));
         let file = files.find(|file| !file.exists()).unwrap_or_default();
         files::replace(&file, bytes).map(|()| file)
     }

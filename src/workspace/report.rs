@@ -6,8 +6,10 @@ use super::{Index, Input, PageId, REPORT, Skip, Summary, Workspace};
 use crate::error::{Error, Result};
 use crate::files;
 
-const COLUMNS: [&str; 12] =
-    ["file", "page", "status", "game", "sheet", "white", "black", "result", "moves", "doubts", "checked", "remarks"];
+const COLUMNS: [&str; 12] = [
+    "file", "page", "status", "game", "sheet", "white", "black", "result", "moves", "doubts", "checked",
+    "remarks",
+];
 
 #[derive(Debug, Default)]
 pub struct Totals {
@@ -27,7 +29,11 @@ pub struct Totals {
 /// A spreadsheet takes a cell that starts with one of these for a formula.
 fn inert(text: &str) -> String {
     let text = text.replace(char::is_control, " ");
-    if text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']) { format!("'{text}") } else { text }
+    if text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']) {
+        format!("'{text}")
+    } else {
+        text
+    }
 }
 
 /// A page's game, the game's place in `games.pgn`, and which sheet the page is on.
@@ -56,12 +62,18 @@ fn fields(input: &Input, page: Option<usize>, row: &Row) -> Vec<String> {
     let page = page.map_or_else(String::new, |index| (index + 1).to_string());
     let about_game = row.holder.map(|(game, number, sheet)| {
         let tag = |name| game.tags.get(name).unwrap_or("").to_owned();
-        let [number, sheet, moves, doubts] = [number, sheet + 1, game.plies.div_ceil(2), game.doubts].map(|n| n.to_string());
+        let [number, sheet, moves, doubts] =
+            [number, sheet + 1, game.plies.div_ceil(2), game.doubts].map(|n| n.to_string());
         let checked = if game.checked { "yes" } else { "no" }.to_owned();
         [number, sheet, tag("White"), tag("Black"), tag("Result"), moves, doubts, checked]
     });
     let start = [input.name(), page, row.status.to_owned()];
-    start.iter().chain(&about_game.unwrap_or_default()).chain([&row.remarks]).map(|text| inert(text)).collect()
+    start
+        .iter()
+        .chain(&about_game.unwrap_or_default())
+        .chain([&row.remarks])
+        .map(|text| inert(text))
+        .collect()
 }
 
 pub fn write(workspace: &Workspace, index: &Index) -> Result<Totals> {

@@ -1,0 +1,57 @@
+// Finding and making elements. Text only ever enters the page as text.
+
+/**
+ * @template {HTMLElement} T
+ * @param {string} id
+ * @param {new () => T} kind
+ * @returns {T}
+ */
+export function find(id, kind) {
+  const found = document.getElementById(id);
+  if (found instanceof kind) return found;
+  throw new Error(`the page has no ${id}`);
+}
+
+/** @type {(id: string) => HTMLElement} */
+export const part = (id) => find(id, HTMLElement);
+
+/**
+ * @template {keyof HTMLElementTagNameMap} K
+ * @param {K} tag
+ * @param {Partial<HTMLElementTagNameMap[K]>} properties
+ * @param {...(Node | string)} children
+ * @returns {HTMLElementTagNameMap[K]}
+ */
+export function make(tag, properties, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+let timer = 0;
+
+/** Shows a message for a while. An empty one clears it. @type {(text: string, kind?: "note" | "error" | "busy") => void} */
+export function tell(text, kind = "note") {
+  const message = Object.assign(part("message"), { textContent: text, className: kind, hidden: !text });
+  clearTimeout(timer);
+  if (kind !== "busy") timer = setTimeout(() => (message.hidden = true), kind === "error" ? 8000 : 2500);
+}
+
+/** @type {(error: unknown) => void} */
+export const complain = (error) => tell(error instanceof Error ? error.message : String(error), "error");
+
+/** @type {(count: number, noun: string) => string} */
+export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+/** @type {(text: string) => Promise<void>} */
+export const copy = (text) => navigator.clipboard.writeText(text).then(() => tell("Copied"));
+
+/** A canvas, cleared and as sharp as the screen, to be drawn on in CSS pixels. @type {(canvas: HTMLCanvasElement) => CanvasRenderingContext2D} */
+export function pen(canvas) {
+  [canvas.width, canvas.height] = [canvas.clientWidth * devicePixelRatio, canvas.clientHeight * devicePixelRatio];
+  const context = canvas.getContext("2d");
+  if (!context) throw new Error("This browser cannot draw.");
+  context.scale(devicePixelRatio, devicePixelRatio);
+  context.imageSmoothingQuality = "high";
+  return context;
+}

@@ -1,0 +1,93 @@
+// Enlarged parts of a page: the current move's cell, and the header.
+
+import { picture } from "./api.js";
+import { find, make, part, pen } from "./dom.js";
+
+/** @type {(game: Game, cell: Cell) => Page} */
+export const pageOf = (game, cell) => game.pages.find((page) => page.sheet === cell.sheet && page.page === cell.page) ?? game.pages[0];
+
+/** Draws a page in its own pixels. @type {(context: CanvasRenderingContext2D, page: Page) => void} */
+export function paint(context, page) {
+  const image = picture(page);
+  if (image.naturalWidth) context.drawImage(image, 0, 0, ...page.size);
+}
+
+/** @type {(context: CanvasRenderingContext2D, corners: Point[]) => void} */
+export function trace(context, corners) {
+  context.beginPath();
+  for (const corner of corners) context.lineTo(...corner);
+  context.closePath();
+}
+
+/** @type {(page: Page) => Quad} */
+export const whole = ({ size: [width, height] }) => [[0, 0], [width, 0], [width, height], [0, height]];
+
+/** The direction of a cell's writing, in degrees. @type {(corners: Quad) => number} */
+export const slope = ([a, b, c, d]) => (Math.atan2(b[1] + c[1] - a[1] - d[1], b[0] + c[0] - a[0] - d[0]) * 180) / Math.PI;
+
+/** The box around points once they are turned by so many degrees. @type {(points: Point[], degrees: number) => DOMRect} */
+export function bounds(points, degrees) {
+  const turned = points.map(([x, y]) => new DOMMatrix().rotate(degrees).transformPoint({ x, y }));
+  const [xs, ys] = [turned.map((point) => point.x), turned.map((point) => point.y)];
+  return new DOMRect(Math.min(...xs), Math.min(...ys), Math.max(...xs) - Math.min(...xs), Math.max(...ys) - Math.min(...ys));
+}
+
+/** From a page to a canvas that the points, turned, fill to `share`. @type {(canvas: HTMLElement, points: Point[], degrees: number, share: number) => DOMMatrix} */
+export function framing(canvas, points, degrees, share) {
+  const box = bounds(points, degrees);
+  const scale = share * Math.min(canvas.clientWidth / box.width, canvas.clientHeight / box.height);
+  const middle = new DOMMatrix().translate(canvas.clientWidth / 2, canvas.clientHeight / 2);
+  return middle.scale(scale).translate(-box.x - box.width / 2, -box.y - box.height / 2).rotate(degrees);
+}
+
+/** @type {(canvas: HTMLCanvasElement, page: Page, matrix: DOMMatrix) => CanvasRenderingContext2D} */
+export function show(canvas, page, matrix) {
+  const context = pen(canvas);
+  context.transform(matrix.a, matrix.b, matrix.c, matrix.d, matrix.e, matrix.f);
+  paint(context, page);
+  return context;
+}
+
+/** A move's cells, or else the cell on each sheet where it would be. @type {(game: Game, ply: number) => number[]} */
+export function cellsAt({ reading: { moves, cells } }, ply) {
+  if (moves[ply]?.cells.length) return moves[ply].cells;
+  const before = moves.slice(0, ply).findLastIndex((move) => move.cells.length);
+  const next = before < 0 ? [ply] : moves[before].cells.map((cell) => cell + 1);
+  return next.filter((cell) => cells[cell] && (before < 0 || cells[cell].sheet === cells[cell - 1].sheet));
+}
+
+/** @type {(view: View) => void} */
+export function drawCells({ game, ply }) {
+  const { moves, cells, unread } = game.reading;
+  const own = cellsAt(game, ply).map((cell) => cells[cell]);
+  const canvases = own.map((cell) => make("canvas", { role: "img", ariaLabel: `Read as ${cell.text || "empty"}` }));
+  const ending = unread.length ? `Still on the sheet: ${unread.slice(0, 8).join(" ")}` : "";
+  const note = moves[ply] ? moves[ply].note : ending;
+  part("ink").replaceChildren(...canvases, make("p", { className: "note", hidden: !note }, note ?? ""));
+  own.forEach((cell, index) => {
+    const matrix = framing(canvases[index], cell.corners, -slope(cell.corners), 0.86);
+    const context = show(canvases[index], pageOf(game, cell), matrix);
+    // The rows around it are dimmed, not cut off: writing strays into them.
+    const [x, y] = cell.corners[0];
+    trace(context, cell.corners);
+    context.rect(x - 1e4, y - 1e4, 2e4, 2e4);
+    context.fillStyle = "#8885";
+    context.fill("evenodd");
+  });
+}
+
+/** The handwriting outside the grid, or else what lies above the first cell. @type {(game: Game) => void} */
+export function drawHeader(game) {
+  const canvas = find("header", HTMLCanvasElement);
+  const page = game.pages[0];
+  const cells = game.reading.cells.filter((cell) => pageOf(game, cell) === page).map((cell) => cell.corners);
+  const degrees = cells.length ? -slope(cells[0]) : 90 * page.turns;
+  const [grid, all] = [cells.length ? cells.flat() : whole(page), whole(page)].map((points) => bounds(points, degrees));
+  const row = cells.length ? bounds(cells[0], degrees).height : all.height / 30;
+  const words = page.header.map((word) => bounds(word, degrees)).filter((word) => word.bottom < grid.top + row);
+  const top = Math.max(all.top, Math.min(grid.top - 6 * row, ...words.map((word) => word.top)));
+  canvas.hidden = cells.length > 0 && grid.top - top < 1.5 * row;
+  const bottom = cells.length ? grid.top : all.top + all.height / 4;
+  const matrix = framing(canvas, [[grid.left - row, top], [grid.right, bottom]], 0, 1).rotate(degrees);
+  if (!canvas.hidden) show(canvas, page, matrix);
+}

@@ -1,0 +1,64 @@
+"""Draws both players' sheets for a round of 40 boards, and counts the games that get their players."""
+
+import argparse
+import tempfile
+from pathlib import Path
+from random import Random
+
+import drawing
+import forms
+import sheets
+import spelling
+from hand import Hand
+from program import conclude, report, run
+
+BOARDS = 40
+
+
+def draw(seed: int, folder: Path) -> dict[str, tuple[str, str]]:
+    """Writes the scans and the pairings, and returns each scan's players."""
+    rng = Random(f"round {seed}")
+    form = forms.draw(rng, drawing.ROW, least=100)
+    # As in a real club, some players share a family name or a first name.
+    family, first = ([spelling.name(rng) for _ in range(count)] for count in (70, 40))
+    players = rng.sample([(a, b) for a in family for b in first], 2 * BOARDS)
+    games = rng.sample([game for game in spelling.games() if 30 <= len(game) <= 100], BOARDS)
+    names, lines, truth = rng.sample(range(1000), 2 * BOARDS), ["Board;White;Black"], {}
+    (folder / "scans").mkdir(parents=True)
+    for board, game in enumerate(games, 1):
+        pair = players[2 * board - 2 : 2 * board]
+        white, black = (", ".join(player) for player in pair)
+        lines.append(f"{board};{white};{black}")
+        for _ in pair:
+            habits, style = spelling.Habits(rng, rng.choice(["en", "de"]), plain=True), rng.choice(["{1} {0}", "{0} {1}", "{0}"])
+            written = [style.format(*player) for player in pair]
+            written = [name.upper() for name in written] if rng.random() < 0.25 else written
+            header = {"White": written[0], "Black": written[1], "Round": "3", "Board": str(board)}
+            pen = sheets.Pen(Hand(rng, held_out=True), form.paper, drawing.ROW, neat=True)
+            name = f"{names.pop()}.jpg"
+            sheet = sheets.on_form(form, pen, [habits.spell(san).drawn for san in game], header)
+            drawing.save(rng, sheet, folder / "scans" / name, 0.05, rng.choice([0, 0, 2]))
+            truth[name] = (white, black)
+    (folder / "pairings.csv").write_text("\n".join(lines), "utf-8")
+    return truth
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seed", type=int, default=100, help="those below 100 are for tuning")
+    parser.add_argument("--keep", type=Path, help="a new folder for the round")
+    args = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = args.keep or Path(scratch)
+        truth = draw(args.seed, folder)
+        run("batch", folder / "scans", "-o", folder / "out", "--pairings", folder / "pairings.csv")
+        rows = [(truth[Path(row["file"]).name], row) for row in report(folder / "out")]
+    right = {players for players, row in rows if players == (row["white"], row["black"])}
+    wrong = {players for players, row in rows if row["white"] and players != (row["white"], row["black"])}
+    games = len({row["game"] for _, row in rows if row["game"]})
+    figures = f"round: {games} games, {len(right)} of {BOARDS} with the right players, {len(wrong)} with wrong ones"
+    conclude(figures, len(right) >= 0.95 * BOARDS and not wrong)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,40 @@
+"""Scores the real sheets against the figures in `scores.json`, and has `pgn-extract` check every game."""
+
+import argparse
+import json
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+from program import ROOT, SHEETS, Json, cases, conclude, on_all_cores, run, score
+
+RECORDED = ROOT / "measure/scores.json"
+
+
+def pgn(case: Json) -> str:
+    copy = ["--copy", *(SHEETS / page for page in case["copy"])] if "copy" in case else []
+    return run("read", *(SHEETS / page for page in case["pages"]), *copy).stdout
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--record", action="store_true", help="make today's figures the recorded ones")
+    is_recording, scores = parser.parse_args().record, score()
+    now = {f"{name} {key}": round(row[key], 2) for name, row in scores.items() for key in ("moves", "cells") if row[key] is not None}
+    if is_recording:
+        RECORDED.write_text(json.dumps(now, indent=2) + "\n", "utf-8")
+    for name, recorded in json.loads(RECORDED.read_text("utf-8")).items():
+        conclude(f"{name}: {now[name]}, recorded {recorded}", now[name] >= recorded - 1)
+
+    games = [game for game in on_all_cores(pgn, cases()) if game]
+    with tempfile.TemporaryDirectory() as scratch:
+        Path(scratch, "games.pgn").write_text("".join(games), "utf-8")
+        command = [shutil.which("pgn-extract") or "/usr/games/pgn-extract", "-s", f"{scratch}/games.pgn"]
+        checked = subprocess.run(command, capture_output=True, text=True, check=True)
+    accepted = checked.stdout.count("[Event ")
+    conclude(f"pgn-extract accepts {accepted} of {len(games)} games {checked.stderr}", accepted == len(games) > 0)
+
+
+if __name__ == "__main__":
+    main()

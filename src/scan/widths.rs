@@ -1,0 +1,55 @@
+//! Widens a column whose writing lies beside it. Where a form's rules are too faint to see, the
+//! finder can take a narrow strip of writing for move numbers or clock times.
+
+use super::legibility;
+use crate::error::Result;
+use crate::geometry::Quad;
+use crate::layout::Row;
+use crate::page::Page;
+
+/// Rows that are read to judge a column.
+const ROWS: usize = 4;
+/// A column grows by at least and at most so many times the height of a row.
+const LEAST: f32 = 0.7;
+const MOST: f32 = 2.2;
+
+fn widened(cell: &Quad, [left, right]: [f32; 2]) -> Quad {
+    let share = cell.height() / cell.width().max(1.0);
+    let (start, end) = (-left * share, 1.0 + right * share);
+    Quad([cell.at(start, 0.0), cell.at(end, 0.0), cell.at(end, 1.0), cell.at(start, 1.0)])
+}
+
+pub fn settled(page: &Page, blocks: &[Vec<Row>]) -> Result<Vec<Vec<Row>>> {
+    let mut blocks = blocks.to_vec();
+    for column in 0..2 * blocks.len() {
+        let top = |column: usize| {
+            Some(blocks.get(column / 2)?.iter().skip(1).take(ROWS).map(move |row| row[column % 2].corners))
+        };
+        let cells: Vec<Quad> = top(column).into_iter().flatten().collect();
+        let Some(first) = cells.first() else { continue };
+        let room = [(column.wrapping_sub(1), 0.0), (column + 1, 1.0)].map(|(neighbour, side)| {
+            let gap =
+                |other: Quad| (other.at(1.0 - side, 0.5) - first.at(side, 0.5)).length() / first.height();
+            top(neighbour).and_then(|mut cells| cells.next()).map_or(MOST, gap).min(MOST)
+        });
+        let own = legibility(page, &cells)?;
+        let mut best = ((own + 1.2).max(2.0), None);
+        for growth in [[room[0], 0.0], [0.0, room[1]]]
+            .into_iter()
+            .filter(|[a, b]| a + b > LEAST && own < 0.5 * ROWS as f32)
+        {
+            let found =
+                legibility(page, &cells.iter().map(|cell| widened(cell, growth)).collect::<Vec<_>>())?;
+            best = if found > best.0 { (found, Some(growth)) } else { best };
+        }
+        match best.1 {
+            Some(growth) => blocks[column / 2].iter_mut().map(|row| &mut row[column % 2]).for_each(|area| {
+                (area.corners, area.written) = (widened(&area.corners, growth), area.written.max(0.6));
+            }),
+            // The game has ended, so the columns after this one are empty too.
+            None if own < 0.1 && column > 1 => break,
+            None => {}
+        }
+    }
+    Ok(blocks)
+}

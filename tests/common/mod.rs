@@ -1,0 +1,58 @@
+//! Runs the program as a user would.
+
+#![allow(dead_code, reason = "each test file uses a part")]
+
+use std::ffi::OsStr;
+use std::io::Write;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+pub struct Run {
+    pub code: i32,
+    pub out: String,
+    pub err: String,
+}
+
+pub fn program() -> Command {
+    Command::new(env!("CARGO_BIN_EXE_scoresheet"))
+}
+
+pub fn run_with(arguments: &[&dyn AsRef<OsStr>], input: &[u8]) -> Run {
+    let mut command = program();
+    command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = command.spawn().unwrap();
+    let _ = child.stdin.take().unwrap().write_all(input);
+    let done = child.wait_with_output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Run { code: done.status.code().unwrap(), out: text(done.stdout), err: text(done.stderr) }
+}
+
+#[macro_export]
+macro_rules! run {
+    ($($argument:expr),*) => { $crate::common::run_with(&[$(&$argument),*], b"") };
+}
+
+pub fn text(file: impl AsRef<Path>) -> String {
+    std::fs::read_to_string(file).unwrap()
+}
+
+/// Each game's moves and result, on one line.
+pub fn games(pgn: &str) -> Vec<String> {
+    let parts = pgn.split("\n\n").filter(|part| !part.is_empty() && !part.starts_with('['));
+    parts.map(|moves| moves.replace('\n', " ")).collect()
+}
+
+/// The true game of a sample.
+pub fn truth(name: &str) -> String {
+    games(&text(format!("samples/{name}.pgn"))).remove(0)
+}
+
+pub fn copy_folder(from: &Path, to: &Path) {
+    for entry in walkdir::WalkDir::new(from).into_iter().map(Result::unwrap) {
+        let target = to.join(entry.path().strip_prefix(from).unwrap());
+        match entry.file_type().is_dir() {
+            true => std::fs::create_dir_all(target).unwrap(),
+            false => drop(std::fs::copy(entry.path(), target).unwrap()),
+        }
+    }
+}
