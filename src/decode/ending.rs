@@ -16,14 +16,16 @@ fn chance(cell: &Evidence, spellings: &[&str]) -> f32 {
     spellings.iter().map(|text| cell.chance_of(&shapes(text)) as f32).sum()
 }
 
-/// The result that a cell or a word holds with at least this probability.
+/// The result that a cell or a word holds with at least this probability, and far more than any other.
 pub fn result_in(cell: &Evidence, sureness: f32) -> Option<&'static str> {
-    SPELLINGS.iter().find(|(_, spellings)| chance(cell, spellings) > sureness).map(|(result, _)| *result)
+    let chances = SPELLINGS.map(|(result, spellings)| (result, chance(cell, spellings)));
+    let least = sureness.max(0.97 * chances.iter().map(|(_, chance)| chance).sum::<f32>());
+    chances.into_iter().find(|(_, chance)| *chance > least).map(|(result, _)| result)
 }
 
 /// The result among the cells after the last move. `is_white` tells each cell's column.
 pub fn written(cells: &[(&Evidence, bool)]) -> Option<&'static str> {
-    let whole = cells.iter().filter_map(|(cell, _)| result_in(cell, 0.7));
+    let whole = cells.iter().filter_map(|(cell, _)| result_in(cell, 0.3));
     let halves = cells.windows(2).filter(|row| row[0].1).filter_map(|row| {
         let has = |white: &str, black: &str| chance(row[0].0, &[white]) * chance(row[1].0, &[black]) > 0.6;
         if has("1", "0") { Some("1-0") } else { has("0", "1").then_some("0-1") }

@@ -220,8 +220,10 @@ pub fn choices(position: &Chess, recent: Recent, trust: f32, choices: &mut Vec<C
         let sum: i32 = features.iter().map(|&place| i32::from(STORED[place] as i8)).sum();
         Choice { played, check, log_prior: sum as f32 * (trust / STEPS) }
     }));
-    let total = choices.iter().map(|choice| choice.log_prior.exp()).sum::<f32>().ln();
-    choices.iter_mut().for_each(|choice| choice.log_prior -= total);
+    choices.iter_mut().for_each(|choice| choice.log_prior = choice.log_prior.exp());
+    let whim = crate::tune!("WHIM", 0.05);
+    let (scale, least) = ((1.0 - whim) / choices.iter().map(|choice| choice.log_prior).sum::<f32>(), whim / choices.len() as f32);
+    choices.iter_mut().for_each(|choice| choice.log_prior = (choice.log_prior * scale + least).ln());
 }
 
 #[cfg(test)]

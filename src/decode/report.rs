@@ -14,6 +14,8 @@ use crate::reading::{Alternative, Cell, Move, Reading};
 use crate::tune;
 
 const ALTERNATIVES: usize = 5;
+/// Characters that are kept of a cell that is no move, so that it fits a line of PGN.
+const LONGEST_WORD: usize = 20;
 
 pub const NO_GAME: &str = "the writing makes no legal game from move 1; it may be a later page, or illegible";
 
@@ -108,7 +110,7 @@ fn result(request: &Request, inked: &[Inked], steps: &[Step]) -> (&'static str, 
             &rest.map(|(entry, _)| (entry.evidence, entry.side == Some(Side::White))).collect::<Vec<_>>(),
         )
     });
-    let in_header = header(request, inked.len()).filter_map(|word| ending::result_in(word, 0.9));
+    let in_header = header(request, inked.len()).filter_map(|word| ending::result_in(word, 0.7));
     let written = ending::agreed(in_grid.chain(in_header));
     let last = steps.last().and_then(|step| step.before.clone().play(step.played).ok());
     match (written, last.as_ref().and_then(ending::implied)) {
@@ -165,7 +167,7 @@ pub fn reading(
     if !is_fixed(steps.len()) {
         if left_over(fullest) > 0.9 {
             let rest = inked[fullest].0[end_on(steps, fullest)..].iter();
-            unread = rest.map(|(entry, _)| entry.evidence.text()).filter(|text| !text.is_empty()).collect();
+            unread = rest.map(|(entry, _)| entry.evidence.text().chars().take(LONGEST_WORD).collect::<String>()).filter(|text| !text.is_empty()).collect();
         }
         if steps.is_empty() {
             warnings = vec![NO_GAME.to_owned()];
