@@ -10,7 +10,10 @@ BANDS = [(0.0, 0.5), (0.5, 0.8), (0.8, 0.9), (0.9, 0.99), (0.99, 1.0)]
 def judged(case: Json) -> list[tuple[float, bool]]:
     moves = read(*(SHEETS / page for page in case["pages"]))["moves"]
     moves = moves if case.get("complete", True) else moves[: len(case["moves"])]
-    truth, found = ([(ply % 2, san.rstrip("+#")) for ply, san in enumerate(game)] for game in (case["moves"], [m["san"] for m in moves]))
+    truth, found = (
+        [(ply % 2, san.rstrip("+#")) for ply, san in enumerate(game)]
+        for game in (case["moves"], [m["san"] for m in moves])
+    )
     blocks = difflib.SequenceMatcher(None, found, truth, False).get_matching_blocks()
     right = {block.a + step for block in blocks for step in range(block.size)}
     return [(move["confidence"], ply in right) for ply, move in enumerate(moves)]

@@ -17,7 +17,9 @@ def damaged(rng: Random, whole: bytes) -> bytes:
         start = rng.randrange(len(data))
         del data[start : start + rng.randint(1, 2000)]
     # Sizes and offsets are at a file's start or its end.
-    region = {2: range(min(400, len(data))), 3: range(max(0, len(data) - 600), len(data)), 4: range(len(data))}.get(kind)
+    region = {2: range(min(400, len(data))), 3: range(max(0, len(data) - 600), len(data)), 4: range(len(data))}.get(
+        kind
+    )
     for place in rng.choices(region, k=rng.randint(1, 12)) if region else []:
         data[place] = rng.choice([0, 255, 57, rng.randrange(256)])
     return bytes(data)
@@ -36,7 +38,10 @@ def main() -> None:
         rows = report(Path(scratch, "out")) if done.returncode in (0, 1) else []
     listed, caught = len({row["file"] for row in rows}), sum("could not be processed" in row["remarks"] for row in rows)
     figures = f"exit status {done.returncode}, {listed} of {count} files in the report, {caught} panics caught"
-    conclude(f"damage: {figures}, {dict(Counter(row['status'] for row in rows))}", listed == count and "panicked" not in done.stderr)
+    conclude(
+        f"damage: {figures}, {dict(Counter(row['status'] for row in rows))}",
+        listed == count and "panicked" not in done.stderr,
+    )
 
 
 if __name__ == "__main__":

@@ -18,7 +18,10 @@ from program import conclude, on_all_cores, read
 
 def trial(seed: int, folder: Path) -> tuple[str, bool]:
     rng = Random(f"page {seed}")
-    hand, habits = Hand(rng, held_out=True), spelling.Habits(rng, rng.choice(["en", "de", "es", "ru", "fr"]), plain=True)
+    hand, habits = (
+        Hand(rng, held_out=True),
+        spelling.Habits(rng, rng.choice(["en", "de", "es", "ru", "fr"]), plain=True),
+    )
     moves = [habits.spell(san).drawn for san in rng.choice(spelling.games())[: rng.randint(12, 110)]]
     kind = {0: "lined or plain paper", 1: "running text"}.get(seed % 10, "form")
     if kind == "form":

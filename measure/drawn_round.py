@@ -30,7 +30,10 @@ def draw(seed: int, folder: Path) -> dict[str, tuple[str, str]]:
         white, black = (", ".join(player) for player in pair)
         lines.append(f"{board};{white};{black}")
         for _ in pair:
-            habits, style = spelling.Habits(rng, rng.choice(["en", "de"]), plain=True), rng.choice(["{1} {0}", "{0} {1}", "{0}"])
+            habits, style = (
+                spelling.Habits(rng, rng.choice(["en", "de"]), plain=True),
+                rng.choice(["{1} {0}", "{0} {1}", "{0}"]),
+            )
             written = [style.format(*player) for player in pair]
             written = [name.upper() for name in written] if rng.random() < 0.25 else written
             header = {"White": written[0], "Black": written[1], "Round": "3", "Board": str(board)}

@@ -24,7 +24,10 @@ def check(name: str, pile: Path, truth: list[str]) -> None:
     mixed = [sorted(games) for number, games in found.items() if number and (len(games) > 1 or "" in games)]
     empty = sum(row["status"] == "empty" for game, row in zip(truth, rows, strict=True) if not game)
     figures = f"{len(pairs) - len(missed)} of {len(pairs)} pairs found {missed}, wrongly joined {mixed}"
-    conclude(f"pile as a {name}: {figures}, {empty} of {truth.count('')} empty forms", not missed and not mixed and empty == truth.count(""))
+    conclude(
+        f"pile as a {name}: {figures}, {empty} of {truth.count('')} empty forms",
+        not missed and not mixed and empty == truth.count(""),
+    )
 
 
 def main() -> None:
@@ -34,7 +37,9 @@ def main() -> None:
     pages = [(SHEETS / case["pages"][0], case["game"]) for case in cases("hcs", split=parser.parse_args().split)]
     pages += [(file, "") for file in sorted(DATA.glob("blank/hcs_*"))]
     rng.shuffle(pages)
-    pictures = [Image.open(file).convert("L").rotate(rng.choice([0, 0, 90, 180, 270]), expand=True) for file, _ in pages]
+    pictures = [
+        Image.open(file).convert("L").rotate(rng.choice([0, 0, 90, 180, 270]), expand=True) for file, _ in pages
+    ]
     with tempfile.TemporaryDirectory() as scratch:
         folder, pdf = Path(scratch, "scans"), Path(scratch, "scans.pdf")
         folder.mkdir()

@@ -70,7 +70,13 @@ def main() -> None:
     for name, (sheet, rough) in drawn.items():
         drawing.save(Random(name), sheet, FOLDER / f"{name}.jpg", rough, zoom=0.75)
     empty = form_with("empty", 80)
-    drawing.save(Random("empty"), Sheet(empty.paper, drawing.ROW, empty.cells, []), ROOT / "tests/data/empty-form.jpg", 0, zoom=0.5)
+    drawing.save(
+        Random("empty"),
+        Sheet(empty.paper, drawing.ROW, empty.cells, []),
+        ROOT / "tests/data/empty-form.jpg",
+        0,
+        zoom=0.5,
+    )
 
 
 if __name__ == "__main__":

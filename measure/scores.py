@@ -21,7 +21,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--record", action="store_true", help="make today's figures the recorded ones")
     is_recording, scores = parser.parse_args().record, score()
-    now = {f"{name} {key}": round(row[key], 2) for name, row in scores.items() for key in ("moves", "cells") if row[key] is not None}
+    now = {
+        f"{name} {key}": round(row[key], 2)
+        for name, row in scores.items()
+        for key in ("moves", "cells")
+        if row[key] is not None
+    }
     if is_recording:
         RECORDED.write_text(json.dumps(now, indent=2) + "\n", "utf-8")
     for name, recorded in json.loads(RECORDED.read_text("utf-8")).items():

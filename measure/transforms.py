@@ -39,7 +39,8 @@ def leaning(width: int, height: int) -> str:
     for x, y in ((0, 0), (width, 0), (width, height), (0, height)):
         distance = 1.3 * max(width, height)
         near = (distance - height / 4) / (distance - (y - height / 2) * math.sin(math.pi / 6))
-        pairs.append(f"{x},{y},{width / 2 + (x - width / 2) * near},{height / 2 + (y - height / 2) * near * math.cos(math.pi / 6)}")
+        across, down = (x - width / 2) * near, (y - height / 2) * near * math.cos(math.pi / 6)
+        pairs.append(f"{x},{y},{width / 2 + across},{height / 2 + down}")
     return ",".join(pairs)
 
 
@@ -50,7 +51,9 @@ def changed(page: str, change: str, folder: Path) -> str:
     if ending == "pdf":
         picture.save(file, resolution=200, quality=90)
     elif ending == "heic":
-        subprocess.run(["heif-enc", "-p", "preset=ultrafast", SHEETS / page, "-o", file], check=True, capture_output=True)
+        subprocess.run(
+            ["heif-enc", "-p", "preset=ultrafast", SHEETS / page, "-o", file], check=True, capture_output=True
+        )
     else:
         steps = options.format(corners=leaning(*picture.size)).split()
         subprocess.run(["convert", SHEETS / page, "-auto-orient", *steps, file], check=True)

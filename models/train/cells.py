@@ -24,8 +24,8 @@ ROW = 50  # a row's height in a patch
 MARGIN = 0.35  # of a row's height, in the window to the left and to the right of the cell
 ROWS = 5
 NOISE = np.random.default_rng(0).standard_normal((512, 1024)).astype(np.float32)
-GRAIN = cv2.GaussianBlur(NOISE, (0, 0), 1.0) * 3.5
-CLOUDS = cv2.GaussianBlur(NOISE, (0, 0), 9.0) * 32
+GRAIN = np.asarray(cv2.GaussianBlur(NOISE, (0, 0), 1.0) * 3.5, np.float32)
+CLOUDS = np.asarray(cv2.GaussianBlur(NOISE, (0, 0), 9.0) * 32, np.float32)
 CAPTIONS = ["WHITE", "BLACK", "White", "Black", "Weiss", "Schwarz", "Blancas", "RESULT", "DRAW", "Signature"]
 
 
@@ -95,7 +95,9 @@ def strip(rng: Random, empties: Picture | None = None, held_out: bool = False) -
     pen = max(1, round(size * rng.uniform(0.02, 0.06) * rng.choice([1, 1, 1, 1, 1, 1.7])))
     indent, lift = rng.choice([0.05, 0.05, 0.15, 0.15, 0.5, 0.5, 0.9]), rng.uniform(-0.1, 0.6)
     stretch, clock = rng.uniform(0.8 + 0.05 * aspect, 1.05 + 0.12 * aspect), rng.random() < 0.07
-    boxes = max(4, round(aspect * rng.uniform(0.9, 1.4))) if not (on_real or tight or header) and rng.random() < 0.08 else 1
+    boxes = (
+        max(4, round(aspect * rng.uniform(0.9, 1.4))) if not (on_real or tight or header) and rng.random() < 0.08 else 1
+    )
     labels, spans = [], []
     for row in range(ROWS + 2):
         inside = 0 < row <= ROWS
@@ -199,7 +201,7 @@ def worn(rng: Random, patch: Picture, strength: float) -> NDArray[np.float32]:
     small = cv2.resize(seen, WINDOW, interpolation=cv2.INTER_AREA).astype(np.float32) / 255
     small = small ** math.exp(rng.gauss(0, 0.3))
     if rng.random() < 0.25:
-        small = cv2.GaussianBlur(small, (3, 3), rng.uniform(0.4, 0.9))
+        small = np.asarray(cv2.GaussianBlur(small, (3, 3), rng.uniform(0.4, 0.9)))
     contrast = rng.uniform(0.6, 1)
     light = rng.uniform(0.5, 1) + texture(rng, CLOUDS, small.shape) * rng.choice([0, 0.005, 0.025])
     if rng.random() < 0.1:

@@ -18,7 +18,7 @@ REPORT_EVERY = 250
 
 def _orthogonal(update: Tensor) -> Tensor:
     """The Newton-Schulz step of the Muon optimiser. PyTorch's own takes no convolutions."""
-    matrix = update.reshape(len(update), -1)
+    matrix: Tensor = update.reshape(len(update), -1)
     matrix = matrix / (matrix.norm() + 1e-7)
     for _ in range(4):
         gram = matrix @ matrix.T

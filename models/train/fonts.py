@@ -13,14 +13,15 @@ from PIL import Image, ImageDraw, ImageFont
 
 from paths import WORK
 
-HANDWRITING = """caveat indie-flower shadows-into-light patrick-hand gochi-hand reenie-beanie
-nothing-you-could-do covered-by-your-grace homemade-apple la-belle-aurore cedarville-cursive
-dawning-of-a-new-day zeyada kalam architects-daughter gloria-hallelujah schoolbell
-just-me-again-down-here waiting-for-the-sunrise over-the-rainbow give-you-glory mansalva mynerve
-playpen-sans bad-script marck-script neucha pangolin shantell-sans nanum-pen-script gaegu hi-melody
-gamja-flower poor-story yomogi zen-kurenaido klee-one hachi-maru-pop long-cang ma-shan-zheng
-lxgw-wenkai-tc iansui playpen-sans-arabic playpen-sans-hebrew aref-ruqaa mada harmattan amiri
-vazirmatn gveret-levin amatic-sc varela-round rubik noto-sans-symbols-2""".split()
+HANDWRITING = """
+caveat indie-flower shadows-into-light patrick-hand gochi-hand reenie-beanie nothing-you-could-do
+covered-by-your-grace homemade-apple la-belle-aurore cedarville-cursive dawning-of-a-new-day zeyada kalam
+architects-daughter gloria-hallelujah schoolbell just-me-again-down-here waiting-for-the-sunrise
+over-the-rainbow give-you-glory mansalva mynerve playpen-sans bad-script marck-script neucha pangolin
+shantell-sans nanum-pen-script gaegu hi-melody gamja-flower poor-story yomogi zen-kurenaido klee-one
+hachi-maru-pop long-cang ma-shan-zheng lxgw-wenkai-tc iansui playpen-sans-arabic playpen-sans-hebrew
+aref-ruqaa mada harmattan amiri vazirmatn gveret-levin amatic-sc varela-round rubik noto-sans-symbols-2
+""".split()
 PRINT = ["roboto", "tinos", "oswald"]
 # Debian's fonts-dejavu-core, fonts-symbola and fonts-freefont-ttf, for more figurines.
 FIGURINES = ["DejaVuSans.ttf", "Symbola_hint.ttf", "FreeSerif.ttf", "FreeMono.ttf"]

@@ -167,7 +167,7 @@ def draw(rng: Random, row: int, first: int = 1, least: int = 0) -> Form:
     shade = rng.randint(165, 235)
     shaded = rng.choice(["", "", "", "", "black", "number", "number", "rows", "white"])
     number_shade = rng.choice([shade, shade, 50])
-    band, sides = rng.choice([255, 255, 200, 40, "black"]), rng.choice(SIDES)
+    band, sides = rng.choice([255, 255, 200, 40, None]), rng.choice(SIDES)
     number_size, stop = rng.uniform(0.35, 0.65), "." * (rng.random() < 0.25)
     bare_numbers, underlines = boxes > 0 or rng.random() < 0.2, rng.random() < 0.3
     open_number, framed = rng.random() < 0.2, rng.random() < 0.5
@@ -180,7 +180,7 @@ def draw(rng: Random, row: int, first: int = 1, least: int = 0) -> Form:
             left, x = x, x + share * row
             middle, ruled = (left + x) / 2, kind != "gap" and not (kind == "number" and bare_numbers)
             if caption and kind != "gap":
-                tone = (40 if kind == "black" else 255) if isinstance(band, str) else band
+                tone = (40 if kind == "black" else 255) if band is None else band
                 printer.fill(Box(left, above, x, above + caption), tone)
                 title = {"white": sides[0], "black": sides[1], "clock": "T"}.get(kind, "No")
                 printer.text(title, middle, above + caption / 2, min(0.55, move / 6), shade=255 * (tone < 99))

@@ -147,9 +147,7 @@ def span(strokes: list[Points]) -> float:
     return max((float(stroke[:, 0].max()) for stroke in strokes), default=0.0)
 
 
-def ink(
-    layer: Picture, strokes: list[Points], at: tuple[float, float], scale: tuple[float, float], pen: int
-) -> None:
+def ink(layer: Picture, strokes: list[Points], at: tuple[float, float], scale: tuple[float, float], pen: int) -> None:
     """Draws strokes bright onto `layer`, their origin at `at`."""
     size, origin = np.array(scale) * 16, np.array(at) * 16
     lines = [(stroke * size + origin).astype(np.int32) for stroke in strokes]

@@ -9,9 +9,7 @@ from alphabet import SHAPES
 Pair = tuple[int, int]
 
 
-def block(
-    inputs: int, outputs: int, kernel: Pair = (3, 3), stride: Pair = (1, 1), dilation: int = 1
-) -> nn.Sequential:
+def block(inputs: int, outputs: int, kernel: Pair = (3, 3), stride: Pair = (1, 1), dilation: int = 1) -> nn.Sequential:
     padding = (kernel[0] // 2 * dilation, kernel[1] // 2 * dilation)
     convolution = nn.Conv2d(inputs, outputs, kernel, stride, padding, dilation, bias=False)
     return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))

@@ -77,7 +77,7 @@ def photograph(rng: Random, paper: Picture, view: View, rough: float) -> Picture
     xs, ys = (cv2.resize(grid[..., i] * np.float32(shrink) - np.float32(0.5), size) for i in (0, 1))
     photo = cv2.remap(small, xs, ys, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE).astype(np.float32)
     contrast = rng.uniform(1 - 0.5 * min(rough, 1.0), 1)
-    photo = (255 * (1 - contrast) + photo * contrast) * rng.uniform(0.55, 1)
+    photo = np.asarray((255 * (1 - contrast) + photo * contrast) * rng.uniform(0.55, 1), np.float32)
     outside = (xs < 0) | (ys < 0) | (xs > small.shape[1]) | (ys > small.shape[0])
     if outside.any():
         np.copyto(photo, _table(rng, size), where=outside)

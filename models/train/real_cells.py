@@ -78,7 +78,8 @@ def spellings(san: str, language: str) -> Candidates:
 def candidates(case: Case, ply: int, cell: Case, copies: list[Case]) -> Candidates:
     if "moves" in case:
         return spellings(case["moves"][ply], case["language"])
-    written, found = case["written"][ply].replace(" ", ""), {}
+    written = case["written"][ply].replace(" ", "")
+    found: Candidates = {}
     for other in copies:
         found |= {text: -4.0 for text in other["written"][ply : ply + 1] if text}
     if cell["move"]:
@@ -114,7 +115,9 @@ def log_likelihoods(frames: Tensor, labels: list[str]) -> list[float]:
     targets = [classes(label) for label in labels]
     flat = torch.tensor([c for target in targets for c in target], dtype=torch.long)
     lengths = torch.full((len(labels),), len(frames)), torch.tensor([len(target) for target in targets])
-    return (-functional.ctc_loss(frames[:, None].expand(-1, len(labels), -1), flat, *lengths, reduction="none")).tolist()
+    return (
+        -functional.ctc_loss(frames[:, None].expand(-1, len(labels), -1), flat, *lengths, reduction="none")
+    ).tolist()
 
 
 def labelled(reader: Reader, case: Case, found: list[tuple[Picture, Candidates]]) -> Iterator[RealCell]:
@@ -140,7 +143,9 @@ def from_sheets(reader: Reader, listing: Path) -> Iterator[RealCell]:
         truth = case.get("moves") or case["written"]
         copies = [c for c in cases if c is not case and "game" in case and c.get("game") == case["game"]]
         pairs = align(truth, [cell["text"] for cell in read])
-        found = [(patches[at], options) for ply, at in pairs.items() if (options := candidates(case, ply, read[at], copies))]
+        found = [
+            (patches[at], options) for ply, at in pairs.items() if (options := candidates(case, ply, read[at], copies))
+        ]
         if pairs and case.get("complete", True):
             unused = patches[max(pairs.values()) + 4 :]
             found += [(patch, {"": 0.0, SCRIBBLE: 0.0}) for patch in unused[:: len(unused) // EMPTIES_PER_SHEET + 1]]
@@ -169,7 +174,9 @@ def main() -> None:
     reader = Reader().eval()
     load_onnx(reader, WORK / "reader.onnx")
     with torch.no_grad():
-        found = [cell for listing in [DATA / "sheets/train.jsonl", *args.cases] for cell in from_sheets(reader, listing)]
+        found = [
+            cell for listing in [DATA / "sheets/train.jsonl", *args.cases] for cell in from_sheets(reader, listing)
+        ]
         found += from_single_cells(reader) if args.single_cells else []
     REAL_CELLS.with_suffix(".part").write_bytes(pickle.dumps([tuple(cell) for cell in found]))
     REAL_CELLS.with_suffix(".part").replace(REAL_CELLS)

@@ -35,7 +35,7 @@ def straightened(column: NDArray[np.float64]) -> NDArray[np.float64] | None:
         slope = np.median((values[half : 2 * half] - values[:half]) / half)
         return np.asarray(np.median(values - slope * rows) + slope * rows)
 
-    middle = np.polyval(np.polyfit(rows, middle, 3 if len(rows) > 15 else 1), rows)
+    middle = np.asarray(np.polyval(np.polyfit(rows, middle, 3 if len(rows) > 15 else 1), rows), np.float64)
     pitch = np.gradient(middle)
     return np.stack([line(column[:, 0]), middle - pitch / 2, line(column[:, 2]), middle + pitch / 2], axis=1)
 
@@ -68,14 +68,18 @@ def main() -> None:
             continue
         if (boxes := boxes_of(np.array([cell["corners"] for cell in cells]))) is not None:
             scale = ROW / float(np.median(boxes[:, 3] - boxes[:, 1]))
-            paper = cv2.resize(np.asarray(cv2.imread(str(file), 0)), None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+            paper = cv2.resize(
+                np.asarray(cv2.imread(str(file), 0)), None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA
+            )
             written = [ply < len(truth) or bool(cell["text"]) for ply, cell in enumerate(cells[: len(boxes)])]
             cells_there = [Box(*box) for box in (boxes * scale).tolist()]
             found.append((case["set"], Sheet(np.asarray(paper, np.uint8), ROW, cells_there, written, is_real=True)))
     # A set is one form, so a count of cells that is rare in it is a mistake.
     counts, sizes = Counter((name, len(sheet.cells)) for name, sheet in found), Counter(name for name, _ in found)
     kept = [(name, sheet) for name, sheet in found if counts[name, len(sheet.cells)] > 0.25 * sizes[name]]
-    REAL_PAGES.write_bytes(pickle.dumps([s for name, sheet in kept for s in [sheet] * max(1, PAGES_PER_SET // sizes[name])]))
+    REAL_PAGES.write_bytes(
+        pickle.dumps([s for name, sheet in kept for s in [sheet] * max(1, PAGES_PER_SET // sizes[name])])
+    )
     print("real pages:", dict(counts))
 
 

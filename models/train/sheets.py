@@ -31,7 +31,10 @@ class Pen:
         self.layer = np.zeros_like(paper)
         self.size = row * (self.rng.uniform(0.5, 0.68) if neat else self.rng.uniform(0.33, 0.95))
         self.thickness = max(1, round(self.size * self.rng.uniform(0.03, 0.07 if neat else 0.09)))
-        self.indent, self.lift = self.rng.choice([0.0, 0.05, 0.2, 0.5, 0.5, 0.95]), self.rng.uniform(0.2 if neat else -0.1, 0.6)
+        self.indent, self.lift = (
+            self.rng.choice([0.0, 0.05, 0.2, 0.5, 0.5, 0.95]),
+            self.rng.uniform(0.2 if neat else -0.1, 0.6),
+        )
         self.stretch = self.rng.uniform(0.95, 1.3 if neat else 1.6)
 
     def fill(self, text: str, box: Box, indent: float | None = None, scale: float = 1.0) -> Box:
@@ -92,8 +95,8 @@ def on_paper(hand: Hand, row: int, moves: list[str], running: bool, neat: bool, 
     printer, ruling, margin = Printer(rng, paper, row), rng.random(), rng.uniform(0.5, 2.2) * row
     printer.tone, printer.pen = rng.randint(130, 225), max(1, row // 30)
     step = row // 2 if ruling > 0.88 else row
-    for y in range(row, len(paper), step) if ruling > 0.35 else []:
-        printer.rule(Box(0, y, width, y))
+    for line in range(row, len(paper), step) if ruling > 0.35 else []:
+        printer.rule(Box(0, line, width, line))
     for edge in range(0, int(width), step) if ruling > 0.78 else [int(margin - 3)] * (ruling > 0.6):
         printer.rule(Box(edge, 0, edge, len(paper)))
     pen = Pen(hand, paper, row, neat)

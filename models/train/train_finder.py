@@ -53,7 +53,10 @@ def example(rng: Random, sheet: Sheet, size: tuple[int, int]) -> tuple[Plane, Pl
     view = View(rng, size, sheet.row, rough)
     height, width = sheet.paper.shape
     free = [max(0.15 * side, side / 2 - 0.3 * seen / zoom) for side, seen in zip((width, height), size, strict=True)]
-    at = (width / 2 + free[0] * rng.triangular(-1, 1, -1), height / 2 + free[1] * rng.choice([-1, 1]) * rng.random() ** 0.6)
+    at = (
+        width / 2 + free[0] * rng.triangular(-1, 1, -1),
+        height / 2 + free[1] * rng.choice([-1, 1]) * rng.random() ** 0.6,
+    )
     if bare and max(width, height) * zoom < 1.2 * min(size):
         at = (width / 2 + rng.gauss(0, 20), height / 2 + rng.gauss(0, 20))
     view.aim(at, zoom, turn, (rng.gauss(0, 0.04 * rough), rng.gauss(0, 0.06 * rough)))

@@ -73,7 +73,7 @@ def main() -> None:
 
     def report(average: nn.Module) -> str:
         pixels = torch.from_numpy(np.stack([cells.window(patch) for patch, _ in test]))[:, None]
-        read = [best for part in pixels.split(BATCH) for best in average(part)[0][:, :, 0].argmax(1).tolist()]
+        read = [best for part in torch.split(pixels, BATCH) for best in average(part)[0][:, :, 0].argmax(1).tolist()]
         right = sum(classes(text_of(best)) == classes(label) for best, (_, label) in zip(read, test, strict=True))
         return f"held-out drawn cells {right / len(test):.1%}"
 

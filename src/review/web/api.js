@@ -10,7 +10,8 @@ async function ask(path, options) {
 }
 
 /** @type {(path: string, body: object) => Promise<Response>} */
-const post = (path, body) => ask(path, { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(body) });
+const post = (path, body) =>
+  ask(path, { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(body) });
 
 /** @type {() => Promise<Listing>} */
 export const listing = async () => (await ask("api/games")).json();
@@ -38,7 +39,8 @@ const UPLOAD_MB = 256;
 
 /** @type {(file: File) => Promise<void>} */
 export async function upload(file) {
-  if (file.size > UPLOAD_MB << 20) throw new Error(`${file.name}: larger than ${UPLOAD_MB} MB; use \`scoresheet batch\` for it`);
+  if (file.size > UPLOAD_MB << 20)
+    throw new Error(`${file.name}: larger than ${UPLOAD_MB} MB; use \`scoresheet batch\` for it`);
   await ask(`api/uploads?name=${encodeURIComponent(file.name)}`, { method: "POST", body: file });
 }
 

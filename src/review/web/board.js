@@ -24,7 +24,8 @@ export function draw({ game, ply, inserting }, play) {
   const dests = new Map();
   for (const [from, to] of Object.values(legal).map(squares)) dests.set(from, [...(dests.get(from) ?? []), to]);
   /** @type {(from: Key, to: Key) => void} */
-  const after = (from, to) => play(Object.keys(legal).find((san) => [from + to, `${from}${to}q`].includes(legal[san])) ?? "");
+  const after = (from, to) =>
+    play(Object.keys(legal).find((san) => [from + to, `${from}${to}q`].includes(legal[san])) ?? "");
   const color = ply % 2 ? "black" : "white";
   board.set({
     fen,
@@ -33,5 +34,7 @@ export function draw({ game, ply, inserting }, play) {
     check: /[+#]/.test(game.reading.moves[ply - 1]?.san ?? ""),
     movable: { color, dests, events: { after } },
   });
-  board.setAutoShapes(played && !inserting ? [{ orig: squares(played)[0], dest: squares(played)[1], brush: "blue" }] : []);
+  board.setAutoShapes(
+    played && !inserting ? [{ orig: squares(played)[0], dest: squares(played)[1], brush: "blue" }] : [],
+  );
 }

@@ -46,9 +46,18 @@ export function draw(game, edit) {
     return edit({ do: "pair", row });
   };
   const offers = tags.White === "?" ? game.offers.slice(0, 3) : [];
-  part("offers").replaceChildren(...offers.map((row) => make("button", { type: "button", onclick: () => edit({ do: "pair", row }) }, loaded.rows[row])));
+  part("offers").replaceChildren(
+    ...offers.map((row) =>
+      make("button", { type: "button", onclick: () => edit({ do: "pair", row }) }, loaded.rows[row]),
+    ),
+  );
   const read = listing.languages.find(([code]) => code === game.reading.language)?.[1] ?? game.reading.language;
-  const choices = [["", game.chosenLanguage ? "Detect" : `${read} (as read)`], ...listing.languages.toSorted((a, b) => a[1].localeCompare(b[1]))];
-  language.replaceChildren(...choices.map(([value, name]) => make("option", { value, selected: value === (game.chosenLanguage ?? "") }, name)));
+  const choices = [
+    ["", game.chosenLanguage ? "Detect" : `${read} (as read)`],
+    ...listing.languages.toSorted((a, b) => a[1].localeCompare(b[1])),
+  ];
+  language.replaceChildren(
+    ...choices.map(([value, name]) => make("option", { value, selected: value === (game.chosenLanguage ?? "") }, name)),
+  );
   language.onchange = () => edit({ do: "language", code: language.value || null });
 }

@@ -12,7 +12,10 @@ import { Sheet } from "./sheet.js";
 /** @type {View} */
 let view;
 const typed = find("typed", HTMLInputElement);
-const sheet = new Sheet(() => view, (cell) => later(() => pick(cell)));
+const sheet = new Sheet(
+  () => view,
+  (cell) => later(() => pick(cell)),
+);
 
 let queue = Promise.resolve();
 let waiting = 0;
@@ -20,7 +23,10 @@ let waiting = 0;
 /** Runs a step after all earlier ones, so that keys pressed ahead of the server are not lost. @type {(step: () => unknown) => Promise<void>} */
 export function later(step) {
   document.body.ariaBusy = String(++waiting > 0);
-  queue = queue.then(step).catch(complain).then(() => void (document.body.ariaBusy = String(--waiting > 0)));
+  queue = queue
+    .then(step)
+    .catch(complain)
+    .then(() => void (document.body.ariaBusy = String(--waiting > 0)));
   return queue;
 }
 
@@ -34,11 +40,18 @@ function draw() {
   const { game, ply } = view;
   const { White, Black } = game.reading.tags;
   const players = White === "?" && Black === "?" ? game.pages[0].name.replace(/^.*\//, "") : `${White} – ${Black}`;
-  part("title").textContent = `${players} · ${game.checked ? "✓ checked" : `${counted(doubts().length, "doubt")} left`}`;
+  part("title").textContent =
+    `${players} · ${game.checked ? "✓ checked" : `${counted(doubts().length, "doubt")} left`}`;
   part("warnings").replaceChildren(...(game.checked ? [] : game.warnings).map((warning) => make("li", {}, warning)));
   part("check").textContent = game.checked ? "Uncheck" : "Checked";
   typed.placeholder = view.inserting ? "type it, or play it" : ply < end() ? "or type the move" : "or add a move";
-  const possible = { undo: game.canUndo, redo: game.canRedo, release: game.fixed.includes(ply), end: ply < end(), split: game.pages.length > 1 };
+  const possible = {
+    undo: game.canUndo,
+    redo: game.canRedo,
+    release: game.fixed.includes(ply),
+    end: ply < end(),
+    split: game.pages.length > 1,
+  };
   for (const [id, isPossible] of Object.entries(possible)) find(id, HTMLButtonElement).disabled = !isPossible;
   details.draw(game, (change) => later(() => (view.game.id === game.id ? edit(change) : api.change(game, change))));
   drawChoices(view, (choice) => later(() => choose(choice)));
@@ -77,7 +90,9 @@ async function edit(change) {
     if (api.isConflict(error)) view.game = await api.game(old.id);
     throw error;
   } finally {
-    const changed = view.game.reading.moves.flatMap((move, ply) => (move.san === old.reading.moves[ply]?.san ? [] : [ply]));
+    const changed = view.game.reading.moves.flatMap((move, ply) =>
+      move.san === old.reading.moves[ply]?.san ? [] : [ply],
+    );
     if (changed.length || change.do !== "play") view.changed = new Set(changed);
     if (change.do === "play") view.changed.delete(change.ply);
     go(view.ply);
@@ -126,7 +141,9 @@ async function choose(choice) {
 function pick(cell) {
   if (view.game.skipped.includes(cell)) return edit({ do: "skip", cell });
   const { moves, cells } = view.game.reading;
-  const ply = moves.findIndex((move) => move.cells.some((own) => own >= cell && cells[own].sheet === cells[cell].sheet));
+  const ply = moves.findIndex((move) =>
+    move.cells.some((own) => own >= cell && cells[own].sheet === cells[cell].sheet),
+  );
   return go(ply < 0 ? end() : ply);
 }
 
@@ -135,31 +152,51 @@ async function travel(kind) {
   const old = view.game;
   if (!(kind === "undo" ? old.canUndo : old.canRedo)) return;
   await edit({ do: kind });
-  const toggled = [...old.fixed, ...view.game.fixed].find((ply) => old.fixed.includes(ply) !== view.game.fixed.includes(ply));
+  const toggled = [...old.fixed, ...view.game.fixed].find(
+    (ply) => old.fixed.includes(ply) !== view.game.fixed.includes(ply),
+  );
   go(toggled ?? [...view.changed][0] ?? view.ply);
 }
 
 /** @type {() => Promise<void>} */
 async function join() {
-  const [dialog, games, filter] = [find("joining", HTMLDialogElement), find("join-games", HTMLSelectElement), find("join-filter", HTMLInputElement)];
+  const [dialog, games, filter] = [
+    find("joining", HTMLDialogElement),
+    find("join-games", HTMLSelectElement),
+    find("join-filter", HTMLInputElement),
+  ];
   await list.refresh();
   const fill = () => {
-    const others = list.matching(filter.value).filter((game) => game.id !== view.game.id).slice(0, 200);
-    const options = others.map(({ id, name, tags, plies }) => make("option", { value: id }, `${name}: ${tags.White ?? "?"} – ${tags.Black ?? "?"}, ${counted(Math.ceil(plies / 2), "move")}`));
+    const others = list
+      .matching(filter.value)
+      .filter((game) => game.id !== view.game.id)
+      .slice(0, 200);
+    const options = others.map(({ id, name, tags, plies }) =>
+      make(
+        "option",
+        { value: id },
+        `${name}: ${tags.White ?? "?"} – ${tags.Black ?? "?"}, ${counted(Math.ceil(plies / 2), "move")}`,
+      ),
+    );
     games.replaceChildren(...options);
     games.selectedIndex = 0;
   };
   filter.oninput = fill;
   fill();
   dialog.returnValue = "";
-  dialog.onclose = () => dialog.returnValue && games.value && later(() => edit({ do: "join", other: games.value, copy: dialog.returnValue === "copy" }));
+  dialog.onclose = () =>
+    dialog.returnValue &&
+    games.value &&
+    later(() => edit({ do: "join", other: games.value, copy: dialog.returnValue === "copy" }));
   dialog.showModal();
 }
 
 /** @type {() => void} */
 function download() {
   const href = URL.createObjectURL(new Blob([view.game.pgn], { type: "application/x-chess-pgn" }));
-  const name = `${view.game.reading.tags.White}-${view.game.reading.tags.Black}`.replace(/[^\p{L}\p{N}]+/gu, "-").replace(/^-|-$/g, "");
+  const name = `${view.game.reading.tags.White}-${view.game.reading.tags.Black}`
+    .replace(/[^\p{L}\p{N}]+/gu, "-")
+    .replace(/^-|-$/g, "");
   make("a", { href, download: `${name || "game"}.pgn` }).click();
   URL.revokeObjectURL(href);
 }
@@ -222,7 +259,9 @@ const KEYS = {
 
 /** Whether the key meant something here. @type {(event: KeyboardEvent) => boolean} */
 export function press({ key, target, ctrlKey, metaKey, shiftKey, altKey }) {
-  const isField = (target instanceof HTMLInputElement || target instanceof HTMLSelectElement) && (target !== typed || typed.value !== "");
+  const isField =
+    (target instanceof HTMLInputElement || target instanceof HTMLSelectElement) &&
+    (target !== typed || typed.value !== "");
   if (isField) {
     if (key !== "Enter" && key !== "Escape") return false;
     const text = typed.value;
@@ -253,7 +292,11 @@ export async function open(id) {
   go(doubts()[0] ?? end());
   // The next game's pictures load while this one is checked.
   const next = list.after(id);
-  if (next) api.game(next.id).then(({ pages }) => pages.forEach(api.picture), () => undefined);
+  if (next)
+    api.game(next.id).then(
+      ({ pages }) => pages.forEach(api.picture),
+      () => undefined,
+    );
 }
 
 for (const [id, action] of Object.entries(ACTIONS)) part(id).onclick = () => later(action);

@@ -18,7 +18,9 @@ function inside(corners, u, v) {
   const weights = [(1 - u) * (1 - v), u * (1 - v), u * v, (1 - u) * v].map(
     (weight, at) => weight * area(corners[(at + 1) % 4], corners[(at + 2) % 4], corners[(at + 3) % 4]),
   );
-  const [x, y, total] = [0, 1, 2].map((axis) => weights.reduce((sum, weight, at) => sum + weight * ([...corners[at], 1][axis]), 0));
+  const [x, y, total] = [0, 1, 2].map((axis) =>
+    weights.reduce((sum, weight, at) => sum + weight * [...corners[at], 1][axis], 0),
+  );
   return [x / total, y / total];
 }
 
@@ -40,7 +42,11 @@ function blocksOf(cells) {
       Object.assign(last, { rows: last.rows + 1, corners: [last.corners[0], last.corners[1], black[2], white[3]] });
     } else {
       const share = 1 - (distance(white[0], white[1]) + distance(black[0], black[1])) / distance(white[0], black[1]);
-      blocks.push({ corners: [white[0], black[1], black[2], white[3]], rows: 1, gap: Math.max(0, Math.min(0.5, share)) });
+      blocks.push({
+        corners: [white[0], black[1], black[2], white[3]],
+        rows: 1,
+        gap: Math.max(0, Math.min(0.5, share)),
+      });
     }
   }
   return blocks;
@@ -51,9 +57,15 @@ export class Grid {
   constructor(game, page, redraw) {
     const corners = whole(page);
     const upright = /** @type {Quad} */ (corners.map((_, at) => corners[(at + 4 - page.turns) % 4]));
-    const found = blocksOf(game.reading.cells.filter((cell) => pageOf(game, cell) === page).map((cell) => cell.corners));
+    const found = blocksOf(
+      game.reading.cells.filter((cell) => pageOf(game, cell) === page).map((cell) => cell.corners),
+    );
     /** @type {(left: number) => Block} */
-    const fresh = (left) => ({ corners: within(upright, left, 0.2, left + 0.38, 0.9), rows: this.block?.rows ?? 20, gap: 0 });
+    const fresh = (left) => ({
+      corners: within(upright, left, 0.2, left + 0.38, 0.9),
+      rows: this.block?.rows ?? 20,
+      gap: 0,
+    });
     /** @type {Block[]} */
     this.blocks = found.length > 0 && found.length <= 8 ? found : [fresh(0.1)];
     /** @type {Block} */
@@ -65,11 +77,16 @@ export class Grid {
       redraw();
     };
     rows.oninput = gap.oninput = () => {
-      Object.assign(this.block, { rows: Math.max(1, Math.min(100, Math.round(rows.valueAsNumber) || 1)), gap: gap.valueAsNumber });
+      Object.assign(this.block, {
+        rows: Math.max(1, Math.min(100, Math.round(rows.valueAsNumber) || 1)),
+        gap: gap.valueAsNumber,
+      });
       redraw();
     };
     part("grid-add").onclick = then(() => this.blocks.push((this.block = fresh(0.55))));
-    part("grid-remove").onclick = then(() => this.blocks.length > 1 && this.blocks.splice(this.blocks.indexOf(this.block), 1));
+    part("grid-remove").onclick = then(
+      () => this.blocks.length > 1 && this.blocks.splice(this.blocks.indexOf(this.block), 1),
+    );
     this.select(this.block);
   }
 
@@ -81,7 +98,9 @@ export class Grid {
 
   /** What moves the corner that is pressed, if one is. @param {Point} at @param {number} scale @returns {((to: Point) => void) | undefined} */
   grab(at, scale) {
-    const handles = [this.block, ...this.blocks].flatMap((block) => block.corners.map((corner, index) => ({ block, index, corner })));
+    const handles = [this.block, ...this.blocks].flatMap((block) =>
+      block.corners.map((corner, index) => ({ block, index, corner })),
+    );
     const nearest = handles.sort((a, b) => distance(a.corner, at) - distance(b.corner, at))[0];
     if (distance(nearest.corner, at) * scale > REACH) return undefined;
     this.select(nearest.block);

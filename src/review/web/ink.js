@@ -4,7 +4,8 @@ import { picture } from "./api.js";
 import { find, make, part, pen } from "./dom.js";
 
 /** @type {(game: Game, cell: Cell) => Page} */
-export const pageOf = (game, cell) => game.pages.find((page) => page.sheet === cell.sheet && page.page === cell.page) ?? game.pages[0];
+export const pageOf = (game, cell) =>
+  game.pages.find((page) => page.sheet === cell.sheet && page.page === cell.page) ?? game.pages[0];
 
 /** Draws a page in its own pixels. @type {(context: CanvasRenderingContext2D, page: Page) => void} */
 export function paint(context, page) {
@@ -20,16 +21,27 @@ export function trace(context, corners) {
 }
 
 /** @type {(page: Page) => Quad} */
-export const whole = ({ size: [width, height] }) => [[0, 0], [width, 0], [width, height], [0, height]];
+export const whole = ({ size: [width, height] }) => [
+  [0, 0],
+  [width, 0],
+  [width, height],
+  [0, height],
+];
 
 /** The direction of a cell's writing, in degrees. @type {(corners: Quad) => number} */
-export const slope = ([a, b, c, d]) => (Math.atan2(b[1] + c[1] - a[1] - d[1], b[0] + c[0] - a[0] - d[0]) * 180) / Math.PI;
+export const slope = ([a, b, c, d]) =>
+  (Math.atan2(b[1] + c[1] - a[1] - d[1], b[0] + c[0] - a[0] - d[0]) * 180) / Math.PI;
 
 /** The box around points once they are turned by so many degrees. @type {(points: Point[], degrees: number) => DOMRect} */
 export function bounds(points, degrees) {
   const turned = points.map(([x, y]) => new DOMMatrix().rotate(degrees).transformPoint({ x, y }));
   const [xs, ys] = [turned.map((point) => point.x), turned.map((point) => point.y)];
-  return new DOMRect(Math.min(...xs), Math.min(...ys), Math.max(...xs) - Math.min(...xs), Math.max(...ys) - Math.min(...ys));
+  return new DOMRect(
+    Math.min(...xs),
+    Math.min(...ys),
+    Math.max(...xs) - Math.min(...xs),
+    Math.max(...ys) - Math.min(...ys),
+  );
 }
 
 /** From a page to a canvas that the points, turned, fill to `share`. @type {(canvas: HTMLElement, points: Point[], degrees: number, share: number) => DOMMatrix} */
@@ -37,7 +49,10 @@ export function framing(canvas, points, degrees, share) {
   const box = bounds(points, degrees);
   const scale = share * Math.min(canvas.clientWidth / box.width, canvas.clientHeight / box.height);
   const middle = new DOMMatrix().translate(canvas.clientWidth / 2, canvas.clientHeight / 2);
-  return middle.scale(scale).translate(-box.x - box.width / 2, -box.y - box.height / 2).rotate(degrees);
+  return middle
+    .scale(scale)
+    .translate(-box.x - box.width / 2, -box.y - box.height / 2)
+    .rotate(degrees);
 }
 
 /** @type {(canvas: HTMLCanvasElement, page: Page, matrix: DOMMatrix) => CanvasRenderingContext2D} */
@@ -88,6 +103,14 @@ export function drawHeader(game) {
   const top = Math.max(all.top, Math.min(grid.top - 6 * row, ...words.map((word) => word.top)));
   canvas.hidden = cells.length > 0 && grid.top - top < 1.5 * row;
   const bottom = cells.length ? grid.top : all.top + all.height / 4;
-  const matrix = framing(canvas, [[grid.left - row, top], [grid.right, bottom]], 0, 1).rotate(degrees);
+  const matrix = framing(
+    canvas,
+    [
+      [grid.left - row, top],
+      [grid.right, bottom],
+    ],
+    0,
+    1,
+  ).rotate(degrees);
   if (!canvas.hidden) show(canvas, page, matrix);
 }

@@ -40,7 +40,9 @@ export function after(id) {
 function status(game) {
   if (game.checked) return make("span", { className: "good" }, "✓ checked");
   const warnings = game.warnings.length ? `⚠ ${game.warnings.length}` : "";
-  const todo = game.plies ? [game.doubts ? `? ${counted(game.doubts, "doubt")}` : "", warnings].join(" ").trim() : "⚠ nothing read";
+  const todo = game.plies
+    ? [game.doubts ? `? ${counted(game.doubts, "doubt")}` : "", warnings].join(" ").trim()
+    : "⚠ nothing read";
   return make("span", { className: todo ? "doubt" : "", title: game.warnings.join("\n") }, todo || "no doubts");
 }
 
@@ -50,9 +52,21 @@ function drawRows() {
   const rows = shown.slice(first, first + Math.ceil(innerHeight / ROW) + 10).map((game, offset) => {
     const { Round, Board, White, Black, Result } = game.tags;
     const pages = game.pages > 1 ? ` +${game.pages - 1}` : "";
-    const texts = [[Round, Board].filter(Boolean).join("."), White ?? "?", Black ?? "?", Result?.replaceAll("1/2", "½") ?? "*"];
-    const cells = [...texts, String(Math.ceil(game.plies / 2)), game.name.replace(/^.*\//, "") + pages].map((text) => make("span", {}, text));
-    const row = make("a", { href: `#${game.id}`, className: first + offset === current ? "row current" : "row" }, status(game), ...cells);
+    const texts = [
+      [Round, Board].filter(Boolean).join("."),
+      White ?? "?",
+      Black ?? "?",
+      Result?.replaceAll("1/2", "½") ?? "*",
+    ];
+    const cells = [...texts, String(Math.ceil(game.plies / 2)), game.name.replace(/^.*\//, "") + pages].map((text) =>
+      make("span", {}, text),
+    );
+    const row = make(
+      "a",
+      { href: `#${game.id}`, className: first + offset === current ? "row current" : "row" },
+      status(game),
+      ...cells,
+    );
     row.style.top = `${(first + offset) * ROW}px`;
     return row;
   });
@@ -65,14 +79,18 @@ export function draw() {
   current = 0;
   const { games, leftovers, folder } = listing;
   part("title").textContent = folder.replace(/^.*[\\/]/, "");
-  part("totals").textContent = `${games.filter((game) => game.checked).length} of ${counted(games.length, "game")} checked`;
+  part("totals").textContent =
+    `${games.filter((game) => game.checked).length} of ${counted(games.length, "game")} checked`;
   part("empty").hidden = games.length > 0;
   part("rows").style.height = `${shown.length * ROW}px`;
   const items = leftovers.map(({ name, cause, page }) => {
     const onclick = () => page && api.start(page).then((id) => (location.hash = id), complain);
     return make("li", {}, `${name}: ${cause} `, page ? make("button", { onclick }, "Open as a game") : "");
   });
-  part("leftovers").replaceChildren(make("summary", {}, `${counted(items.length, "page")} with no game`), make("ul", {}, ...items));
+  part("leftovers").replaceChildren(
+    make("summary", {}, `${counted(items.length, "page")} with no game`),
+    make("ul", {}, ...items),
+  );
   Object.assign(part("leftovers"), { hidden: !items.length, open: !games.length });
   drawRows();
 }
@@ -82,7 +100,10 @@ export function press({ key, target }) {
   const step = { ArrowDown: 1, ArrowUp: -1, PageDown: 10, PageUp: -10 }[key];
   if (step) {
     current = Math.max(0, Math.min(shown.length - 1, current + step));
-    scroller.scrollTop = Math.min(current * ROW, Math.max(scroller.scrollTop, (current + 1) * ROW - scroller.clientHeight));
+    scroller.scrollTop = Math.min(
+      current * ROW,
+      Math.max(scroller.scrollTop, (current + 1) * ROW - scroller.clientHeight),
+    );
     drawRows();
   } else if (key === "Enter" && (target === filter || target === document.body)) {
     location.hash = shown[current]?.id ?? "";

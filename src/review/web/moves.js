@@ -5,7 +5,8 @@ import { make, part } from "./dom.js";
 export const RESULTS = ["1-0", "0-1", "1/2-1/2"];
 
 /** @type {(game: Game, ply: number) => boolean} */
-export const isDoubt = (game, ply) => !game.checked && game.reading.moves[ply]?.doubtful === true && !game.fixed.includes(ply);
+export const isDoubt = (game, ply) =>
+  !game.checked && game.reading.moves[ply]?.doubtful === true && !game.fixed.includes(ply);
 
 /** @type {(ply: number) => string} */
 const dotted = (ply) => `${Math.floor(ply / 2) + 1}${ply % 2 ? "…" : "."}`;
@@ -15,15 +16,29 @@ export function drawList({ game, ply, changed }, go) {
   const { moves, result } = game.reading;
   const list = part("moves");
   const items = [...moves.map((move) => move.san), result === "*" ? "end" : result].flatMap((text, at) => {
-    const kinds = { doubt: isDoubt(game, at), fixed: game.fixed.includes(at), changed: changed.has(at), end: at === moves.length };
-    const className = Object.entries(kinds).flatMap(([kind, applies]) => (applies ? [kind] : [])).join(" ");
+    const kinds = {
+      doubt: isDoubt(game, at),
+      fixed: game.fixed.includes(at),
+      changed: changed.has(at),
+      end: at === moves.length,
+    };
+    const className = Object.entries(kinds)
+      .flatMap(([kind, applies]) => (applies ? [kind] : []))
+      .join(" ");
     const ariaLabel = `${dotted(at)} ${text}${kinds.doubt ? ", in doubt" : ""}`;
-    const button = make("button", { className, ariaLabel, tabIndex: -1, ariaCurrent: at === ply ? "step" : null, onclick: () => go(at) }, text);
+    const button = make(
+      "button",
+      { className, ariaLabel, tabIndex: -1, ariaCurrent: at === ply ? "step" : null, onclick: () => go(at) },
+      text,
+    );
     return at % 2 ? [button] : [make("span", {}, String(at / 2 + 1)), button];
   });
   list.replaceChildren(...items);
   const current = list.querySelector("[aria-current]");
-  if (current instanceof HTMLElement && Math.abs(current.offsetTop - list.scrollTop - list.clientHeight / 2) > list.clientHeight * 0.35) {
+  if (
+    current instanceof HTMLElement &&
+    Math.abs(current.offsetTop - list.scrollTop - list.clientHeight / 2) > list.clientHeight * 0.35
+  ) {
     list.scrollTop = current.offsetTop - list.clientHeight / 2;
   }
 }
@@ -35,12 +50,23 @@ export function drawChoices({ game, ply, inserting }, choose) {
   const percent = (chance) => (chance < 0.01 ? "<1%" : `${Math.floor(chance * 100)}%`);
   const choices = move
     ? [move, ...move.alternatives].map(({ san, confidence }) => [san, percent(confidence)])
-    : [[game.checked ? "Next game" : "Checked", ""], ...RESULTS.map((result) => [result, result === game.reading.result ? "✓" : ""])];
+    : [
+        [game.checked ? "Next game" : "Checked", ""],
+        ...RESULTS.map((result) => [result, result === game.reading.result ? "✓" : ""]),
+      ];
   const buttons = choices.map(([text, remark], choice) => {
     const parts = [make("kbd", {}, choice ? String(choice) : "↵"), make("b", {}, text), make("small", {}, remark)];
-    return make("li", {}, make("button", { className: choice ? "" : "primary", onclick: () => choose(choice) }, ...parts));
+    return make(
+      "li",
+      {},
+      make("button", { className: choice ? "" : "primary", onclick: () => choose(choice) }, ...parts),
+    );
   });
   const side = ply % 2 ? "Black" : "White";
-  part("question").textContent = inserting ? `Insert ${side}'s move ${dotted(ply)}` : move ? `${dotted(ply)} ${side}` : "End of the game";
+  part("question").textContent = inserting
+    ? `Insert ${side}'s move ${dotted(ply)}`
+    : move
+      ? `${dotted(ply)} ${side}`
+      : "End of the game";
   part("choices").replaceChildren(...(inserting ? [] : buttons));
 }

@@ -63,7 +63,10 @@ export class Sheet {
   cellAt([x, y]) {
     const { game } = this.view();
     /** @type {(corners: Quad) => boolean} */
-    const holds = (corners) => corners.every(([ax, ay], at) => (corners[(at + 1) % 4][0] - ax) * (y - ay) >= (corners[(at + 1) % 4][1] - ay) * (x - ax));
+    const holds = (corners) =>
+      corners.every(
+        ([ax, ay], at) => (corners[(at + 1) % 4][0] - ax) * (y - ay) >= (corners[(at + 1) % 4][1] - ay) * (x - ax),
+      );
     return game.reading.cells.findIndex((cell) => pageOf(game, cell) === this.page && holds(cell.corners));
   }
 
@@ -80,7 +83,11 @@ export class Sheet {
     if (!from) return;
     this.pointers.set(pointer, to);
     this.travelled += Math.hypot(to[0] - from[0], to[1] - from[1]);
-    if (other) return this.zoom(Math.hypot(to[0] - other[0], to[1] - other[1]) / Math.hypot(from[0] - other[0], from[1] - other[1]), other);
+    if (other)
+      return this.zoom(
+        Math.hypot(to[0] - other[0], to[1] - other[1]) / Math.hypot(from[0] - other[0], from[1] - other[1]),
+        other,
+      );
     if (this.drag) this.drag(this.onPage(to));
     else this.matrix.preMultiplySelf(new DOMMatrix().translate(to[0] - from[0], to[1] - from[1]));
     this.draw();
@@ -101,7 +108,12 @@ export class Sheet {
     this.turnTo(cell ? game.pages.indexOf(pageOf(game, cell)) : this.index);
     const seen = cell?.corners.map(([x, y]) => this.matrix.transformPoint({ x, y }));
     if (seen?.some(({ x, y }) => x < 0 || y < 0 || x > canvas.clientWidth || y > canvas.clientHeight)) {
-      this.matrix.preMultiplySelf(new DOMMatrix().translate((canvas.clientWidth - seen[0].x - seen[2].x) / 2, (canvas.clientHeight - seen[0].y - seen[2].y) / 2));
+      this.matrix.preMultiplySelf(
+        new DOMMatrix().translate(
+          (canvas.clientWidth - seen[0].x - seen[2].x) / 2,
+          (canvas.clientHeight - seen[0].y - seen[2].y) / 2,
+        ),
+      );
       this.draw();
     }
   }
@@ -112,10 +124,16 @@ export class Sheet {
     this.index = index < game.pages.length ? index : 0;
     const tabs = game.pages.map((page, at) => {
       const label = (page.sheet ? "Copy" : "Sheet") + (page.page ? ` p. ${page.page + 1}` : "");
-      return make("button", { ariaPressed: String(at === this.index), title: page.name, onclick: () => this.turnTo(at) }, label);
+      return make(
+        "button",
+        { ariaPressed: String(at === this.index), title: page.name, onclick: () => this.turnTo(at) },
+        label,
+      );
     });
     part("tabs").replaceChildren(...(tabs.length > 1 ? tabs : []));
-    const corners = game.reading.cells.filter((cell) => pageOf(game, cell) === this.page).flatMap((cell) => cell.corners);
+    const corners = game.reading.cells
+      .filter((cell) => pageOf(game, cell) === this.page)
+      .flatMap((cell) => cell.corners);
     const framed = [this.page.picture, this.page.turns, corners.length, canvas.clientWidth, canvas.clientHeight].join();
     if (framed === this.framed) return this.draw();
     this.framed = framed;
@@ -137,7 +155,9 @@ export class Sheet {
     if (this.grid) return this.grid.draw(context, this.scale);
     /** @type {(cells: number[], fill: string, line: string, width: number, dash?: number) => void} */
     const mark = (cells, fill, line, width, dash = 0) => {
-      for (const cell of cells.map((at) => game.reading.cells[at]).filter((cell) => cell && pageOf(game, cell) === this.page)) {
+      for (const cell of cells
+        .map((at) => game.reading.cells[at])
+        .filter((cell) => cell && pageOf(game, cell) === this.page)) {
         Object.assign(context, { fillStyle: fill, strokeStyle: line, lineWidth: width / this.scale });
         context.setLineDash(dash ? [dash / this.scale] : []);
         trace(context, cell.corners);

@@ -1,0 +1,155 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { after, before, test } from "node:test";
+import { BINARY, ROOT, goTo, launch, moves, press, serve, settled } from "./driver.js";
+
+let browser;
+before(async () => (browser = await launch()));
+after(() => browser.close());
+
+/** A page on a new workspace. It fails the test on any error, and on any request to another address. */
+async function start(t, prepare = () => []) {
+  const folder = mkdtempSync(`${tmpdir()}/review-`);
+  const page = await browser.newPage({ viewport: { width: 1400, height: 900 } });
+  const faults = [];
+  const desk = { page, folder, pgn: () => readFileSync(`${folder}/out/games.pgn`, "utf8").replaceAll("\n", " ") };
+  desk.open = async (...inputs) => {
+    desk.server = await serve(`${folder}/out`, ...inputs);
+    await page.goto(desk.server.address);
+    await settled(page);
+  };
+  page.on("pageerror", (error) => faults.push(error.message));
+  page.on("console", (line) => line.text().includes("Content Security") && faults.push(line.text()));
+  page.on(
+    "request",
+    (request) => /^(http:\/\/127\.0\.0\.1|data|blob):/.test(request.url()) || faults.push(request.url()),
+  );
+  t.after(async () => {
+    await page.close();
+    await desk.server.kill();
+    rmSync(folder, { recursive: true });
+    assert.deepEqual(faults, []);
+  });
+  await desk.open(...prepare(folder));
+  return desk;
+}
+
+async function drop(page, file) {
+  const dataTransfer = await page.evaluateHandle(
+    (bytes) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([new Uint8Array(bytes)], "sheet.jpg"));
+      return transfer;
+    },
+    [...readFileSync(ROOT + file)],
+  );
+  await page.dispatchEvent("body", "drop", { dataTransfer });
+  await settled(page);
+}
+
+async function playOnBoard(page, from, to) {
+  const box = await page.locator("cg-board").boundingBox();
+  for (const square of [from, to]) {
+    const [file, rank] = [square.charCodeAt(0) - 97, square[1] - 1];
+    await page.mouse.click(box.x + ((file + 0.5) * box.width) / 8, box.y + ((7.5 - rank) * box.height) / 8);
+  }
+}
+
+test("a dropped sheet is corrected by key and by board, and survives a kill", async (t) => {
+  const desk = await start(t);
+  const { page } = desk;
+  await drop(page, "samples/german.jpg");
+  const read = await moves(page);
+  assert.equal(read.slice(0, 8).join(" "), "e4 c6 d4 d5 Nc3 dxe4 Nxe4 Nf6");
+
+  // With the queen on f3, the moves after it cannot all be as they were read.
+  await goTo(page, 8);
+  await press(page, "D", "f", "3", "Enter");
+  assert.equal((await moves(page))[8], "Qf3");
+  assert.match(desk.pgn(), /5\. Qf3/);
+  assert.notDeepEqual((await moves(page)).slice(9), read.slice(9));
+
+  await goTo(page, 8);
+  await playOnBoard(page, "d1", "d3");
+  await page.locator("#moves button.fixed", { hasText: "Qd3" }).waitFor();
+  assert.deepEqual(await moves(page), read, "the later moves heal");
+  assert.ok((await page.locator("#moves .changed").count()) > 0);
+
+  await press(page, "Control+z");
+  assert.equal((await moves(page))[8], "Qf3");
+  await press(page, "Control+y");
+  await goTo(page, 19);
+  const other = await page.locator("#choices b").nth(1).textContent();
+  await press(page, "1");
+  const corrected = await moves(page);
+  assert.equal(corrected[19], other);
+
+  await desk.server.kill();
+  await press(page, "Control+z");
+  assert.equal(await page.textContent("#saved"), "Not saved");
+  assert.deepEqual(await moves(page), corrected);
+  await desk.open();
+  await press(page, "Enter");
+  await page.locator("#game").waitFor();
+  assert.deepEqual(await moves(page), corrected);
+  assert.ok(desk.pgn().includes(`10. Bg5+ ${other} `));
+  assert.ok((await page.evaluate(async () => (await fetch("games.pgn")).text())).includes(other));
+});
+
+test("Enter alone checks every game, and names stay text", async (t) => {
+  const name = "<img src=x onerror=alert(1)>";
+  const { page, pgn } = await start(t, (folder) => {
+    writeFileSync(`${folder}/pairings.csv`, `White,Black\n${name},Reti\nAnderssen,Kieseritzky\n`);
+    const inputs = ["samples/english.jpg", "samples/latin.jpg", "--pairings", `${folder}/pairings.csv`];
+    execFileSync(BINARY, ["batch", "-qo", `${folder}/out`, ...inputs], { cwd: ROOT });
+    return [];
+  });
+  assert.match(await page.locator("#rows .row").first().textContent(), /⚠.*latin/);
+  await press(page, "Enter");
+  await page.locator("#game").waitFor();
+  await press(page, "/", "r", "e", "t", "i", "Enter");
+  assert.ok((await page.textContent("#title")).startsWith(`${name} – Reti`));
+  await press(page, "?");
+  assert.ok(await page.isVisible("#keys"));
+  await press(page, "Escape");
+  for (let presses = 0; presses < 20 && (await page.isVisible("#game")); presses++) await press(page, "Enter");
+  assert.equal(await page.textContent("#totals"), "2 of 2 games checked");
+  assert.ok(pgn().includes(`[White "${name}"]`));
+  assert.equal(await page.locator("img").count(), 0);
+});
+
+test("a game is typed onto a page where nothing was read", async (t) => {
+  const { page, pgn } = await start(t, () => ["tests/data/empty-form.jpg"]);
+  await page.getByText("Open as a game").click();
+  await page.locator("#game").waitFor();
+  await press(page, "e", "4", "Enter", "e", "5", "Enter", "N", "f", "3", "Enter", "2");
+  assert.match(pgn(), /1\. e4 e5 2\. Nf3 0-1/);
+});
+
+test("a move is inserted, a cell skipped, the game ended and the grid moved", async (t) => {
+  const { page } = await start(t, () => ["samples/german.jpg"]);
+  await press(page, "Enter");
+  await page.locator("#game").waitFor();
+  const read = await moves(page);
+  await press(page, "Home", "+", "a", "3", "Enter", "Home", "ArrowRight", "+", "h", "6", "Enter");
+  assert.deepEqual(await moves(page), ["a3", "h6", ...read]);
+  await goTo(page, 4);
+  await press(page, ".");
+  assert.deepEqual(await moves(page), ["a3", "h6", "e4", "c6"]);
+  await press(page, "Control+z", "Control+z", "Control+z");
+  await goTo(page, 20);
+  await press(page, "-");
+  assert.deepEqual(await moves(page), read.slice(0, 20));
+  await page.click("#regrid");
+  await page.fill("#grid-rows", "7");
+  await page.click("#grid-apply");
+  await settled(page);
+  assert.notDeepEqual((await moves(page)).slice(0, 4), read.slice(0, 4));
+  await press(page, "Control+z");
+  await page.click("#regrid");
+  await page.click("#grid-apply");
+  await settled(page);
+  assert.deepEqual(await moves(page), read);
+});
