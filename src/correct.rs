@@ -140,10 +140,10 @@ impl Corrections {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::decode::tests::{moves, record};
+    use crate::decode::tests::moves;
 
     fn corrected(written: &str, language: &str, steps: &[Correction]) -> Result<String> {
-        let (page, mut corrections) = (record(written), Corrections::default());
+        let (page, mut corrections) = (Record::of_text(written), Corrections::default());
         let read = |with: &Corrections| with.decode(&[vec![&page]], &[language.parse().ok()], false);
         for step in steps {
             let shown = read(&corrections)?;

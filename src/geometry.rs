@@ -91,9 +91,14 @@ impl Quad {
         (self.at(0.5, 1.0) - self.at(0.5, 0.0)).length()
     }
 
+    /// What lies between these shares of the way across and down. They may be below 0 or above 1.
+    pub fn part(&self, [left, right]: [f32; 2], [top, bottom]: [f32; 2]) -> Self {
+        Self([self.at(left, top), self.at(right, top), self.at(right, bottom), self.at(left, bottom)])
+    }
+
     /// Grown on every side by shares of its own width and height.
     pub fn grown(&self, u: f32, v: f32) -> Self {
-        Self([self.at(-u, -v), self.at(1.0 + u, -v), self.at(1.0 + u, 1.0 + v), self.at(-u, 1.0 + v)])
+        self.part([-u, 1.0 + u], [-v, 1.0 + v])
     }
 
     pub fn upside_down(&self) -> Self {

@@ -53,13 +53,16 @@ impl Network {
         plan.get_or_init(make).clone()
     }
 
-    /// The network's first output, flat.
-    pub fn run(&self, shape: Shape, input: &[f32]) -> Result<Vec<f32>> {
+    /// The network's `N` outputs, flat.
+    pub fn run<const N: usize>(&self, shape: Shape, input: &[f32]) -> Result<[Vec<f32>; N]> {
         let plan = self.prepare(shape)?;
-        let run = || -> TractResult<_> {
+        let run = || -> TractResult<Vec<_>> {
             let outputs = plan.run(tvec![Tensor::from_shape(&shape, input)?.into()])?;
-            Ok(outputs[0].try_as_plain_ram()?.as_slice::<f32>()?.to_vec())
+            outputs.iter().map(|output| Ok(output.try_as_plain_ram()?.as_slice::<f32>()?.to_vec())).collect()
         };
-        run().map_err(failed)
+        run()
+            .map_err(failed)?
+            .try_into()
+            .map_err(|_| Error::new(format!("{} does not have {N} outputs", self.name)))
     }
 }

@@ -146,7 +146,8 @@ fn scan_files(files: &[PathBuf]) -> Result<Vec<Scanned>> {
             return Err(Error::at(file, cause));
         }
         for index in 0..document.pages() {
-            let (page, ()) = rayon::join(|| document.page(index), scan::prepare);
+            let (page, ()) =
+                crate::levers::timed("page", || rayon::join(|| document.page(index), scan::prepare));
             let record = page.and_then(|page| scan::scan(&page, None)).in_file(file)?;
             pages.push(Scanned { file: file.clone(), index, record });
         }

@@ -28,6 +28,16 @@ pub struct Record {
 }
 
 impl Record {
+    /// A page with one word in each cell, as [`Evidence::of_text`] takes it. `_` is an empty cell.
+    #[cfg(any(test, feature = "tools"))]
+    pub fn of_text(written: &str) -> Self {
+        let cell = |word: &str| Writing {
+            corners: Quad(Default::default()),
+            evidence: Evidence::of_text(word.trim_matches('_')),
+        };
+        Self { cells: written.split_whitespace().map(cell).collect(), ..Self::default() }
+    }
+
     /// The quarter turns clockwise that make the writing upright.
     pub fn quarter_turns(&self) -> u8 {
         let across = self.cells.first().map(|cell| cell.corners.at(1.0, 0.5) - cell.corners.at(0.0, 0.5));

@@ -92,9 +92,10 @@ def strip(rng: Random, empties: Picture | None = None, held_out: bool = False) -
     left = int(0.125 * width + 1.25 * MARGIN * ROW)
     layer = np.zeros(((ROWS + 2) * ROW, width + 2 * left), np.uint8)
     size = ROW * rng.uniform(0.3 + 0.04 * aspect, min(0.95, 0.42 + 0.14 * aspect))
+    size = ROW * rng.uniform(0.25, 0.45) if rng.random() < 0.12 and not (header or tight) else size
     pen = max(1, round(size * rng.uniform(0.02, 0.06) * rng.choice([1, 1, 1, 1, 1, 1.7])))
     indent, lift = rng.choice([0.05, 0.05, 0.15, 0.15, 0.5, 0.5, 0.9]), rng.uniform(-0.1, 0.6)
-    stretch, clock = rng.uniform(0.8 + 0.05 * aspect, 1.05 + 0.12 * aspect), rng.random() < 0.07
+    stretch, clock = rng.uniform(0.8 + 0.02 * aspect, 1.05 + 0.12 * aspect), rng.random() < 0.07
     boxes = (
         max(4, round(aspect * rng.uniform(0.9, 1.4))) if not (on_real or tight or header) and rng.random() < 0.08 else 1
     )
@@ -172,6 +173,18 @@ def window(patch: Picture) -> NDArray[np.float32]:
 
 
 _GRID = np.stack(np.meshgrid(np.linspace(-1, 1, 13), np.linspace(-1, 1, 5)), axis=2)
+
+
+def closer(rng: Random, patch: Picture, centres: list[float]) -> Picture:
+    """The patch enlarged around its writing, as for the second look in `src/recognize/window.rs`."""
+    share = max(rng.uniform(0.55, 0.75), (centres[-1] - centres[0] + 60) / rng.uniform(150, 190))
+    if share > 0.95:
+        return patch
+    room = WINDOW[0] * (1 - share)
+    middle = PATCH[0] / 2 + min(room, max(-room, (centres[0] + centres[-1] - PATCH[0]) / 2))
+    view = np.array([[share, 0, middle - share * PATCH[0] / 2], [0, 0.9, 1 + 0.05 * PATCH[1]]])
+    flags = cv2.WARP_INVERSE_MAP | cv2.INTER_LINEAR
+    return np.asarray(cv2.warpAffine(patch, view, PATCH, flags=flags, borderMode=cv2.BORDER_REPLICATE), np.uint8)
 
 
 def worn(rng: Random, patch: Picture, strength: float) -> NDArray[np.float32]:

@@ -72,6 +72,12 @@ class Hand:
         if symbol == "1" and self.peaked_one:
             peak = [[0, rng.uniform(0.5, 1)], [rng.uniform(0.3, 0.5), 0], [rng.uniform(0.45, 0.7), 1]]
             return [glyph([np.array(peak, np.float32)])]
+        if symbol == "x" and rng.random() < 0.12:
+            # Joined-up writing makes it of two c's, back to back.
+            halves = [_strokes(self._glyph("c")) for _ in range(2)]
+            reach, narrow = rng.uniform(0.0, 0.12), np.float32(rng.uniform(0.5, 0.9))
+            left = [s * np.array([-narrow, 1], np.float32) + np.array([reach, 0], np.float32) for s in halves[0]]
+            return [glyph([*left, *(s * np.array([narrow, 1], np.float32) for s in halves[1])])]
         if symbol == SCRIBBLE:
             return [glyph([scribble(rng)]) for _ in range(2)]
         if symbol not in known or (symbol in "0О" and rng.random() < 0.3):

@@ -130,7 +130,7 @@ def labelled(reader: Reader, case: Case, found: list[tuple[Picture, Candidates]]
         fit, label = max(zip(fits, options, strict=True), key=lambda pair: pair[0] + options[pair[1]])
         if own - fit < (HOPELESS if len(label) > 1 else 8):
             starts = [t for t, c in enumerate(best) if c and (t == 0 or best[t - 1] != c)]
-            centres = [36.0 + 8 * t for t in starts] if text_of(best) == label else []
+            centres = [36.0 + 8 * t for t in starts] if len(starts) == len(label) else []
             yield RealCell(patch.copy(), label, case["id"], case["set"], centres)
 
 

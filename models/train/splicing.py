@@ -7,7 +7,6 @@ from random import Random
 import numpy as np
 
 from cells import PATCH, ROW
-from hand import Picture
 from real_cells import RealCell
 
 # A move can be cut before its square, or inside it.
@@ -31,17 +30,18 @@ class Splicer:
         band = cell.patch[(PATCH[1] - ROW) // 2 : (PATCH[1] + ROW) // 2 + 4, start - 1 : end + 1]
         return start + int(np.convolve(band.sum(axis=0, dtype=np.int32), [1, 1, 1], "valid").argmax())
 
-    def splice(self, rng: Random, cell: RealCell) -> tuple[Picture, str]:
+    def splice(self, rng: Random, cell: RealCell) -> RealCell:
         """A new cell by the writer of `cell`, or `cell` itself if there is nothing to make one of."""
         parts = self.parts.get((cell.sheet, rng.choice((2, 2, 3))))
         if not parts:
-            return cell.patch, cell.label
+            return cell
         (left, i), (right, j) = rng.choice(parts), rng.choice(parts)
         a, b = self._seam(left, i), self._seam(right, j)
         if abs(a - b) > 60:
-            return cell.patch, cell.label
+            return cell
         moved = right.patch[:, (np.arange(PATCH[0]) + b - a).clip(0, PATCH[0] - 1)]
         gain = np.median(left.patch[::4, a - 8 : a + 8]) / max(1.0, float(np.median(moved[::4, a - 8 : a + 8])))
         share = ((np.arange(PATCH[0], dtype=np.float32) - a) / 4 + 0.5).clip(0, 1)
         patch = left.patch * (1 - share) + moved * (share * np.float32(gain))
-        return patch.clip(0, 255).astype(np.uint8), left.label[:i] + right.label[j:]
+        label, centres = left.label[:i] + right.label[j:], left.centres[:i] + [x + a - b for x in right.centres[j:]]
+        return cell._replace(patch=patch.clip(0, 255).astype(np.uint8), label=label, centres=centres)

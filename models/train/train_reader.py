@@ -21,7 +21,7 @@ from real_cells import RealCell
 from splicing import Splicer
 
 BATCH = 48
-REAL_IN_BATCH = 23
+REAL_IN_BATCH = 22
 Example = tuple[Picture, str]
 
 
@@ -40,7 +40,9 @@ class Examples:
     def batch(self, rng: Random) -> list[tuple[Example, float]]:
         """Examples, each with how hard to wear it."""
         real = rng.choices(self.real, cum_weights=self.odds, k=REAL_IN_BATCH) if self.real else []
-        chosen = [(self.splicer.splice(rng, c) if rng.random() < 0.35 else (c.patch, c.label), 1.0) for c in real]
+        real = [self.splicer.splice(rng, cell) if rng.random() < 0.35 else cell for cell in real]
+        patches = [cells.closer(rng, c.patch, c.centres) if c.centres and rng.random() < 0.4 else c.patch for c in real]
+        chosen = [((patch, cell.label), 1.0) for patch, cell in zip(patches, real, strict=True)]
         while len(self.drawn) < 400:
             self.drawn += cells.strip(rng, self.empties)
         rng.shuffle(self.drawn)

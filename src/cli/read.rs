@@ -6,9 +6,9 @@ use super::{Outcome, dialogue};
 use crate::correct::Corrections;
 use crate::decode::decode;
 use crate::error::Error;
-use crate::explain;
 use crate::read::Sheet;
 use crate::reading::{Move, Reading};
+use crate::{explain, levers};
 
 pub fn run(arguments: Read, messages: Messages) -> Outcome {
     output::protect(
@@ -22,7 +22,8 @@ pub fn run(arguments: Read, messages: Messages) -> Outcome {
     }
     let scanned = sheet.scan()?;
     let request = sheet.request(&scanned);
-    let reading = decode(&request);
+    let reading = levers::timed("decode", || decode(&request));
+    levers::report_times();
     if let Some(folder) = &arguments.explain {
         explain::write(folder, &scanned, reading.as_ref().ok())?;
     }

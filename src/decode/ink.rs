@@ -191,7 +191,8 @@ impl Ink {
             ink.prepend(&ink.emission(|seen| File::ALL.map(file_shape).contains(&seen)), &ink.waiting(bare));
         ink.any_square = std::array::from_fn(|at| bare[at] + 0.3 * with_file[at]);
         (ink.any_head, ink.move_like) = ink.any_move();
-        if evidence.text().starts_with(['0', '1', '½']) && super::ending::result_in(evidence, 0.3).is_some() {
+        if evidence.text().starts_with(['0', '1', '½']) && super::ending::result_in(evidence, 0.3).is_some()
+        {
             ink.move_like *= 0.1;
         }
         ink.is_long =

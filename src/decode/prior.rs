@@ -222,7 +222,10 @@ pub fn choices(position: &Chess, recent: Recent, trust: f32, choices: &mut Vec<C
     }));
     choices.iter_mut().for_each(|choice| choice.log_prior = choice.log_prior.exp());
     let whim = crate::tune!("WHIM", 0.05);
-    let (scale, least) = ((1.0 - whim) / choices.iter().map(|choice| choice.log_prior).sum::<f32>(), whim / choices.len() as f32);
+    let (scale, least) = (
+        (1.0 - whim) / choices.iter().map(|choice| choice.log_prior).sum::<f32>(),
+        whim / choices.len() as f32,
+    );
     choices.iter_mut().for_each(|choice| choice.log_prior = (choice.log_prior * scale + least).ln());
 }
 

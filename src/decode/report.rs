@@ -167,7 +167,10 @@ pub fn reading(
     if !is_fixed(steps.len()) {
         if left_over(fullest) > 0.9 {
             let rest = inked[fullest].0[end_on(steps, fullest)..].iter();
-            unread = rest.map(|(entry, _)| entry.evidence.text().chars().take(LONGEST_WORD).collect::<String>()).filter(|text| !text.is_empty()).collect();
+            unread = rest
+                .map(|(entry, _)| entry.evidence.text().chars().take(LONGEST_WORD).collect::<String>())
+                .filter(|text| !text.is_empty())
+                .collect();
         }
         if steps.is_empty() {
             warnings = vec![NO_GAME.to_owned()];

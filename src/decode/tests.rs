@@ -6,24 +6,12 @@ use pgn_reader::{RawTag, Reader, SanPlus, Visitor};
 use shakmaty::{Chess, Position};
 
 use super::*;
-use crate::evidence::Evidence;
 use crate::evidence::alphabet::Shape;
-use crate::geometry::{Quad, point};
-use crate::record::Writing;
+use crate::evidence::{Evidence, normalise};
 
 /// A game of 17 moves that ends in mate, and has a knight and a rook that need their file.
 pub const GAME: &str = "e4 e5 Nf3 d6 d4 Bg4 dxe5 Bxf3 Qxf3 dxe5 Bc4 Nf6 Qb3 Qe7 Nc3 c6 Bg5 b5 Nxb5 cxb5 \
                         Bxb5+ Nbd7 O-O-O Rd8 Rxd7 Rxd7 Rd1 Qe6 Bxd7+ Nxd7 Qb8+ Nxb8 Rd8#";
-
-fn of_cells(cells: impl Iterator<Item = Evidence>) -> Record {
-    let corners = Quad([point(0.0, 0.0); 4]);
-    Record { cells: cells.map(|evidence| Writing { corners, evidence }).collect(), ..Record::default() }
-}
-
-/// A page with one word in each cell. `_` is an empty cell.
-pub fn record(written: &str) -> Record {
-    of_cells(written.split_whitespace().map(|word| Evidence::of_text(word.trim_matches('_'))))
-}
 
 pub fn moves(reading: &Reading) -> String {
     reading.moves.iter().map(|played| played.san.as_str()).collect::<Vec<_>>().join(" ")
@@ -36,7 +24,7 @@ fn read_with(sheets: &[&Record], fixes: &[&str]) -> Result<Reading> {
 }
 
 fn read(written: &str) -> Reading {
-    read_with(&[&record(written)], &[]).unwrap()
+    read_with(&[&Record::of_text(written)], &[]).unwrap()
 }
 
 fn with(from: &str, to: &str) -> String {
@@ -135,20 +123,21 @@ fn writing_that_is_no_game_gives_no_moves() {
 #[test]
 fn two_sheets_make_up_for_each_other() {
     let german = in_language(&with("Qb3 Qe7 ", ""), &"de".parse().unwrap());
-    let reading = read_with(&[&record(&with("Bg5 b5", "~ ~")), &record(&german)], &[]).unwrap();
+    let reading =
+        read_with(&[&Record::of_text(&with("Bg5 b5", "~ ~")), &Record::of_text(&german)], &[]).unwrap();
     assert_eq!((moves(&reading).as_str(), reading.languages[1][0].as_str()), (GAME, "de"));
 }
 
 #[test]
 fn sheets_of_two_games_are_not_blended() {
-    let other = record("e4 e5 Nf3 Nc6 Bb5 a6 Ba4 Nf6 O-O Be7 Re1 b5 Bb3 d6 c3 O-O h3 Nb8 d4 Nbd7");
-    let reading = read_with(&[&record(GAME), &other], &[]).unwrap();
+    let other = Record::of_text("e4 e5 Nf3 Nc6 Bb5 a6 Ba4 Nf6 O-O Be7 Re1 b5 Bb3 d6 c3 O-O h3 Nb8 d4 Nbd7");
+    let reading = read_with(&[&Record::of_text(GAME), &other], &[]).unwrap();
     assert!(moves(&reading) == GAME && reading.warnings[0].contains("different games"));
 }
 
 #[test]
 fn fixes_hold_or_fail_clearly() {
-    let page = record("e4 e5 Nf3 Nc6 Bb5 a6");
+    let page = Record::of_text("e4 e5 Nf3 Nc6 Bb5 a6");
     let fixed = |fixes: &[&str]| read_with(&[&page], fixes).map(|reading| moves(&reading));
     assert_eq!(fixed(&["2b=Nf6", "3b=end"]).unwrap(), "e4 e5 Nf3 Nf6 Bb5");
     assert_eq!(fixed(&["4w=Ba4"]).unwrap(), "e4 e5 Nf3 Nc6 Bb5 a6 Ba4");
@@ -196,14 +185,19 @@ fn whatever_the_evidence_the_output_is_a_legal_game() {
         let mut rng = fastrand::Rng::with_seed(seed);
         let noise = seed as f32 / 40.0;
         let mut page = || {
-            let cell = |word: &str| match rng.f32() < noise {
-                true if rng.bool() => Evidence::of_text(GAME.split(' ').nth(rng.usize(..33)).unwrap()),
-                true => Evidence::from_scores(
-                    (0..rng.usize(..=32)).map(|_| Shape::all().map(|_| 40.0 * rng.f32()).collect()),
-                ),
-                false => Evidence::of_text(word),
-            };
-            of_cells(GAME.split(' ').map(cell))
+            let mut page = Record::of_text(GAME);
+            for cell in &mut page.cells {
+                let frames = rng.usize(..=32);
+                match (rng.f32() < noise, rng.bool()) {
+                    (true, true) => cell.evidence = Evidence::of_text(GAME.split(' ').nth(frames).unwrap()),
+                    (true, false) => {
+                        let frame = |_| normalise(Shape::all().map(|_| 40.0 * rng.f32()).collect());
+                        cell.evidence = Evidence::from_scores((0..frames).map(frame));
+                    }
+                    (false, _) => {}
+                }
+            }
+            page
         };
         let pages = [page(), page()];
         let mut reading = read_with(&[&pages[0], &pages[1]][..1 + seed as usize % 2], &[]).unwrap();

@@ -18,6 +18,15 @@ const STEPS: f32 = 16.0;
 const MOST_COST: f32 = 11.0;
 const MOST_SHAPES: usize = 12;
 
+/// Turns scores into log probabilities.
+pub fn normalise(mut scores: Vec<f32>) -> Vec<f32> {
+    let top = scores.iter().copied().fold(f32::MIN, f32::max);
+    let likely = scores.iter().filter(|&&score| score > top - 14.0);
+    let total = top + likely.map(|score| (score - top).exp()).sum::<f32>().ln();
+    scores.iter_mut().for_each(|score| *score -= total);
+    scores
+}
+
 /// A frame's likely shapes with their costs, the likeliest first.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Frame(Vec<(Shape, u8)>);
@@ -46,14 +55,12 @@ impl Frame {
 pub struct Evidence(Vec<Frame>);
 
 impl Evidence {
-    /// From each frame's unnormalised log probabilities of all shapes.
-    pub fn from_scores(frames: impl Iterator<Item = Vec<f32>>) -> Self {
-        let frame = |scores: Vec<f32>| {
-            let top = scores.iter().copied().fold(f32::MIN, f32::max);
-            let total = top + scores.iter().map(|score| (score - top).exp()).sum::<f32>().ln();
-            let likely = Shape::all().zip(scores).filter(|(_, score)| total - score < MOST_COST);
+    /// From each frame's log probabilities of all shapes.
+    pub fn from_scores<Scores: AsRef<[f32]>>(frames: impl Iterator<Item = Scores>) -> Self {
+        let frame = |scores: Scores| {
+            let likely = Shape::all().zip(scores.as_ref()).filter(|(_, score)| **score > -MOST_COST);
             let mut shapes: Vec<_> =
-                likely.map(|(shape, score)| (shape, ((total - score) * STEPS).round() as u8)).collect();
+                likely.map(|(shape, score)| (shape, (-score * STEPS).round() as u8)).collect();
             shapes.sort_by_key(|&(_, cost)| cost);
             shapes.truncate(MOST_SHAPES);
             Frame(shapes)
@@ -65,12 +72,12 @@ impl Evidence {
 
     /// Evidence as a good reader would give it. `[ab]` is a shape that could be either, the first
     /// a little more likely.
-    #[cfg(test)]
+    #[cfg(any(test, feature = "tools"))]
     pub fn of_text(text: &str) -> Self {
         let frame = |options: &[Shape]| {
             let score =
                 |shape| options.iter().position(|&o| o == shape).map_or(0.0, |rank| 12.0 - 0.5 * rank as f32);
-            Shape::all().map(score).collect::<Vec<f32>>()
+            normalise(Shape::all().map(score).collect())
         };
         let mut frames = Vec::new();
         for (index, part) in text.split(['[', ']']).enumerate() {

@@ -82,8 +82,14 @@ pub struct Look {
 
 impl Look {
     pub fn at(page: &Page, view: View) -> Result<Self> {
-        let grey = page.cut(&view.area(), view.width as u32, view.height as u32);
-        let values = FINDER.run([1, 1, view.height, view.width], &ink(&grey, page, view))?;
+        crate::levers::timed("layout", || Self::take(page, view))
+    }
+
+    fn take(page: &Page, view: View) -> Result<Self> {
+        let shape = [1, 1, view.height, view.width];
+        let cut = || ink(&page.cut(&view.area(), view.width as u32, view.height as u32), page, view);
+        let (input, _) = rayon::join(cut, || FINDER.prepare(shape));
+        let [values] = FINDER.run(shape, &input)?;
         let maps =
             Maps { values, width: view.width / STRIDE, area: view.width * view.height / STRIDE.pow(2) };
         let sideways = (0..maps.area).filter(|&at| maps.get(Map::Sideways, at) > 0.0).count();

@@ -39,9 +39,7 @@ pub type Row = [Area; 2];
 impl Area {
     /// The cell that would lie one row down, or up for -1.
     pub fn stepped(&self, rows: f32) -> Self {
-        let corners =
-            [(0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0)].map(|(u, v)| self.corners.at(u, v + rows));
-        Self { corners: Quad(corners), written: 0.5, seen: false }
+        Self { corners: self.corners.part([0.0, 1.0], [rows, rows + 1.0]), written: 0.5, seen: false }
     }
 }
 

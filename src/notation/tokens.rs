@@ -170,8 +170,12 @@ impl<'a> Iterator for Lexer<'a> {
             if self.starts_line && !c.is_whitespace() {
                 let after_number =
                     near(self.rest).trim_start_matches(|c: char| c.is_ascii_digit() || ".\" ".contains(c));
-                let has_cells = near(self.rest).matches(';').count() > 1 && !near(self.rest).contains("; ") && !near(self.rest).starts_with(";;;");
-self.is_row = has_cells || after_number.starts_with(';') && (c != ';' || after_number.trim_matches([';', ' ']).is_empty());
+                let has_cells = near(self.rest).matches(';').count() > 1
+                    && !near(self.rest).contains("; ")
+                    && !near(self.rest).starts_with(";;;");
+                self.is_row = has_cells
+                    || after_number.starts_with(';')
+                        && (c != ';' || after_number.trim_matches([';', ' ']).is_empty());
             }
             match c {
                 '\n' => (self.line, self.starts_line) = (self.line + 1, true),

@@ -36,8 +36,13 @@ pub fn parts(word: &str) -> Parts {
         };
         let length = match last {
             '!' | '?' | '.' | '=' | '+' | '#' | '‡' => last.len_utf8(),
-            'h' if body.strip_suffix("ch").is_some_and(|rest| rest.contains(|c: char| c.is_ascii_digit()) || castling(rest).is_some()) => 2,
-_ => ["ep", "x"].into_iter().find(|end| follows_rank(end)).map_or(0, str::len),
+            'h' if body.strip_suffix("ch").is_some_and(|rest| {
+                rest.contains(|c: char| c.is_ascii_digit()) || castling(rest).is_some()
+            }) =>
+            {
+                2
+            }
+            _ => ["ep", "x"].into_iter().find(|end| follows_rank(end)).map_or(0, str::len),
         };
         match last {
             _ if length == 0 => break,

@@ -9,7 +9,7 @@ use crate::evidence::Evidence;
 use crate::geometry::Quad;
 use crate::layout::{Area, FIRST_LOOKS, Layout, Sighting};
 use crate::page::Page;
-use crate::recognize;
+use crate::recognize::{self, Reader};
 use crate::record::{Record, Writing, looks_like_move};
 
 /// Cells that are read both ways up.
@@ -27,11 +27,13 @@ pub fn prepare() {
 /// Finds and reads the cells. `quarter_turns` clockwise makes the page upright, if that is known.
 pub fn scan(page: &Page, quarter_turns: Option<u8>) -> Result<Record> {
     guarded(|| {
+        let reader = &Reader::new(page);
         let mut best: Option<Sighting> = None;
         for longest in FIRST_LOOKS {
-            let found = upright(page, Sighting::of(page, longest, quarter_turns)?, quarter_turns.is_some())?;
+            let found =
+                upright(reader, Sighting::of(page, longest, quarter_turns)?, quarter_turns.is_some())?;
             if found.is_clear() {
-                return read_layout(page, &found.layout());
+                return read_layout(reader, &found.layout());
             }
             best = best.filter(|best| best.weight() > found.weight()).or(Some(found));
             if page.is_blank() {
@@ -39,30 +41,30 @@ pub fn scan(page: &Page, quarter_turns: Option<u8>) -> Result<Record> {
             }
         }
         let layout = best.filter(|best| best.weight() > 1.0).map(|best| best.layout());
-        read_layout(page, &layout.unwrap_or_default())
+        read_layout(reader, &layout.unwrap_or_default())
     })
 }
 
 /// The same cells, seen level and the right way up.
-fn upright(page: &Page, sighting: Sighting, is_told: bool) -> Result<Sighting> {
+fn upright(reader: &Reader, sighting: Sighting, is_told: bool) -> Result<Sighting> {
     if is_told {
-        return sighting.settle(page, false);
+        return sighting.settle(reader.page, false);
     }
-    let (upside_down, is_sure) = way_up(page, &sighting)?;
-    let sighting = sighting.settle(page, upside_down)?;
+    let (upside_down, is_sure) = way_up(reader, &sighting)?;
+    let sighting = sighting.settle(reader.page, upside_down)?;
     // The first look's cells are rough, so a close call is made again on the exact ones.
-    if !is_sure && way_up(page, &sighting)?.0 { sighting.settle(page, true) } else { Ok(sighting) }
+    if !is_sure && way_up(reader, &sighting)?.0 { sighting.settle(reader.page, true) } else { Ok(sighting) }
 }
 
 /// About how many of the cells plainly hold a move.
-fn legibility(page: &Page, cells: &[Quad]) -> Result<f32> {
-    let read = recognize::read(page, cells)?;
+fn legibility(reader: &Reader, cells: &[Quad]) -> Result<f32> {
+    let read = reader.read(cells)?;
     Ok(read.iter().filter(|cell| looks_like_move(cell, 0.0)).map(|cell| cell.sureness().sqrt()).sum())
 }
 
 /// Whether the page is upside down, and whether that is beyond doubt.
-fn way_up(page: &Page, sighting: &Sighting) -> Result<(bool, bool)> {
-    let legible = |cells: &[Quad]| Ok::<_, Error>(legibility(page, cells)? / SAMPLES as f32);
+fn way_up(reader: &Reader, sighting: &Sighting) -> Result<(bool, bool)> {
+    let legible = |cells: &[Quad]| Ok::<_, Error>(legibility(reader, cells)? / SAMPLES as f32);
     let cells = sighting.samples(SAMPLES);
     let upright = legible(&cells)?;
     if upright > 0.7 {
@@ -73,39 +75,45 @@ fn way_up(page: &Page, sighting: &Sighting) -> Result<(bool, bool)> {
     Ok((lead > 0.0, lead.abs() > 0.5))
 }
 
-fn read_all(page: &Page, areas: &[Area]) -> Result<Vec<Writing>> {
-    let corners: Vec<Quad> = areas.iter().map(|area| area.corners.rounded()).collect();
-    read_cells(page, &corners)
+fn corners(areas: &[Area]) -> Vec<Quad> {
+    areas.iter().map(|area| area.corners.rounded()).collect()
 }
 
+/// Cells past the end of the evidence are empty.
+fn writings(corners: &[Quad], evidence: Vec<Evidence>) -> Vec<Writing> {
+    let evidence = evidence.into_iter().chain(std::iter::repeat(Evidence::default()));
+    corners.iter().zip(evidence).map(|(&corners, evidence)| Writing { corners, evidence }).collect()
+}
+
+/// Reads cells whose places are known.
 pub fn read_cells(page: &Page, corners: &[Quad]) -> Result<Vec<Writing>> {
-    let evidence = recognize::read(page, corners)?;
-    Ok(corners.iter().zip(evidence).map(|(&corners, evidence)| Writing { corners, evidence }).collect())
+    Ok(writings(corners, Reader::new(page).study(corners)?))
 }
 
-/// Reads a table's cells as far as the writing goes. The rest are empty.
-fn read_written(page: &Page, areas: &[Area]) -> Result<Vec<Writing>> {
+/// How many of a table's cells are worth reading: as far as the writing goes, and a few more.
+fn written(reader: &Reader, areas: &[Area]) -> Result<usize> {
     let last = areas.windows(2).rposition(|pair| pair.iter().all(|area| area.seen && area.written > 0.5));
-    let mut cells: Vec<Writing> = Vec::new();
-    let mut end = last.map_or(0, |last| last + 2) + LOOK_AHEAD;
-    while cells.len() < end.min(areas.len()) {
-        cells.extend(read_all(page, &areas[cells.len()..end.min(areas.len())])?);
-        let last = cells.iter().rposition(|cell| !cell.evidence.best_shapes().is_empty());
-        end = last.map_or(0, |last| last + 1 + LOOK_AHEAD);
+    let (mut read, mut end) = (0, last.map_or(0, |last| last + 2) + LOOK_AHEAD);
+    while read < end.min(areas.len()) {
+        let cells = reader.read(&corners(&areas[read..end.min(areas.len())]))?;
+        let last = cells.iter().rposition(|cell| !cell.best_shapes().is_empty());
+        (read, end) = (read + cells.len(), last.map_or(0, |last| read + last + 1 + LOOK_AHEAD));
     }
-    let rest = areas[cells.len()..].iter();
-    cells.extend(rest.map(|area| Writing { corners: area.corners.rounded(), evidence: Evidence::default() }));
-    Ok(cells)
+    Ok(read)
 }
 
-fn read_layout(page: &Page, layout: &Layout) -> Result<Record> {
-    let mut record = Record { size: page.size(), running: !layout.running.is_empty(), ..Record::default() };
-    let blocks = rows::settled(page, &widths::settled(page, &layout.blocks)?)?;
-    record.cells = match record.running {
-        true => read_all(page, &layout.running)?,
-        false => read_written(page, blocks.concat().as_flattened())?,
-    };
-    record.header = read_all(page, &layout.words[..layout.words.len().min(HEADER_WORDS)])?;
-    record.warnings = doubts::doubts(page, layout, &blocks, &record.cells);
-    Ok(record)
+fn read_layout(reader: &Reader, layout: &Layout) -> Result<Record> {
+    let blocks = rows::settled(reader, &widths::settled(reader, &layout.blocks)?)?;
+    let (table, running) = (blocks.concat().into_flattened(), !layout.running.is_empty());
+    let (cells, words) = (corners(if running { &layout.running } else { &table }), corners(&layout.words));
+    let count = if running { cells.len() } else { written(reader, &table)? };
+    let (cells, words) =
+        (writings(&cells, reader.study(&cells[..count])?), &words[..words.len().min(HEADER_WORDS)]);
+    Ok(Record {
+        size: reader.page.size(),
+        running,
+        header: writings(words, reader.read(words)?),
+        warnings: doubts::doubts(reader.page, layout, &blocks, &cells),
+        cells,
+    })
 }

@@ -1,10 +1,10 @@
 //! Settles each block's first and last row by reading them: a caption or a footer goes, and a row
 //! of moves that the finder missed comes in.
 
-use super::read_all;
+use super::corners;
 use crate::error::Result;
 use crate::layout::Row;
-use crate::page::Page;
+use crate::recognize::Reader;
 use crate::record::looks_like_move;
 
 /// Rows that can be added to a block's end, or dropped from it.
@@ -17,14 +17,14 @@ struct Content {
     is_blank: bool,
 }
 
-fn content(page: &Page, row: &Row) -> Result<Content> {
-    let on_page = row.iter().any(|area| page.contains(area.corners.centre()));
-    let cells = if on_page { read_all(page, row)? } else { Vec::new() };
-    let moves = |sureness: f32| cells.iter().filter(|cell| looks_like_move(&cell.evidence, sureness)).count();
+fn content(reader: &Reader, row: &Row) -> Result<Content> {
+    let on_page = row.iter().any(|area| reader.page.contains(area.corners.centre()));
+    let cells = if on_page { reader.read(&corners(row))? } else { Vec::new() };
+    let moves = |sureness: f32| cells.iter().filter(|cell| looks_like_move(cell, sureness)).count();
     Ok(Content {
         moves: moves(0.0),
         sure_moves: moves(0.25),
-        is_blank: cells.iter().any(|cell| cell.evidence.text().len() < 2),
+        is_blank: cells.iter().any(|cell| cell.text().len() < 2),
     })
 }
 
@@ -33,15 +33,15 @@ fn stepped(row: &Row, rows: f32) -> Row {
 }
 
 /// Whether the block starts with moves, once its top is settled.
-fn settle_top(page: &Page, rows: &mut Vec<Row>) -> Result<bool> {
+fn settle_top(reader: &Reader, rows: &mut Vec<Row>) -> Result<bool> {
     let mut captions = 0;
     for index in 0..rows.len().min(MOST_ROWS) {
-        let found = content(page, &rows[index])?;
+        let found = content(reader, &rows[index])?;
         if found.moves > 0 {
             rows.drain(..captions);
             for _ in 0..if captions == 0 { MOST_ROWS } else { 0 } {
                 let above = stepped(&rows[0], -1.0);
-                match content(page, &above)? {
+                match content(reader, &above)? {
                     Content { moves: 2, sure_moves: 1.., .. } => rows.insert(0, above),
                     _ => break,
                 }
@@ -56,15 +56,15 @@ fn settle_top(page: &Page, rows: &mut Vec<Row>) -> Result<bool> {
     Ok(false)
 }
 
-fn settle_bottom(page: &Page, rows: &mut Vec<Row>, game_goes_on: bool) -> Result<()> {
+fn settle_bottom(reader: &Reader, rows: &mut Vec<Row>, game_goes_on: bool) -> Result<()> {
     for step in 0..MOST_ROWS {
         let Some(&last) = rows.last() else { break };
-        if content(page, &stepped(&last, 1.0))?.sure_moves > 0 && content(page, &last)?.moves > 0 {
+        if content(reader, &stepped(&last, 1.0))?.sure_moves > 0 && content(reader, &last)?.moves > 0 {
             rows.push(stepped(&last, 1.0));
         } else if game_goes_on
             && step < 2
             && rows.len() > 1
-            && matches!(content(page, &last)?, Content { moves: 0, is_blank: true, .. })
+            && matches!(content(reader, &last)?, Content { moves: 0, is_blank: true, .. })
         {
             rows.pop();
         } else {
@@ -74,13 +74,13 @@ fn settle_bottom(page: &Page, rows: &mut Vec<Row>, game_goes_on: bool) -> Result
     Ok(())
 }
 
-pub fn settled(page: &Page, blocks: &[Vec<Row>]) -> Result<Vec<Vec<Row>>> {
+pub fn settled(reader: &Reader, blocks: &[Vec<Row>]) -> Result<Vec<Vec<Row>>> {
     let mut blocks = blocks.to_vec();
     let mut is_begun = Vec::new();
     for index in 0..blocks.len() {
         let may_be_written = index == 0
             || blocks[index].iter().take(MOST_ROWS).flatten().any(|area| area.seen && area.written > 0.3);
-        is_begun.push(may_be_written && settle_top(page, &mut blocks[index])?);
+        is_begun.push(may_be_written && settle_top(reader, &mut blocks[index])?);
         // An unused block has nothing to read, so it starts level with the one before it.
         if let Some(before) =
             index.checked_sub(1).filter(|_| !is_begun[index]).map(|before| blocks[before][0][1].corners)
@@ -96,7 +96,7 @@ pub fn settled(page: &Page, blocks: &[Vec<Row>]) -> Result<Vec<Vec<Row>>> {
         }
     }
     for (index, rows) in blocks.iter_mut().enumerate().filter(|(index, _)| is_begun[*index]) {
-        settle_bottom(page, rows, is_begun.get(index + 1) == Some(&true))?;
+        settle_bottom(reader, rows, is_begun.get(index + 1) == Some(&true))?;
     }
     Ok(blocks)
 }

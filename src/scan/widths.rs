@@ -5,7 +5,7 @@ use super::legibility;
 use crate::error::Result;
 use crate::geometry::Quad;
 use crate::layout::Row;
-use crate::page::Page;
+use crate::recognize::Reader;
 
 /// Rows that are read to judge a column.
 const ROWS: usize = 4;
@@ -15,11 +15,10 @@ const MOST: f32 = 2.2;
 
 fn widened(cell: &Quad, [left, right]: [f32; 2]) -> Quad {
     let share = cell.height() / cell.width().max(1.0);
-    let (start, end) = (-left * share, 1.0 + right * share);
-    Quad([cell.at(start, 0.0), cell.at(end, 0.0), cell.at(end, 1.0), cell.at(start, 1.0)])
+    cell.part([-left * share, 1.0 + right * share], [0.0, 1.0])
 }
 
-pub fn settled(page: &Page, blocks: &[Vec<Row>]) -> Result<Vec<Vec<Row>>> {
+pub fn settled(reader: &Reader, blocks: &[Vec<Row>]) -> Result<Vec<Vec<Row>>> {
     let mut blocks = blocks.to_vec();
     for column in 0..2 * blocks.len() {
         let top = |column: usize| {
@@ -32,14 +31,14 @@ pub fn settled(page: &Page, blocks: &[Vec<Row>]) -> Result<Vec<Vec<Row>>> {
                 |other: Quad| (other.at(1.0 - side, 0.5) - first.at(side, 0.5)).length() / first.height();
             top(neighbour).and_then(|mut cells| cells.next()).map_or(MOST, gap).min(MOST)
         });
-        let own = legibility(page, &cells)?;
+        let own = legibility(reader, &cells)?;
         let mut best = ((own + 1.2).max(2.0), None);
         for growth in [[room[0], 0.0], [0.0, room[1]]]
             .into_iter()
             .filter(|[a, b]| a + b > LEAST && own < 0.5 * ROWS as f32)
         {
             let found =
-                legibility(page, &cells.iter().map(|cell| widened(cell, growth)).collect::<Vec<_>>())?;
+                legibility(reader, &cells.iter().map(|cell| widened(cell, growth)).collect::<Vec<_>>())?;
             best = if found > best.0 { (found, Some(growth)) } else { best };
         }
         match best.1 {

@@ -1,6 +1,7 @@
 //! Commands for training and measuring, built with `--features tools`.
 
 mod cut;
+mod lengths;
 mod prior;
 
 use std::path::PathBuf;
@@ -19,20 +20,14 @@ pub enum Tool {
     },
     /// Fit the prior over moves to the games on standard input
     Prior { output: PathBuf },
-    /// TUNING ONLY
-    Scan { page: PathBuf },
+    /// Time the decoder on a short and on a long game
+    Lengths,
 }
 
 pub fn run(tool: Tool) -> Result<()> {
     match tool {
         Tool::Cut { single, folder, pages } => cut::pages(&folder, &pages, single),
         Tool::Prior { output } => prior::fit(&output),
-        Tool::Scan { page } => {
-            println!(
-                "{}",
-                serde_json::json!(crate::scan::scan(&crate::page::Document::open(&page)?.page(0)?, None)?)
-            );
-            Ok(())
-        }
+        Tool::Lengths => lengths::time(),
     }
 }

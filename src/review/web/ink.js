@@ -71,6 +71,18 @@ export function cellsAt({ reading: { moves, cells } }, ply) {
   return next.filter((cell) => cells[cell] && (before < 0 || cells[cell].sheet === cells[cell - 1].sheet));
 }
 
+/** Makes the paper white and the darkest ink black, which brings out faint pencil. @type {(context: CanvasRenderingContext2D) => void} */
+function stretch(context) {
+  const { width, height } = context.canvas;
+  if (!width || !height) return;
+  const pixels = context.getImageData(0, 0, width, height);
+  const greys = pixels.data.filter((_, at) => at % 44 === 0 && pixels.data[at + 3] > 0).sort();
+  const paper = greys[Math.floor(greys.length * 0.7)];
+  const range = Math.max(50, paper - greys[Math.floor(greys.length * 0.01)]);
+  for (let at = 0; at < pixels.data.length; at += 4) pixels.data.fill(245 - ((paper - pixels.data[at]) * 235) / range, at, at + 3);
+  context.putImageData(pixels, 0, 0);
+}
+
 /** @type {(view: View) => void} */
 export function drawCells({ game, ply }) {
   const { moves, cells, unread } = game.reading;
@@ -82,6 +94,7 @@ export function drawCells({ game, ply }) {
   own.forEach((cell, index) => {
     const matrix = framing(canvases[index], cell.corners, -slope(cell.corners), 0.86);
     const context = show(canvases[index], pageOf(game, cell), matrix);
+    stretch(context);
     // The rows around it are dimmed, not cut off: writing strays into them.
     const [x, y] = cell.corners[0];
     trace(context, cell.corners);
