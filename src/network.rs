@@ -35,6 +35,10 @@ impl Network {
         onnx.model_for_read(&mut &*bytes).map_err(failed)
     }
 
+    pub fn model(&self) -> Result<InferenceModel> {
+        self.model.get_or_init(|| self.load()).clone()
+    }
+
     /// Gets ready for inputs of one shape.
     pub fn prepare(&self, shape: Shape) -> Result<Arc<TypedRunnableModel>> {
         let plan = {
@@ -46,7 +50,7 @@ impl Network {
             plan
         };
         let make = || {
-            let model = self.model.get_or_init(|| self.load()).clone()?;
+            let model = self.model()?;
             let model = model.with_input_fact(0, f32::fact(shape).into());
             model.and_then(|model| model.into_optimized()?.into_runnable()).map_err(failed)
         };

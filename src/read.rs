@@ -9,7 +9,7 @@ use crate::notation::Language;
 use crate::page::{Document, Page};
 use crate::reading::Reading;
 use crate::record::Record;
-use crate::{limits, scan};
+use crate::{levers, limits, scan};
 
 /// One game to read: its pages, and whatever else is known about it.
 ///
@@ -122,6 +122,7 @@ impl Sheet {
 }
 
 fn scan_files(files: &[PathBuf]) -> Result<Vec<Scanned>> {
+    scan::prepare();
     let mut pages = Vec::new();
     for file in files {
         // TUNING ONLY {
@@ -146,8 +147,7 @@ fn scan_files(files: &[PathBuf]) -> Result<Vec<Scanned>> {
             return Err(Error::at(file, cause));
         }
         for index in 0..document.pages() {
-            let (page, ()) =
-                crate::levers::timed("page", || rayon::join(|| document.page(index), scan::prepare));
+            let page = levers::timed("page", || document.page(index));
             let record = page.and_then(|page| scan::scan(&page, None)).in_file(file)?;
             pages.push(Scanned { file: file.clone(), index, record });
         }

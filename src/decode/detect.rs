@@ -1,5 +1,6 @@
 //! Finds a sheet's language: the one under which it plays the most plausible game.
 
+use rayon::prelude::*;
 use shakmaty::{Chess, Move, Role};
 
 use super::beam::Effort;
@@ -12,7 +13,7 @@ use crate::notation::Language;
 const GLANCE: Effort = Effort { width: 16, margin: 8.0, variety: 0, reach: 11.0 };
 /// Languages that get a trial game, and the cells that it is played on.
 const TRIALS: usize = 6;
-const TRIAL_CELLS: usize = 90;
+const TRIAL_CELLS: usize = 70;
 /// A language within this log probability of the best one is a rival to it.
 const CLOSE: f32 = 2.5;
 /// The share of moves that each piece makes.
@@ -49,7 +50,8 @@ pub fn detect(inked: &Inked, start: &Chess) -> Detection {
             .sum();
         (score + log_prior(place), log_prior(place), language, letters)
     };
-    let mut ranked: Vec<_> = Language::distinct().enumerate().map(by_letters).collect();
+    let mut ranked: Vec<_> =
+        Vec::from_iter(Language::distinct()).into_par_iter().enumerate().map(by_letters).collect();
     ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
     let hopeless = ranked[0].0 - 25.0;
     let trial = |(_, prior, language, letters): &(f32, f32, &'static Language, Letters)| {
@@ -57,7 +59,7 @@ pub fn detect(inked: &Inked, start: &Chess) -> Detection {
         (score + prior, *language, game)
     };
     let mut trials: Vec<_> =
-        ranked.iter().take(TRIALS).filter(|entry| entry.0 >= hopeless).map(trial).collect();
+        ranked.par_iter().take(TRIALS).filter(|entry| entry.0 >= hopeless).map(trial).collect();
     trials.sort_by(|a, b| b.0.total_cmp(&a.0));
     let (score, language, game) = &trials[0];
     let rival = trials.iter().find(|other| other.0 > score - CLOSE && other.2 != *game);
@@ -68,6 +70,6 @@ pub fn detect(inked: &Inked, start: &Chess) -> Detection {
 /// The score and the moves of a quick search.
 pub fn trial(cells: &[(Entry, Ink)], letters: &Letters, start: &Chess) -> (f32, Vec<Move>) {
     let problem = Problem { sheets: &[Sheet::new(cells, letters)], fixes: &[], unwritten: &[], start };
-    let (score, path) = problem.search(GLANCE).map_or((f32::MIN, Vec::new()), |lattice| lattice.best());
+    let (score, path) = problem.search(|_| GLANCE).map_or((f32::MIN, Vec::new()), |lattice| lattice.best());
     (score, path.iter().map(|edge| edge.played).collect())
 }

@@ -82,7 +82,12 @@ struct Outcome {
     steps: Vec<Step>,
 }
 
-fn search(request: &Request, inked: &[Inked], letters: &[Letters], effort: Effort) -> Result<Outcome, Fix> {
+fn search(
+    request: &Request,
+    inked: &[Inked],
+    letters: &[Letters],
+    effort: impl Fn(Ply) -> Effort,
+) -> Result<Outcome, Fix> {
     let sheets: Vec<Sheet> =
         inked.iter().zip(letters).map(|(inked, letters)| Sheet::new(&inked.0, letters)).collect();
     let problem = Problem {
@@ -125,23 +130,36 @@ pub fn decode(request: &Request) -> Result<Reading> {
 
     let mut letters: Vec<Letters> =
         languages.iter().map(|language| Letters::new(language, Habits::default())).collect();
-    let first = search(request, &inked, &letters, QUICK).ok();
+    let first = search(request, &inked, &letters, |_| QUICK).ok();
     if let Some(Outcome { steps, .. }) = first.as_ref().filter(|_| levers::uses("habits")) {
         for (sheet, (inked, language)) in inked.iter_mut().zip(&languages).enumerate() {
             letters[sheet] = Letters::new(language, habits::of(steps, sheet, inked));
             inked.adapt(&habits::quirks(steps, sheet, inked, language));
         }
     }
-    let is_smooth = first.is_some_and(|first| steps::is_smooth(&first.steps, &inked, request.fixes));
+    let (length, troubles) = first.map_or((0, vec![0]), |first| {
+        (first.steps.len(), steps::troubles(&first.steps, &inked, request.fixes))
+    });
+    let troubles = if levers::uses("wide") { troubles } else { Vec::new() };
     let wide = Effort {
         width: tune!("W", 150.0) as usize,
         margin: tune!("MARGIN", 14.0),
         variety: tune!("V", 2.0) as usize,
         reach: tune!("REACH", 20.0),
     };
-    let effort = if is_smooth || !levers::uses("wide") { CAREFUL } else { wide };
+    let careful = Effort {
+        width: tune!("CW", 48.0) as usize,
+        margin: tune!("CM", 11.0),
+        variety: tune!("CV", 1.0) as usize,
+        reach: tune!("CR", 14.0),
+    };
+    let effort = |Ply(ply)| {
+        let ply = ply.min(length);
+        let near = ply.saturating_sub(tune!("AFTER", 4.0) as usize)..=ply + tune!("BEFORE", 24.0) as usize;
+        if troubles.iter().any(|trouble| near.contains(trouble)) { wide } else { careful }
+    };
     let outcome =
-        search(request, &inked, &letters, effort).or_else(|_| search(request, &inked, &letters, UTMOST));
+        search(request, &inked, &letters, effort).or_else(|_| search(request, &inked, &letters, |_| UTMOST));
     let outcome = outcome.map_err(|fix| {
         Error::new(format!("no legal game was found that has the fix {fix} and those before it"))
     })?;

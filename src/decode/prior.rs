@@ -112,6 +112,7 @@ impl<'a> Situation<'a> {
     }
 
     /// The move's places in the table of weights, and whether it gives check.
+    #[inline]
     pub fn features(&self, m: Move) -> ([usize; FEATURES], bool) {
         let (board, us, role) = (self.board, self.us, m.role());
         let (from, to) = (m.from().unwrap_or(m.to()), m.to());
@@ -191,15 +192,14 @@ impl<'a> Situation<'a> {
                 [key, start, end, 1]
             }),
         ];
-        let mut family = 0u64;
-        let place = |key: [u32; 4]| {
-            family += 1;
-            let mix = |hash: u64, part: u32| {
-                (hash.rotate_left(23) ^ u64::from(part)).wrapping_mul(0x9E37_79B9_7F4A_7C15)
-            };
-            (key.into_iter().fold(family, mix) >> 40) as usize % WEIGHTS
+        let mix = |hash: u64, part: u32| {
+            (hash.rotate_left(23) ^ u64::from(part)).wrapping_mul(0x9E37_79B9_7F4A_7C15)
         };
-        (keys.map(place), check)
+        let mut places = [0; FEATURES];
+        for (family, [a, b, c, d]) in keys.into_iter().enumerate() {
+            places[family] = (mix(mix(mix(mix(family as u64 + 1, a), b), c), d) >> 40) as usize % WEIGHTS;
+        }
+        (places, check)
     }
 }
 

@@ -1,15 +1,17 @@
 //! The search over legal games, one ply at a time, with equal positions merged.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
+use rayon::prelude::*;
 use shakmaty::san::San;
-use shakmaty::{Chess, Move, Position, Role};
+use shakmaty::{Bitboard, Chess, Move, Position, Role, Square};
 
 use super::beam::{Effort, Gate, Placement};
 use super::lattice::{Edge, Lattice, Layer};
 use super::prior::{self, Choice, Recent};
 use super::sheet::{Sheet, Way};
-use super::spelling::Origin;
+use super::spelling::{Origin, index};
 use crate::game::{Fix, Ply};
 use crate::tune;
 use crate::{levers, limits};
@@ -33,6 +35,17 @@ struct Line {
     score: f32,
 }
 
+/// What all lines share at one ply.
+#[derive(Clone, Copy)]
+struct Turn {
+    ply: Ply,
+    reach: f32,
+    /// How far the prior over moves is believed.
+    trust: f32,
+    /// The score of the best game that has ended.
+    best_end: f32,
+}
+
 struct Candidate {
     /// The score, with a guess for the cells that are left.
     rank: f32,
@@ -40,15 +53,23 @@ struct Candidate {
     edge: Edge,
 }
 
-pub fn origin(m: Move, among: impl Iterator<Item = Move>) -> Origin {
-    let mut origin = Origin::Needless;
-    for rival in
-        among.filter(|rival| rival.to() == m.to() && rival.role() == m.role() && rival.from() != m.from())
-    {
-        let same_file = rival.from().map(|from| from.file()) == m.from().map(|from| from.file());
-        origin = if same_file || origin == Origin::Rank { Origin::Rank } else { Origin::File };
+/// For each of a position's moves, what SAN would have to say of its origin.
+pub fn origins(choices: &[Choice]) -> impl Fn(Move) -> Origin {
+    let (mut once, mut twice) = ([Bitboard::EMPTY; 6], [Bitboard::EMPTY; 6]);
+    for m in choices.iter().map(|choice| choice.played).filter(|m| m.role() != Role::Pawn) {
+        twice[index(m.role())] |= once[index(m.role())] & m.to();
+        once[index(m.role())] |= m.to();
     }
-    origin
+    move |m| {
+        if !twice[index(m.role())].contains(m.to()) {
+            return Origin::Needless;
+        }
+        let file = |m: Move| m.from().map(Square::file);
+        let mut rivals = choices.iter().map(|choice| choice.played).filter(|rival| *rival != m);
+        let shares_file =
+            rivals.any(|rival| (rival.to(), rival.role(), file(rival)) == (m.to(), m.role(), file(m)));
+        if shares_file { Origin::Rank } else { Origin::File }
+    }
 }
 
 /// A fix may leave out the capture sign, and the queen of a promotion.
@@ -78,10 +99,9 @@ impl Problem<'_> {
     }
 
     /// The games that survive, or the fix that none of them meets.
-    pub fn search(&self, effort: Effort) -> Result<Lattice, Fix> {
+    pub fn search(&self, effort: impl Fn(Ply) -> Effort) -> Result<Lattice, Fix> {
         let trust = if levers::uses("prior") { tune!("TRUST", 0.85) } else { 0.0 };
-        let variety = if levers::uses("variety") { effort.variety } else { 0 };
-        let effort = Effort { variety, ..effort };
+        let has_variety = levers::uses("variety");
         let last_fix = self.fixes.iter().max_by_key(|fix| (fix.ply, fix.san.is_some()));
         let shortest = last_fix.map_or(0, |fix| fix.ply.0 + usize::from(fix.san.is_some()));
         let start = self.start.clone();
@@ -93,7 +113,7 @@ impl Problem<'_> {
             score: 0.0,
         }];
         let mut layers = vec![Layer::default()];
-        let (mut best_end, mut candidates) = (f32::MIN, Vec::new());
+        let mut best_end = f32::MIN;
         for ply in (self.first_ply()..=2 * limits::MOVES).map(Ply) {
             let end = |line: &Line| {
                 if ply.0 < shortest {
@@ -111,7 +131,8 @@ impl Problem<'_> {
             {
                 break;
             }
-            self.extend(&lines, ply, (effort.reach, trust), best_end, &mut candidates);
+            let effort = Effort { variety: if has_variety { effort(ply).variety } else { 0 }, ..effort(ply) };
+            let mut candidates = self.candidates(&lines, Turn { ply, reach: effort.reach, trust, best_end });
             let (next, edges) = select(&lines, &mut candidates, effort);
             if next.is_empty() {
                 break;
@@ -127,24 +148,31 @@ impl Problem<'_> {
         }
     }
 
-    /// Lists every line's next steps that come within `reach` of the best one.
-    fn extend(
-        &self,
-        lines: &[Line],
-        ply: Ply,
-        (reach, trust): (f32, f32),
-        best_end: f32,
-        found: &mut Vec<Candidate>,
-    ) {
+    /// Every line's next steps that come within reach of the best one.
+    fn candidates(&self, lines: &[Line], turn: Turn) -> Vec<Candidate> {
+        /// The best lines go first, and set a bar for the others, which are shared out in sets of this size.
+        const SHARE: usize = 8;
+        let first = SHARE.min(lines.len());
+        let (mut found, bar) = self.extend(lines, 0..first, turn, f32::MIN);
+        let starts = (first..lines.len()).into_par_iter().step_by(SHARE);
+        let rest: Vec<_> =
+            starts.map(|at| self.extend(lines, at..(at + SHARE).min(lines.len()), turn, bar)).collect();
+        let bar = rest.iter().map(|(_, bar)| *bar).fold(bar, f32::max);
+        found.extend(rest.into_iter().flat_map(|(more, _)| more));
+        found.retain(|candidate| candidate.rank > bar);
+        found
+    }
+
+    /// The next steps of some lines that rank above `bar`, and the bar as they have raised it.
+    fn extend(&self, lines: &[Line], which: Range<usize>, turn: Turn, mut bar: f32) -> (Vec<Candidate>, f32) {
+        let (Turn { ply, reach, trust, best_end }, mut found) = (turn, Vec::new());
         let pins: Vec<&San> =
             self.fixes.iter().filter(|fix| fix.ply == ply).filter_map(|fix| fix.san.as_ref()).collect();
         let is_unwritten = self.unwritten.contains(&ply);
         let (mut choices, mut ways): (Vec<Choice>, [Vec<Way>; 2]) = Default::default();
         let mut scores: [Vec<f32>; 2] = Default::default();
-        // A line that cannot come near the best finished game, even by luck, need not go on.
-        let mut bar = f32::MIN;
-        found.clear();
-        for (from, line) in lines.iter().enumerate() {
+        for (from, line) in which.map(|from| (from, &lines[from])) {
+            // A line that cannot come near the best finished game, even by luck, need not go on.
             if line.score + 0.6 * self.ahead(line.at) < best_end - 3.0 {
                 continue;
             }
@@ -170,6 +198,7 @@ impl Problem<'_> {
                 continue;
             }
             prior::choices(&line.position, line.recent, trust, &mut choices);
+            let origin_of = origins(&choices);
             let hope = pairs.iter().map(|(_, _, cost, base)| base + cost).fold(f32::MIN, f32::max);
             for choice in choices.iter().filter(|choice| pins.iter().all(|san| satisfies(san, choice.played)))
             {
@@ -177,10 +206,7 @@ impl Problem<'_> {
                 if hope + choice.log_prior < bar {
                     continue;
                 }
-                let origin = match played.role() {
-                    Role::Pawn | Role::King => Origin::Needless,
-                    _ => origin(played, choices.iter().map(|choice| choice.played)),
-                };
+                let origin = origin_of(played);
                 for (scores, ways) in scores.iter_mut().zip(&ways) {
                     scores.clear();
                     scores.resize(ways.len(), f32::NAN);
@@ -209,7 +235,7 @@ impl Problem<'_> {
                 }
             }
         }
-        found.retain(|candidate| candidate.rank > bar);
+        (found, bar)
     }
 }
 

@@ -2,6 +2,8 @@
 //!
 //! All scores are log probabilities. The costs are estimates, checked on the `dev` sheets.
 
+use rayon::prelude::*;
+
 use super::ink::{Ink, Quirk};
 use super::spelling::{Letters, Spellings};
 use crate::evidence::Evidence;
@@ -30,7 +32,7 @@ impl<'a> Inked<'a> {
     pub fn new(entries: &[Entry<'a>]) -> Self {
         let end = entries.iter().rposition(|entry| !entry.evidence.best_shapes().is_empty());
         let entries = &entries[..end.map_or(0, |last| (last + 3).min(entries.len()))];
-        let inks: Vec<Ink> = entries.iter().map(|entry| Ink::new(entry.evidence, &[])).collect();
+        let inks: Vec<Ink> = entries.par_iter().map(|entry| Ink::new(entry.evidence, &[])).collect();
         let mut kept = vec![true; inks.len()];
         let mut at = 0;
         while at < inks.len() {
@@ -55,7 +57,7 @@ impl<'a> Inked<'a> {
 
     pub fn adapt(&mut self, quirks: &[Quirk]) {
         self.0
-            .iter_mut()
+            .par_iter_mut()
             .filter(|_| !quirks.is_empty())
             .for_each(|(entry, ink)| *ink = Ink::new(entry.evidence, quirks));
     }
@@ -112,7 +114,7 @@ impl<'a> Sheet<'a> {
             over[at] -= tune!("GIVEUP", 4.0) * (moves_left / 2.0).min(1.0);
         }
         Self {
-            cells: inked.iter().map(|(_, ink)| Spellings::new(ink, letters)).collect(),
+            cells: inked.par_iter().map(|(_, ink)| Spellings::new(ink, letters)).collect(),
             sides: inked.iter().map(|(entry, _)| entry.side).collect(),
             skips: inked.iter().enumerate().map(skip).collect(),
             over,

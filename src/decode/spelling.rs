@@ -2,7 +2,7 @@
 //!
 //! The shares here are estimates, checked on the `dev` sheets.
 
-use std::cell::OnceCell;
+use std::sync::OnceLock;
 
 use shakmaty::{CastlingSide, File, Move, Rank, Role, Square};
 
@@ -108,13 +108,13 @@ pub struct Spellings<'a> {
     /// For each role, its letter. A pawn mostly has none.
     heads: [Head; 6],
     /// The letter and each file, then the letter and each rank.
-    origins: [OnceCell<Vec<Head>>; 6],
-    promotions: [OnceCell<Vec<Track>>; 6],
+    origins: [OnceLock<Vec<Head>>; 6],
+    promotions: [OnceLock<Vec<Track>>; 6],
     /// By role and square: with no origin written, and with any.
     short: [[f32; 64]; 6],
     slipped: [[f32; 64]; 6],
     /// `ed`, `Nxe` and `NxP`: by what takes (a pawn's file, then the pieces) and what is taken.
-    curt: OnceCell<[[f32; 14]; 14]>,
+    curt: OnceLock<[[f32; 14]; 14]>,
     castles: [f32; 2],
     /// The likelihood of any move at all, for a cell that cannot be read.
     pub floor: f32,
@@ -142,7 +142,7 @@ impl<'a> Spellings<'a> {
             origins: Default::default(),
             promotions: Default::default(),
             slipped: [[0.0; 64]; 6],
-            curt: OnceCell::new(),
+            curt: OnceLock::new(),
             castles: [castle("OO"), castle("OOO")],
             floor: unreadable + tune!("EFLOOR", 0.006) * ink.empty,
             ink,

@@ -1,10 +1,10 @@
 //! The best game, move by move, beside what the ink says of each.
 
-use shakmaty::{Chess, Move, Position, Role};
+use shakmaty::{Chess, Move, Position};
 
 use super::lattice::Edge;
 use super::prior;
-use super::search::origin;
+use super::search::origins;
 use super::sheet::{Inked, Sheet};
 use crate::game::Fix;
 
@@ -39,10 +39,9 @@ pub fn replay(start: &Chess, path: &[Edge], sheets: &[Sheet]) -> Vec<Step> {
             cells: [None; 2],
             rivals: Vec::new(),
         };
+        let origin_of = origins(&choices);
         for choice in &choices {
-            let rivals =
-                choices.iter().map(|choice| choice.played).filter(|rival| rival.role() != Role::Pawn);
-            let (origin, mut chance) = (origin(choice.played, rivals), choice.log_prior.exp());
+            let (origin, mut chance) = (origin_of(choice.played), choice.log_prior.exp());
             for (index, sheet) in sheets.iter().enumerate() {
                 let Some(cell) = edge.cells[index].map(usize::from) else { continue };
                 let fit = sheet.cells[cell].fit(choice.played, origin, choice.check);
@@ -67,16 +66,17 @@ pub fn end_on(steps: &[Step], sheet: usize) -> usize {
     steps.iter().rev().find_map(|step| step.cells[sheet]).map_or(0, |(cell, _)| cell + 1)
 }
 
-/// Whether every move is written as it was played, and no writing is left over.
-pub fn is_smooth(steps: &[Step], inked: &[Inked], fixes: &[Fix]) -> bool {
-    let is_fixed = |ply: usize| fixes.iter().any(|fix| fix.ply.0 == ply);
-    let all_fit = steps.iter().enumerate().all(|(ply, step)| step.fit() > DEPARTS || is_fixed(ply));
-    let used = |sheet: usize| {
-        steps
-            .iter()
-            .filter_map(|step| step.cells[sheet])
-            .map(|(cell, _)| inked[sheet].0[cell].1.move_like)
-            .sum::<f32>()
+/// The plies that are not written as they were played or follow writing that was passed over, and
+/// the ply after the last if writing is left.
+pub fn troubles(steps: &[Step], inked: &[Inked], fixes: &[Fix]) -> Vec<usize> {
+    let is_trouble = |&ply: &usize| {
+        let passes_over = |(sheet, cells): (usize, &Inked)| {
+            let next = steps.get(ply).map_or(Some(cells.0.len()), |step| Some(step.cells[sheet]?.0));
+            let start = end_on(&steps[..ply], sheet);
+            cells.0[start..next.unwrap_or(start)].iter().map(|(_, ink)| ink.move_like).sum::<f32>() > 0.7
+        };
+        let departs = steps.get(ply).is_some_and(|step| step.fit() < DEPARTS);
+        (departs && fixes.iter().all(|fix| fix.ply.0 != ply)) || inked.iter().enumerate().any(passes_over)
     };
-    all_fit && (0..inked.len()).all(|sheet| inked[sheet].moves_from(0) - used(sheet) < 0.7)
+    (0..=steps.len()).filter(is_trouble).collect()
 }

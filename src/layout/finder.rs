@@ -10,6 +10,11 @@ use crate::page::Page;
 
 static FINDER: Network = Network::new("finder.onnx", include_bytes!("../../models/finder.onnx"));
 
+pub fn prepare() {
+    // A failure comes back when the network is used.
+    let _ = FINDER.model();
+}
+
 /// Pixels of the view for one of the maps.
 const STRIDE: usize = 4;
 
@@ -86,10 +91,8 @@ impl Look {
     }
 
     fn take(page: &Page, view: View) -> Result<Self> {
-        let shape = [1, 1, view.height, view.width];
-        let cut = || ink(&page.cut(&view.area(), view.width as u32, view.height as u32), page, view);
-        let (input, _) = rayon::join(cut, || FINDER.prepare(shape));
-        let [values] = FINDER.run(shape, &input)?;
+        let input = ink(&page.cut(&view.area(), view.width as u32, view.height as u32), page, view);
+        let [values] = FINDER.run([1, 1, view.height, view.width], &input)?;
         let maps =
             Maps { values, width: view.width / STRIDE, area: view.width * view.height / STRIDE.pow(2) };
         let sideways = (0..maps.area).filter(|&at| maps.get(Map::Sideways, at) > 0.0).count();

@@ -12,6 +12,7 @@ mod view;
 use std::f32::consts::{FRAC_PI_2, PI};
 
 use blocks::Placed;
+pub use finder::prepare;
 use finder::{Look, Spot};
 use view::View;
 

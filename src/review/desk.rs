@@ -82,7 +82,9 @@ impl Desk {
     /// Reads files into the workspace, and names the games that they are in.
     pub fn read(&self, files: Vec<PathBuf>) -> Result<Vec<String>> {
         let options = Options { inputs: files, ..Options::default() };
-        batch::run(&self.workspace, &options, &|_| ())?;
+        // A batch's threads wait for the lock, and an edit that holds it needs threads to decode.
+        let pool = rayon::ThreadPoolBuilder::new().build().map_err(Error::new)?;
+        pool.install(|| batch::run(&self.workspace, &options, &|_| ()))?;
         let index = self.index()?;
         let new = index
             .inputs()

@@ -7,7 +7,7 @@ mod widths;
 use crate::error::{Error, Result, guarded};
 use crate::evidence::Evidence;
 use crate::geometry::Quad;
-use crate::layout::{Area, FIRST_LOOKS, Layout, Sighting};
+use crate::layout::{self, Area, FIRST_LOOKS, Layout, Sighting};
 use crate::page::Page;
 use crate::recognize::{self, Reader};
 use crate::record::{Record, Writing, looks_like_move};
@@ -19,9 +19,12 @@ const HEADER_WORDS: usize = 24;
 /// Cells that are read past the last one with writing, in case the finder missed faint pencil.
 const LOOK_AHEAD: usize = 4;
 
-/// Loads the networks, which a caller can do while it decodes a picture.
+/// Starts loading the networks on another thread, so that a picture can be decoded meanwhile.
 pub fn prepare() {
-    recognize::prepare();
+    rayon::spawn(|| {
+        layout::prepare();
+        recognize::prepare();
+    });
 }
 
 /// Finds and reads the cells. `quarter_turns` clockwise makes the page upright, if that is known.

@@ -2,8 +2,8 @@
 
 use std::time::Instant;
 
-use shakmaty::san::SanPlus;
 use shakmaty::Chess;
+use shakmaty::san::SanPlus;
 
 use crate::decode::{Request, Source, decode, prior};
 use crate::error::Result;
