@@ -13,7 +13,12 @@ import drawing
 import sheets
 import spelling
 from hand import Hand
+from photos import Plane
 from program import conclude, on_all_cores, read
+
+
+def holds(cell: Plane, point: list[float]) -> bool:
+    return cv2.pointPolygonTest(cell, point, False) >= 0
 
 
 def trial(seed: int, folder: Path) -> tuple[str, bool]:
@@ -34,7 +39,7 @@ def trial(seed: int, folder: Path) -> tuple[str, bool]:
     cells = [np.array(cell["corners"], np.float32) for cell in read(file)["cells"]]
     written = middles[: len(moves)].tolist()
     is_right = len(cells) >= len(written) and all(
-        cv2.pointPolygonTest(cell, middle, False) >= 0 for cell, middle in zip(cells, written, strict=False)
+        holds(cell, middle) for cell, middle in zip(cells, written, strict=False)
     )
     if is_right:
         file.unlink()

@@ -38,7 +38,6 @@ use crate::record::Record;
 use crate::{levers, limits, tune};
 
 const QUICK: Effort = Effort { width: 32, margin: 9.0, variety: 0, reach: 13.0 };
-const CAREFUL: Effort = Effort { width: 48, margin: 11.0, variety: 1, reach: 14.0 };
 /// For fixes that no likely game meets.
 const UTMOST: Effort = Effort { width: 600, margin: 25.0, variety: 6, reach: 40.0 };
 

@@ -51,7 +51,9 @@ pub fn pair(columns: &[Column]) -> (Vec<Rows>, bool) {
         } else if column.mean(|spot| spot.written * spot.strength) > 0.3 {
             // Only at the outside can a partner be missing: cut off by the picture, or not yet begun.
             if end == columns.len() || end == 1 {
-                blocks.push(with_unseen_partner(column, end > 1 || black[0] < 0.5));
+                let first_pair = (columns.len() > 2 && end > 1)
+                    .then(|| columns[1].0[0].centre.x - columns[0].0[0].centre.x);
+                blocks.push(with_unseen_partner(column, end > 1 || black[0] < 0.5, first_pair));
             }
             lone |= column.0.len() > 2;
         }
@@ -65,9 +67,9 @@ fn placed(column: &Column) -> Vec<Placed> {
     column.0.iter().enumerate().map(|(row, &spot)| Placed { spot, lean: column.lean(row) }).collect()
 }
 
-fn with_unseen_partner(column: &Column, is_white: bool) -> Rows {
+fn with_unseen_partner(column: &Column, is_white: bool, distance: Option<f32>) -> Rows {
     let row = |cell: Placed| {
-        let aside = point(1.0, cell.spot.slope) * cell.spot.width;
+        let aside = point(1.0, cell.spot.slope) * distance.unwrap_or(cell.spot.width);
         if is_white { [cell, cell.moved(aside)] } else { [cell.moved(aside * -1.0), cell] }
     };
     placed(column).into_iter().map(row).collect()

@@ -83,6 +83,15 @@ impl Column {
         self.0 = rows;
     }
 
+    /// Gives words on plain paper the room of a cell, so that a longer one in the next row fits too.
+    fn square_up(&mut self) {
+        let usual = median(self.0.iter().map(|spot| spot.width)).unwrap_or(0.0);
+        for spot in &mut self.0 {
+            let growth = (usual.max(spot.width) + 0.7 * spot.height).max(2.4 * spot.height) - spot.width;
+            (spot.width, spot.centre.x) = (spot.width + growth, spot.centre.x + 0.4 * growth);
+        }
+    }
+
     /// Evens out the edges of a form's cells, which heavy writing pulls about.
     fn smooth(&mut self) {
         let rough = self.0.clone();
@@ -114,6 +123,8 @@ pub fn link(spots: &[Spot]) -> Vec<Column> {
         column.fill();
         if column.is_even() {
             column.smooth();
+        } else {
+            column.square_up();
         }
     }
     columns.sort_by(|a, b| b.weight().total_cmp(&a.weight()));

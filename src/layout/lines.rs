@@ -1,4 +1,4 @@
-//! Puts the words of running text, or of a header, in reading order.
+//! Puts the words of a header in reading order.
 
 use super::finder::Spot;
 

@@ -7,6 +7,7 @@ mod blocks;
 mod columns;
 mod finder;
 mod lines;
+mod running;
 mod view;
 
 use std::f32::consts::{FRAC_PI_2, PI};
@@ -14,6 +15,7 @@ use std::f32::consts::{FRAC_PI_2, PI};
 use blocks::Placed;
 pub use finder::prepare;
 use finder::{Look, Spot};
+pub use running::Line;
 use view::View;
 
 use crate::error::Result;
@@ -48,8 +50,8 @@ impl Area {
 pub struct Layout {
     /// A table's blocks in reading order.
     pub blocks: Vec<Vec<Row>>,
-    /// The moves of running text, where there is no table.
-    pub running: Vec<Area>,
+    /// Running text, where there is no table.
+    pub running: Vec<Line>,
     /// Handwriting outside the moves.
     pub words: Vec<Area>,
     /// A column of writing has no partner.
@@ -119,8 +121,8 @@ impl Sighting {
         Ok(Self(look))
     }
 
-    pub fn layout(&self) -> Layout {
-        arrange(&self.0)
+    pub fn layout(&self, page: &Page) -> Layout {
+        arrange(page, &self.0)
     }
 }
 
@@ -158,12 +160,12 @@ fn loose(spot: &Spot, view: View) -> Area {
     area(Placed { spot: *spot, lean: -spot.slope }, view)
 }
 
-fn arrange(look: &Look) -> Layout {
+fn arrange(page: &Page, look: &Look) -> Layout {
     let in_order =
         |spots: &[Spot]| lines::reading_order(spots).iter().map(|spot| loose(spot, look.view)).collect();
     let mut layout = Layout { words: in_order(&look.words), ..Layout::default() };
     if look.mean(|spot| spot.running) > 0.5 {
-        layout.running = in_order(&look.cells);
+        layout.running = running::lines(page, look);
         return layout;
     }
     let (mut blocks, lone_column) = blocks::pair(&columns::link(&look.cells));

@@ -3,6 +3,7 @@
 mod doubts;
 mod rows;
 mod widths;
+mod words;
 
 use crate::error::{Error, Result, guarded};
 use crate::evidence::Evidence;
@@ -36,14 +37,14 @@ pub fn scan(page: &Page, quarter_turns: Option<u8>) -> Result<Record> {
             let found =
                 upright(reader, Sighting::of(page, longest, quarter_turns)?, quarter_turns.is_some())?;
             if found.is_clear() {
-                return read_layout(reader, &found.layout());
+                return read_layout(reader, &found.layout(page));
             }
             best = best.filter(|best| best.weight() > found.weight()).or(Some(found));
             if page.is_blank() {
                 break;
             }
         }
-        let layout = best.filter(|best| best.weight() > 1.0).map(|best| best.layout());
+        let layout = best.filter(|best| best.weight() > 1.0).map(|best| best.layout(page));
         read_layout(reader, &layout.unwrap_or_default())
     })
 }
@@ -108,14 +109,15 @@ fn written(reader: &Reader, areas: &[Area]) -> Result<usize> {
 fn read_layout(reader: &Reader, layout: &Layout) -> Result<Record> {
     let blocks = rows::settled(reader, &widths::settled(reader, &layout.blocks)?)?;
     let (table, running) = (blocks.concat().into_flattened(), !layout.running.is_empty());
-    let (cells, words) = (corners(if running { &layout.running } else { &table }), corners(&layout.words));
-    let count = if running { cells.len() } else { written(reader, &table)? };
-    let (cells, words) =
-        (writings(&cells, reader.study(&cells[..count])?), &words[..words.len().min(HEADER_WORDS)]);
+    let (cells, words) = (corners(&table), corners(&layout.words[..layout.words.len().min(HEADER_WORDS)]));
+    let cells = match running {
+        true => words::moves(reader.page, &layout.running)?,
+        false => writings(&cells, reader.study(&cells[..written(reader, &table)?])?),
+    };
     Ok(Record {
         size: reader.page.size(),
         running,
-        header: writings(words, reader.read(words)?),
+        header: writings(&words, reader.read(&words)?),
         warnings: doubts::doubts(reader.page, layout, &blocks, &cells),
         cells,
     })
