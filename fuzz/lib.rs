@@ -74,7 +74,7 @@ pub fn tags(bytes: &[u8]) {
 
 pub fn pairings(bytes: &[u8]) {
     if let Ok(rows) = notation::encoding::decoded(bytes, None).and_then(|text| pairings::parse(&text)) {
-        let header = rows[0].iter().map(|(_, value)| value.to_owned()).collect();
+        let header = rows[0].iter().map(|(_, value)| pairings::Header::typed(value)).collect();
         assert!(pairings::matching::assign(&[header], &rows)[0].row.is_none_or(|row| row < rows.len()));
     }
 }

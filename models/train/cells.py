@@ -36,6 +36,10 @@ def texture(rng: Random, source: NDArray[np.floating], shape: tuple[int, ...]) -
 
 def _content(rng: Random, habits: Habits) -> Writing:
     kind = rng.random()
+    if kind < 0.025:
+        number, move = f"{rng.randint(1, rng.choice([9, 30, 70]))}{rng.choice('....)')}", habits.spell(spelling.any_move(rng))
+        # A move number is read when it stands alone, and passed over before a move.
+        return Writing(number, number) if kind < 0.015 else Writing(number + rng.choice(["", " "]) + move.drawn, move.label)
     if kind < 0.9:
         return habits.spell(spelling.any_move(rng))
     if kind < 0.95:
@@ -67,6 +71,11 @@ def _form(rng: Random, size: tuple[int, int], left: int, right: int, labels: lis
     for x in np.linspace(left, right, boxes + 1):
         if boxes > 1 or rng.random() < 0.85:
             lines[:, int(x) - pen // 2 :][:, :pen] = tone
+    if boxes > 1 and rng.random() < 0.4:
+        # A comb: the rules between letters are ticks on the line.
+        is_high = (np.arange(size[0]) + pen) % ROW > pen + 1
+        is_high &= np.arange(size[0]) % ROW < ROW * rng.uniform(0.5, 0.8)
+        lines[is_high, left + 5 : right - 5] = 255
     if dash > 1:
         period = rng.randint(3, 9)
         lines[:, np.arange(size[1]) // period % 2 == 1] = 255
@@ -85,7 +94,7 @@ def _form(rng: Random, size: tuple[int, int], left: int, right: int, labels: lis
 def strip(rng: Random, empties: Picture | None = None, held_out: bool = False) -> list[tuple[Picture, str]]:
     """A few cells, one below the other, by one writer. Some are drawn on real empty cells."""
     hand, habits = Hand(rng, held_out), Habits(rng)
-    header, tight = rng.random() < 0.07, rng.random() < 0.05
+    header, tight = rng.random() < 0.09, rng.random() < 0.03
     on_real = empties is not None and not header and not tight and rng.random() < 0.25
     aspect = rng.uniform(4.3, 6) if on_real else math.exp(rng.uniform(math.log(1.9), math.log(7)))
     width = int(aspect * ROW)
@@ -97,7 +106,7 @@ def strip(rng: Random, empties: Picture | None = None, held_out: bool = False) -
     indent, lift = rng.choice([0.05, 0.05, 0.15, 0.15, 0.5, 0.5, 0.9]), rng.uniform(-0.1, 0.6)
     stretch, clock = rng.uniform(0.8 + 0.02 * aspect, 1.05 + 0.12 * aspect), rng.random() < 0.07
     boxes = (
-        max(4, round(aspect * rng.uniform(0.9, 1.4))) if not (on_real or tight or header) and rng.random() < 0.08 else 1
+        max(4, round(aspect * rng.uniform(0.9, 1.4))) if not (on_real or tight or header) and rng.random() < 0.1 else 1
     )
     labels, spans = [], []
     for row in range(ROWS + 2):
@@ -146,7 +155,7 @@ def strip(rng: Random, empties: Picture | None = None, held_out: bool = False) -
         if inside:
             labels.append(writing.label)
             close = (tight or header) and strokes
-            spans.append((x - 4, x + length * across + 4) if close else (left, left + width))
+            spans.append((x - rng.uniform(2, 24), x + length * across + rng.uniform(2, 24)) if close else (left, left + width))
     pressure = 1 + texture(rng, CLOUDS, layer.shape) * rng.uniform(0, 0.25)
     pressure += texture(rng, GRAIN, layer.shape) * rng.choice([0.03, 0.1, 0.3])
     cover = 1 - np.clip(layer * pressure * (rng.choice([0.3, 0.45, 0.6, 0.8, 0.9, 0.9]) / 255), 0, 0.95)

@@ -15,7 +15,7 @@ SAN = re.compile(r"([KQRBN]?)([a-h]?[1-8]?)(x?)([a-h])([1-8])(?:=([QRBN]))?")
 FILES = "abcdefgh"
 # Scripts with shapes of their own need more than an equal share of the drawn cells.
 SHARES = {"en": 34, "de": 4, "es": 4, "ru": 5, "el": 8, "bg": 2, "fan": 4, "ar": 4, "he": 6}
-SHARES |= {"ja": 2, "ko": 2, "zh": 3, "pl": 3, "tr": 2, "eo": 2, "lt": 2}
+SHARES |= {"ja": 3, "ko": 3, "zh": 3, "pl": 3, "tr": 2, "eo": 2, "lt": 2}
 RESULTS = ["1-0", "0-1", "½-½", "1-0", "0-1", "1:0", "0:1", "½", "1/2", "1/2-1/2", "½:½", "0.5-0.5"]
 WORDS = ["resigns", "Resign", "draw", "Draw", "remis", "Remis", "Ab.", "mate", "Matt", "Mattum", "1", "0"]
 

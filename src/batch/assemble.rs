@@ -8,7 +8,7 @@ use super::group::{Group, Leaf, group};
 use super::{Event, Listener};
 use crate::error::{Error, Result, guarded};
 use crate::game::tags::Tags;
-use crate::pairings::matching;
+use crate::pairings::{Header, matching};
 use crate::workspace::{
     Content, Found, Game, Grouping, Index, Input, PageId, Shelf, Skip, Totals, Workspace,
 };
@@ -71,7 +71,7 @@ fn kept<'a>(workspace: &Workspace, index: &Index, leaves: &mut Vec<Leaf<'a>>) ->
 /// Each group's language and tags. A file's own tags overrule `--tag`, and that the pairings.
 fn describe(workspace: &Workspace, index: &Index, groups: &[Group]) -> Result<Vec<Found>> {
     let mut found = Vec::new();
-    let mut by_pairings: BTreeMap<String, Vec<(usize, Vec<String>)>> = BTreeMap::new();
+    let mut by_pairings: BTreeMap<String, Vec<(usize, Vec<Header>)>> = BTreeMap::new();
     for (place, group) in groups.iter().enumerate() {
         let leaves = || group.sheets.iter().flatten();
         let settings: Vec<_> =
@@ -83,8 +83,8 @@ fn describe(workspace: &Workspace, index: &Index, groups: &[Group]) -> Result<Ve
             group.kept.as_ref().map(|id| workspace.game(id)).transpose()?.map(|game| game.state.tags);
         let names = |tags: &Tags| Some(format!("{} {}", tags.known("White")?, tags.known("Black")?));
         let words = match person.as_ref().and_then(names).or_else(|| names(&tags)) {
-            Some(names) => names.split([' ', ',', '-']).map(str::to_owned).collect(),
-            None => leaves().flat_map(|leaf| leaf.header.clone()).collect(),
+            Some(names) => vec![Header::typed(&names)],
+            None => leaves().map(|leaf| leaf.header.clone()).collect(),
         };
         if let Some(name) = pairings.clone().filter(|_| group.kept.is_some() || leaves().any(Leaf::may_open))
         {

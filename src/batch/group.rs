@@ -6,6 +6,7 @@ use std::path::Path;
 use super::{copies, sequels};
 use crate::decode::likeness::{self, Trail};
 use crate::error::Result;
+use crate::pairings::Header;
 use crate::record::looks_like_move;
 use crate::workspace::{Content, Grouping, Input, PageId, StoredPage, Workspace};
 
@@ -25,7 +26,7 @@ pub struct Leaf<'a> {
     pub trail: Trail,
     /// Whether the moves reach the last row, and so may go on.
     pub is_full: bool,
-    pub header: Vec<String>,
+    pub header: Header,
 }
 
 impl<'a> Leaf<'a> {
@@ -40,7 +41,7 @@ impl<'a> Leaf<'a> {
             opening: if let Content::Moves(score) = page.content { score } else { f32::MIN },
             trail: likeness::trail(&[&page.record]),
             is_full: cells.iter().rev().take(4).any(|cell| looks_like_move(&cell.evidence, 0.0)),
-            header: page.record.header.iter().map(|word| word.evidence.text()).collect(),
+            header: Header::read(page.record.header.iter().map(|word| &word.evidence)),
             id,
             input,
             place,

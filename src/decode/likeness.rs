@@ -8,6 +8,14 @@ use crate::record::Record;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Target(u8);
 
+impl Target {
+    /// One misread shape leaves the file or the rank.
+    fn is_half_like(self, other: Self) -> bool {
+        self == other
+            || (self.0.max(other.0) < 64 && (self.0 % 8 == other.0 % 8 || self.0 / 8 == other.0 / 8))
+    }
+}
+
 const CASTLING: Target = Target(64);
 /// How many cells apart the same move may be on two sheets.
 const DRIFT: usize = 12;
@@ -81,7 +89,8 @@ pub fn likeness(a: &Trail, b: &Trail) -> Likeness {
                     row[j],
                     match (a[i - 1], b[j - 1]) {
                         (Some(x), Some(y)) if x.target == y.target => (score + 1.0, shared + 1),
-                        (Some(_), Some(_)) => (score - 0.35, shared),
+                        (Some(x), Some(y)) if x.target.is_half_like(y.target) => (score + 0.15, shared),
+                        (Some(_), Some(_)) => (score - 0.4, shared),
                         _ => (score - 0.05, shared),
                     },
                 );
@@ -95,7 +104,7 @@ pub fn likeness(a: &Trail, b: &Trail) -> Likeness {
     let ((_, shared), i, j) = best;
     let legible = |rest: &[Option<Seen>]| rest.iter().flatten().count();
     let differ = |(x, y): &(&Option<Seen>, &Option<Seen>)| {
-        x.zip(**y).is_some_and(|(x, y)| x.is_clear && y.is_clear && x.target != y.target)
+        x.zip(**y).is_some_and(|(x, y)| x.is_clear && y.is_clear && !x.target.is_half_like(y.target))
     };
     let clearly_parted = a[i..].iter().zip(&b[j..]).filter(differ).count();
     Likeness {

@@ -100,6 +100,13 @@ impl Evidence {
         shapes
     }
 
+    /// For each of [`Self::best_shapes`], that shape and the others that it may be.
+    pub fn choices(&self) -> Vec<Vec<Shape>> {
+        let runs = self.0.chunk_by(|a, b| a.best() == b.best()).filter(|run| run[0].best() != BLANK);
+        runs.map(|run| run[0].log_chances().filter(|(_, log)| *log > -4.5).map(|(shape, _)| shape).collect())
+            .collect()
+    }
+
     /// The frames up to the end of so many of [`Self::best_shapes`].
     pub fn first_shapes(&self, count: usize) -> Self {
         let (mut seen, mut previous) = (0, BLANK);
@@ -141,7 +148,8 @@ impl Evidence {
 
     /// The probability of [`Self::text`].
     pub fn sureness(&self) -> f32 {
-        self.chance_of(&self.best_shapes()) as f32
+        // Stored probabilities are rounded, so a sum of them can pass 1.
+        (self.chance_of(&self.best_shapes()) as f32).min(1.0)
     }
 }
 

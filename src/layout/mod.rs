@@ -161,9 +161,8 @@ fn loose(spot: &Spot, view: View) -> Area {
 }
 
 fn arrange(page: &Page, look: &Look) -> Layout {
-    let in_order =
-        |spots: &[Spot]| lines::reading_order(spots).iter().map(|spot| loose(spot, look.view)).collect();
-    let mut layout = Layout { words: in_order(&look.words), ..Layout::default() };
+    let words = lines::words(&look.words).iter().map(|spot| loose(spot, look.view)).collect();
+    let mut layout = Layout { words, ..Layout::default() };
     if look.mean(|spot| spot.running) > 0.5 {
         layout.running = running::lines(page, look);
         return layout;

@@ -4,10 +4,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use unicode_normalization::UnicodeNormalization;
-use unicode_normalization::char::is_combining_mark;
+use rayon::prelude::*;
 
-use crate::evidence::alphabet::{Shape, shapes};
+use super::header::{Header, plain};
 use crate::game::tags::Tags;
 
 /// A row is taken if it scores this much, and leads every other free row by `LEAD`.
@@ -21,29 +20,6 @@ pub struct Match {
     pub row: Option<usize>,
     /// The rows that fit best, the best first.
     pub offers: Vec<usize>,
-}
-
-/// Letters as the reader could give them: no case, no accents, and one for each set of look-alikes.
-fn plain(word: &str) -> Vec<char> {
-    let bare: String = word.nfd().filter(|&c| !is_combining_mark(c)).collect();
-    let seen: String = shapes(&bare).into_iter().map(Shape::text).collect();
-    let letter = |c: char| match c {
-        '1' | 'l' => 'i',
-        '5' => 's',
-        '9' | 'q' => 'g',
-        'v' => 'u',
-        _ => c,
-    };
-    seen.to_lowercase().chars().filter(|c| c.is_alphanumeric()).map(letter).collect()
-}
-
-/// What it says for a name that `word` is on the sheet.
-fn evidence(name: &Vec<char>, word: &Vec<char>) -> f32 {
-    if name.len().abs_diff(word.len()) * 2 > name.len() {
-        return 0.0;
-    }
-    let wrong = strsim::generic_levenshtein(name, word) as f32;
-    (1.5 * name.len().max(word.len()) as f32 - 2.7 * wrong - 1.5).clamp(0.0, 8.0)
 }
 
 struct Row {
@@ -83,27 +59,16 @@ impl Pairings {
         Self { names, rows }
     }
 
-    /// The best rows for a header's words, with their scores.
-    fn ranked(&self, words: &[String]) -> Vec<(usize, f32)> {
-        // The finder can take two names for one word, or cut one in two.
-        let mut plains: Vec<Vec<char>> = words.iter().map(|word| plain(word)).collect();
-        plains.extend(words.windows(2).map(|pair| plain(&pair.concat())));
-        let best = |name: &Vec<char>| plains.iter().map(|word| evidence(name, word)).fold(0.0, f32::max);
-        let seen: Vec<f32> = self.names.iter().map(best).collect();
-        let player = |names: &Vec<usize>| {
-            let joined = |order: &mut dyn Iterator<Item = &usize>| {
-                best(&order.flat_map(|&n| self.names[n].clone()).collect())
-            };
-            let apart: f32 = names.iter().map(|&name| seen[name]).sum();
-            let is_worth_joining = self.rows.len() < 1000 && names.len() == 2;
-            if is_worth_joining {
-                apart.max(joined(&mut names.iter())).max(joined(&mut names.iter().rev()))
-            } else {
-                apart
-            }
+    /// The best rows for a game's headers, with their scores.
+    fn ranked(&self, headers: &[Header]) -> Vec<(usize, f32)> {
+        let seen = |name: &Vec<char>| {
+            let scores = || headers.iter().map(|header| header.shows(name));
+            (scores().fold(0.0, f32::max) + scores().sum::<f32>()) / 2.0
         };
-        let number = |number: &String| match words.iter().any(|word| word.trim_start_matches('0') == number) {
-            true => 1.0 + 0.75 * number.len() as f32,
+        let seen: Vec<f32> = self.names.iter().map(seen).collect();
+        let player = |names: &Vec<usize>| names.iter().map(|&name| seen[name]).sum::<f32>();
+        let number = |number: &String| match headers.iter().any(|header| header.has_number(number)) {
+            true => 1.5 + number.len() as f32,
             false => 0.0,
         };
         let score = |row: &Row| {
@@ -120,11 +85,10 @@ impl Pairings {
     }
 }
 
-/// A match for each header, which is a list of words. No row is given twice.
-pub fn assign(headers: &[Vec<String>], rows: &[Tags]) -> Vec<Match> {
-    use rayon::prelude::*;
+/// A match for each game, given by the headers of its pages. No row is given twice.
+pub fn assign(games: &[Vec<Header>], rows: &[Tags]) -> Vec<Match> {
     let pairings = Pairings::new(rows);
-    let ranked: Vec<Vec<(usize, f32)>> = headers.par_iter().map(|words| pairings.ranked(words)).collect();
+    let ranked: Vec<Vec<(usize, f32)>> = games.par_iter().map(|headers| pairings.ranked(headers)).collect();
     let offers = |ranked: &Vec<(usize, f32)>| ranked.iter().take(OFFERED).map(|(row, _)| *row).collect();
     let mut matches: Vec<Match> =
         ranked.iter().map(|ranked| Match { row: None, offers: offers(ranked) }).collect();
@@ -158,11 +122,13 @@ pub fn assign(headers: &[Vec<String>], rows: &[Tags]) -> Vec<Match> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::record::Record;
 
     fn rows_of(headers: &[&str]) -> Vec<Option<usize>> {
         let rows = "Board;White;Black\n1;Müller, Anna;Okafor, Ben\n2;Silva, Rui;Chen, Mei\n3;Miller, Anne;Novak, Ivo";
-        let headers: Vec<Vec<String>> =
-            headers.iter().map(|words| words.split(' ').map(str::to_owned).collect()).collect();
+        let read =
+            |words: &&str| vec![Header::read(Record::of_text(words).cells.iter().map(|word| &word.evidence))];
+        let headers: Vec<Vec<Header>> = headers.iter().map(read).collect();
         assign(&headers, &crate::pairings::parse(rows).unwrap()).into_iter().map(|found| found.row).collect()
     }
 

@@ -2,10 +2,12 @@
 
 mod by_file;
 mod columns;
+mod header;
 pub mod matching;
 mod table;
 
 pub use by_file::TagsByFile;
+pub use header::Header;
 
 use crate::error::{Error, Result};
 use crate::game::tags::Tags;
