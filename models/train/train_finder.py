@@ -87,7 +87,7 @@ def losses(network: nn.Module, batch: list[tuple[Plane, Plane, Plane]]) -> Tenso
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--steps", type=int, default=10_000)
+    parser.add_argument("--steps", type=int, default=8_000)
     network, steps = Finder(), parser.parse_args().steps
     pool: list[Sheet] = []
     real = pickle.loads(REAL_PAGES.read_bytes()) if REAL_PAGES.exists() else []

@@ -3,9 +3,11 @@
 
 use super::legibility;
 use crate::error::Result;
+use crate::evidence::Evidence;
 use crate::geometry::Quad;
 use crate::layout::Row;
 use crate::recognize::Reader;
+use crate::record::looks_like_move;
 
 /// Rows that are read to judge a column.
 const ROWS: usize = 4;
@@ -37,9 +39,11 @@ pub fn settled(reader: &Reader, blocks: &[Vec<Row>]) -> Result<Vec<Vec<Row>>> {
             .into_iter()
             .filter(|[a, b]| a + b > LEAST && own < 0.5 * ROWS as f32)
         {
-            let found =
-                legibility(reader, &cells.iter().map(|cell| widened(cell, growth)).collect::<Vec<_>>())?;
-            best = if found > best.0 { (found, Some(growth)) } else { best };
+            let wider: Vec<Quad> = cells.iter().map(|cell| widened(cell, growth)).collect();
+            // Numbers can pass for pawn moves, but not for anything longer.
+            let is_long = |cell: &&Evidence| cell.best_shapes().len() > 2 && looks_like_move(cell, 0.5);
+            let (found, long) = (legibility(reader, &wider)?, reader.read(&wider)?.iter().filter(is_long).count());
+            best = if found > best.0 && long > 0 { (found, Some(growth)) } else { best };
         }
         match best.1 {
             Some(growth) => blocks[column / 2].iter_mut().map(|row| &mut row[column % 2]).for_each(|area| {
