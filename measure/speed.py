@@ -43,8 +43,13 @@ def single_pages(pages: list[Path], scratch: Path) -> None:
     for name, costs in (("scoresheet", ours), ("tesseract", theirs)):
         times, peak = [one.seconds for one in costs], max(one.megabytes for one in costs)
         print(f"{name}: median {statistics.median(times):.2f} s, slowest {max(times):.2f} s, peak {peak:.0f} MB")
-    print(f"median ratio on a page: {statistics.median(a.seconds / b.seconds for a, b in zip(ours, theirs, strict=True)):.2f}")
-    print("median by stage:", ", ".join(f"{name} {1000 * statistics.median(times):.0f} ms" for name, times in stages.items()))
+    print(
+        f"median ratio on a page: {statistics.median(a.seconds / b.seconds for a, b in zip(ours, theirs, strict=True)):.2f}"
+    )
+    print(
+        "median by stage:",
+        ", ".join(f"{name} {1000 * statistics.median(times):.0f} ms" for name, times in stages.items()),
+    )
     for megapixels, size in ((12, (3000, 4000)), (48, (6000, 8000))):
         Image.open(pages[-1]).convert("RGB").resize(size).save(scratch / "large.jpg", quality=90)
         large = cost(BINARY, "read", "-q", scratch / "large.jpg")
@@ -56,7 +61,9 @@ def batch(pages: list[Path], count: int, jobs: int) -> float:
     with tempfile.TemporaryDirectory() as scratch:
         Path(scratch, "in").mkdir()
         for number in range(count):
-            Path(scratch, f"in/{number}.jpg").write_bytes(pages[number % len(pages)].read_bytes() + str(number).encode())
+            Path(scratch, f"in/{number}.jpg").write_bytes(
+                pages[number % len(pages)].read_bytes() + str(number).encode()
+            )
         run = cost(BINARY, "batch", "-q", f"{scratch}/in", "-o", f"{scratch}/out", "--jobs", str(jobs))
     print(f"batch of {count} pages, {jobs} jobs: {count / run.seconds:.2f} pages a second, peak {run.megabytes:.0f} MB")
     return count / run.seconds

@@ -43,14 +43,3 @@ pub fn report_times() {
         eprintln!("time {stage} {}", time.as_secs_f32());
     }
 }
-
-/// TUNING ONLY
-#[macro_export]
-macro_rules! tune {
-    ($name:literal, $value:expr) => {{
-        static V: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| {
-            std::env::var($name).ok().and_then(|v| v.parse().ok()).unwrap_or($value)
-        });
-        *V
-    }};
-}

@@ -125,19 +125,6 @@ fn scan_files(files: &[PathBuf]) -> Result<Vec<Scanned>> {
     scan::prepare();
     let mut pages = Vec::new();
     for file in files {
-        // TUNING ONLY {
-        if let Ok(dir) = std::env::var("CACHE") {
-            let c = Path::new(&dir).join(file.to_string_lossy().replace('/', "_"));
-            let record =
-                std::fs::read(&c).map(|b| serde_json::from_slice(&b).unwrap()).unwrap_or_else(|_| {
-                    let r = scan::scan(&Document::open(file).unwrap().page(0).unwrap(), None).unwrap();
-                    std::fs::write(&c, serde_json::to_vec(&r).unwrap()).unwrap();
-                    r
-                });
-            pages.push(Scanned { file: file.clone(), index: 0, record });
-            continue;
-        }
-        // } TUNING ONLY
         let document = Document::open(file)?;
         if pages.len() + document.pages() > limits::SHEET_PAGES {
             let cause = format!(

@@ -37,9 +37,16 @@ def texture(rng: Random, source: NDArray[np.floating], shape: tuple[int, ...]) -
 def _content(rng: Random, habits: Habits) -> Writing:
     kind = rng.random()
     if kind < 0.025:
-        number, move = f"{rng.randint(1, rng.choice([9, 30, 70]))}{rng.choice('....)')}", habits.spell(spelling.any_move(rng))
+        number, move = (
+            f"{rng.randint(1, rng.choice([9, 30, 70]))}{rng.choice('....)')}",
+            habits.spell(spelling.any_move(rng)),
+        )
         # A move number is read when it stands alone, and passed over before a move.
-        return Writing(number, number) if kind < 0.015 else Writing(number + rng.choice(["", " "]) + move.drawn, move.label)
+        return (
+            Writing(number, number)
+            if kind < 0.015
+            else Writing(number + rng.choice(["", " "]) + move.drawn, move.label)
+        )
     if kind < 0.9:
         return habits.spell(spelling.any_move(rng))
     if kind < 0.95:
@@ -155,7 +162,9 @@ def strip(rng: Random, empties: Picture | None = None, held_out: bool = False) -
         if inside:
             labels.append(writing.label)
             close = (tight or header) and strokes
-            spans.append((x - rng.uniform(2, 24), x + length * across + rng.uniform(2, 24)) if close else (left, left + width))
+            spans.append(
+                (x - rng.uniform(2, 24), x + length * across + rng.uniform(2, 24)) if close else (left, left + width)
+            )
     pressure = 1 + texture(rng, CLOUDS, layer.shape) * rng.uniform(0, 0.25)
     pressure += texture(rng, GRAIN, layer.shape) * rng.choice([0.03, 0.1, 0.3])
     cover = 1 - np.clip(layer * pressure * (rng.choice([0.3, 0.45, 0.6, 0.8, 0.9, 0.9]) / 255), 0, 0.95)

@@ -11,7 +11,13 @@ use shakmaty::{File, Rank, Square};
 use crate::evidence::alphabet::{BLANK, Shape, shapes};
 use crate::evidence::{Evidence, FRAMES};
 use crate::notation::Language;
-use crate::tune;
+
+/// The reader is surer than it should be on a stranger's hand. Fitted on the `dev` sheets.
+const TEMPERATURE: f32 = 1.6;
+/// The chances that the reader saw a shape that is not there, missed one, or took it for any other.
+const INVENTED: f32 = 0.004;
+const MISSED: f32 = 0.00003;
+const MISTAKEN: f32 = 0.0002;
 
 /// A number for each frame, and one for the end.
 pub type Track = [f32; FRAMES + 1];
@@ -146,7 +152,7 @@ impl Ink {
         let signs = [shapes("x:"), shapes("+#")];
         for (at, frame) in evidence.frames().iter().enumerate() {
             let mut chances: Vec<_> =
-                frame.log_chances().map(|(shape, log)| (shape, (log / tune!("TEMP", 1.15)).exp())).collect();
+                frame.log_chances().map(|(shape, log)| (shape, (log / TEMPERATURE).exp())).collect();
             let total: f32 = chances.iter().map(|(_, chance)| chance).sum();
             chances.iter_mut().for_each(|(_, chance)| *chance /= total);
             let share = |of: &[Shape]| {
@@ -163,8 +169,8 @@ impl Ink {
             // A shape that lasts several frames is one shape, and pays for being misread only once.
             let goes_on = top.0 == previous && top.0 != BLANK;
             previous = top.0;
-            ink.blank[at] = (blank + (1.0 - blank) * if goes_on { 0.3 } else { tune!("INS", 0.004) }) / top.1;
-            ink.floor[at] = (tune!("DEL", 0.00003) + (1.0 - blank) * tune!("SUB", 0.0002)) / top.1;
+            ink.blank[at] = (blank + (1.0 - blank) * if goes_on { 0.3 } else { INVENTED }) / top.1;
+            ink.floor[at] = (MISSED + (1.0 - blank) * MISTAKEN) / top.1;
             let counted = chances.iter().flat_map(|&(shape, chance)| {
                 let own = quirks
                     .iter()

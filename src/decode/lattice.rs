@@ -2,8 +2,6 @@
 
 use shakmaty::Move;
 
-use crate::tune;
-
 #[derive(Debug, Clone, Copy)]
 pub struct Edge {
     /// Lines of the layer before, and of this one.
@@ -32,6 +30,14 @@ pub struct Odds {
     pub moves: Vec<(Move, f32)>,
     /// The probability that the game goes on to this ply at all.
     pub reached: f32,
+    /// The probability that the best game's move is played from its cells, but a row earlier or later.
+    pub shifted: f32,
+}
+
+impl Odds {
+    pub fn of(&self, played: Move) -> f32 {
+        self.moves.iter().find(|(known, _)| *known == played).map_or(0.0, |found| found.1)
+    }
 }
 
 fn add(sum: &mut f32, term: f32) {
@@ -60,33 +66,43 @@ impl Lattice {
         (score, path)
     }
 
-    /// Sums over all games, forward and backward. Scores are flattened, which calibrates them.
+    /// Sums over all games, forward and backward.
     pub fn odds(&self) -> Vec<Odds> {
-        let sharpness = tune!("SHARP", 0.8);
         let mut forward = vec![vec![0.0]];
         for layer in &self.0[1..] {
             let (before, mut sums) =
                 (&forward[forward.len() - 1], vec![f32::NEG_INFINITY; layer.scores.len()]);
             for edge in &layer.edges {
-                add(&mut sums[edge.to as usize], before[edge.from as usize] + sharpness * edge.weight);
+                add(&mut sums[edge.to as usize], before[edge.from as usize] + edge.weight);
             }
             forward.push(sums);
         }
-        let mut backward: Vec<Vec<f32>> =
-            self.0.iter().map(|layer| layer.ends.iter().map(|end| sharpness * end).collect()).collect();
+        let mut backward: Vec<Vec<f32>> = self.0.iter().map(|layer| layer.ends.clone()).collect();
         for (ply, layer) in self.0.iter().enumerate().skip(1).rev() {
             for edge in &layer.edges {
                 let after = backward[ply][edge.to as usize];
-                add(&mut backward[ply - 1][edge.from as usize], after + sharpness * edge.weight);
+                add(&mut backward[ply - 1][edge.from as usize], after + edge.weight);
             }
         }
+        let through = |ply: usize, edge: &Edge| {
+            (forward[ply - 1][edge.from as usize] + edge.weight + backward[ply][edge.to as usize]
+                - backward[0][0])
+                .exp()
+        };
+        let path = self.best().1;
         let odds = |(ply, layer): (usize, &Layer)| {
+            let is_best = |edge: &&Edge| {
+                path.get(ply - 1).is_some_and(|best| {
+                    (best.played, best.cells) == (edge.played, edge.cells) && best.cells != [None; 2]
+                })
+            };
+            let rows =
+                [ply.wrapping_sub(2), ply + 2].into_iter().filter(|row| (1..self.0.len()).contains(row));
+            let shifted = rows
+                .flat_map(|row| self.0[row].edges.iter().filter(is_best).map(move |edge| through(row, edge)));
             let mut moves: Vec<(Move, f32)> = Vec::new();
             for edge in &layer.edges {
-                let through = forward[ply - 1][edge.from as usize]
-                    + sharpness * edge.weight
-                    + backward[ply][edge.to as usize];
-                let chance = (through - backward[0][0]).exp();
+                let chance = through(ply, edge);
                 if chance > 1e-9 {
                     match moves.iter_mut().find(|(known, _)| *known == edge.played) {
                         Some((_, sum)) => *sum += chance,
@@ -95,7 +111,7 @@ impl Lattice {
                 }
             }
             moves.sort_by(|a, b| b.1.total_cmp(&a.1));
-            Odds { reached: moves.iter().map(|(_, chance)| chance).sum(), moves }
+            Odds { reached: moves.iter().map(|(_, chance)| chance).sum(), shifted: shifted.sum(), moves }
         };
         self.0.iter().enumerate().skip(1).map(odds).collect()
     }

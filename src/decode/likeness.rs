@@ -130,3 +130,25 @@ pub fn are_different_games(a: &Trail, b: &Trail) -> bool {
     let Likeness { shared, share, parted, .. } = likeness(a, b);
     parted >= 8.max(shared / 4) || (share < 0.5 && parted >= 3 && parted > shared)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::decode::tests::GAME;
+
+    fn is_one_game(a: &str, b: &str) -> bool {
+        likeness(&trail(&[&Record::of_text(a)]), &trail(&[&Record::of_text(b)])).is_one_game()
+    }
+
+    #[test]
+    fn copies_may_differ_in_letters_slips_and_length() {
+        assert!(is_one_game(GAME, &GAME.replace('N', "S").replace("Qb3 Qe7 ", "").replace('8', "3")));
+        assert!(is_one_game(GAME, GAME.split(" Rd1").next().unwrap()));
+    }
+
+    #[test]
+    fn a_long_shared_opening_is_not_enough() {
+        let opening = GAME.split(" Rxd7").next().unwrap();
+        assert!(!is_one_game(GAME, &format!("{opening} Kb1 h6 Bh4 g5 Bg3")));
+    }
+}

@@ -1,7 +1,7 @@
 //! Stage four: the most plausible legal game for the evidence. It knows nothing of pixels.
 //!
 //! A quick search finds most of the game and shows the writer's habits. A second one uses those,
-//! and is wide only if the first met trouble.
+//! and is wide only near the plies where the first met trouble.
 
 mod beam;
 mod detect;
@@ -35,11 +35,17 @@ use crate::game::{Fix, Ply};
 use crate::notation::Language;
 use crate::reading::Reading;
 use crate::record::Record;
-use crate::{levers, limits, tune};
+use crate::{levers, limits};
 
 const QUICK: Effort = Effort { width: 32, margin: 9.0, variety: 0, reach: 13.0 };
+const CAREFUL: Effort = Effort { width: 32, margin: 10.0, variety: 1, reach: 13.0 };
+const WIDE: Effort = Effort { width: 160, margin: 14.0, variety: 2, reach: 21.0 };
 /// For fixes that no likely game meets.
 const UTMOST: Effort = Effort { width: 600, margin: 25.0, variety: 6, reach: 40.0 };
+
+/// The plies around trouble in which the search is wide. Its cause mostly lies well before it.
+const WIDE_BEFORE: usize = 24;
+const WIDE_AFTER: usize = 4;
 
 /// One player's sheet.
 #[derive(Clone, Default)]
@@ -140,22 +146,10 @@ pub fn decode(request: &Request) -> Result<Reading> {
         (first.steps.len(), steps::troubles(&first.steps, &inked, request.fixes))
     });
     let troubles = if levers::uses("wide") { troubles } else { Vec::new() };
-    let wide = Effort {
-        width: tune!("W", 150.0) as usize,
-        margin: tune!("MARGIN", 14.0),
-        variety: tune!("V", 2.0) as usize,
-        reach: tune!("REACH", 20.0),
-    };
-    let careful = Effort {
-        width: tune!("CW", 48.0) as usize,
-        margin: tune!("CM", 11.0),
-        variety: tune!("CV", 1.0) as usize,
-        reach: tune!("CR", 14.0),
-    };
     let effort = |Ply(ply)| {
         let ply = ply.min(length);
-        let near = ply.saturating_sub(tune!("AFTER", 4.0) as usize)..=ply + tune!("BEFORE", 24.0) as usize;
-        if troubles.iter().any(|trouble| near.contains(trouble)) { wide } else { careful }
+        let near = ply.saturating_sub(WIDE_AFTER)..=ply + WIDE_BEFORE;
+        if troubles.iter().any(|trouble| near.contains(trouble)) { WIDE } else { CAREFUL }
     };
     let outcome =
         search(request, &inked, &letters, effort).or_else(|_| search(request, &inked, &letters, |_| UTMOST));

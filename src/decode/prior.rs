@@ -15,6 +15,9 @@ pub const FEATURES: usize = 16;
 /// The opening book reaches this far.
 pub const BOOK_MOVES: u32 = 10;
 
+/// The share of moves that are taken to be played at random. The model learned from adults' games.
+const WHIM: f32 = 0.05;
+
 /// The weights, then the sorted keys of the book's positions, as little-endian `u32`.
 static STORED: &[u8] = include_bytes!("../../models/prior.bin");
 static BOOK: LazyLock<Vec<u32>> =
@@ -211,7 +214,7 @@ pub struct Choice {
     pub log_prior: f32,
 }
 
-/// Every legal move. `trust` below 1 flattens the odds: the model learned from adults' games.
+/// Every legal move. A `trust` of 1 gives the odds as they were fitted, and 0 makes them even.
 pub fn choices(position: &Chess, recent: Recent, trust: f32, choices: &mut Vec<Choice>) {
     let situation = Situation::new(position, recent, &BOOK);
     choices.clear();
@@ -221,10 +224,9 @@ pub fn choices(position: &Chess, recent: Recent, trust: f32, choices: &mut Vec<C
         Choice { played, check, log_prior: sum as f32 * (trust / STEPS) }
     }));
     choices.iter_mut().for_each(|choice| choice.log_prior = choice.log_prior.exp());
-    let whim = crate::tune!("WHIM", 0.05);
     let (scale, least) = (
-        (1.0 - whim) / choices.iter().map(|choice| choice.log_prior).sum::<f32>(),
-        whim / choices.len() as f32,
+        (1.0 - WHIM) / choices.iter().map(|choice| choice.log_prior).sum::<f32>(),
+        WHIM / choices.len() as f32,
     );
     choices.iter_mut().for_each(|choice| choice.log_prior = (choice.log_prior * scale + least).ln());
 }

@@ -1,17 +1,20 @@
 //! Turns the best game into a reading: confidences, departures from the ink, result and warnings.
 
+use shakmaty::Chess;
 use shakmaty::san::SanPlus;
-use shakmaty::{Chess, Position};
 
 use super::lattice::Odds;
 use super::sheet::Inked;
 use super::steps::{DEPARTS, Step, end_on};
 use super::{Outcome, Request, ending};
 use crate::game::tags::{self, Tags};
-use crate::game::{Ply, Side, nag_of};
+use crate::game::{Ply, nag_of};
 use crate::notation::Language;
 use crate::reading::{Alternative, Cell, Move, Reading};
-use crate::tune;
+use crate::record::looks_like_move;
+
+/// A move is flagged below this confidence.
+const DOUBTFUL: f32 = 0.88;
 
 const ALTERNATIVES: usize = 5;
 /// Characters that are kept of a cell that is no move, so that it fits a line of PGN.
@@ -38,27 +41,23 @@ fn rounded(chance: f32) -> f32 {
 }
 
 /// The search's posterior assumes that the true game is among those it kept. Near a move that
-/// departs from the ink that is less sure, most of all for the move itself.
-fn confidence(ply: usize, steps: &[Step], odds: &Odds) -> f32 {
+/// departs from the ink that is less sure, most of all for the move itself. The weights were
+/// fitted on the `dev` sheets.
+fn confidence(ply: usize, steps: &[Step], odds: &[Odds]) -> f32 {
     let step = &steps[ply];
-    let posterior = odds.moves.iter().find(|(played, _)| *played == step.played).map_or(0.0, |found| found.1);
+    // Doubt about a move's number belongs to the ply where it arises, and not to all after it.
+    let inherited = ply.checked_sub(1).map_or(0.0, |before| odds[before].shifted.min(odds[ply].shifted));
+    let posterior = (odds[ply].of(step.played) + inherited).min(1.0);
     let near = &steps[ply.saturating_sub(4)..(ply + 7).min(steps.len())];
     let trouble = near.iter().filter(|step| step.fit() < DEPARTS).count() as f32 / near.len() as f32;
-    let strain = 1.0 / (1.0 + step.fit() / tune!("STRAIN", 0.01));
-    posterior.min(1.0)
-        * (1.0
-            - 0.001
-            - strain * (tune!("C1", 0.1) + tune!("C2", 0.9) * trouble)
-            - tune!("C3", 0.5) * trouble * trouble)
-            .max(0.05)
+    let strain = 1.0 / (1.0 + step.fit() / DEPARTS);
+    posterior * (0.999 - strain * (0.1 + 0.6 * trouble) - 0.2 * trouble * trouble)
 }
 
 fn alternatives(step: &Step, odds: &Odds, left: f32) -> Vec<Alternative> {
-    let posterior =
-        |played| odds.moves.iter().find(|(known, _)| *known == played).map_or(0.0, |found| found.1);
     let others = step.rivals.iter().filter(|(played, _)| *played != step.played);
     let mut others: Vec<_> =
-        others.map(|&(played, local)| (played, posterior(played) + 0.02 * local)).collect();
+        others.map(|&(played, local)| (played, odds.of(played) + 0.02 * local)).collect();
     others.sort_by(|a, b| b.1.total_cmp(&a.1));
     let total: f32 = others.iter().map(|(_, weight)| weight).sum();
     let scale = (left / total.max(1e-9)).min(2.0);
@@ -102,28 +101,12 @@ fn sign(step: &Step, inked: &[Inked]) -> Option<String> {
     })
 }
 
-/// The result, and a warning if the board contradicts it.
-fn result(request: &Request, inked: &[Inked], steps: &[Step]) -> (&'static str, Option<String>) {
-    let in_grid = inked.iter().enumerate().filter_map(|(sheet, cells)| {
-        let rest = cells.0[end_on(steps, sheet)..].iter();
-        ending::written(
-            &rest.map(|(entry, _)| (entry.evidence, entry.side == Some(Side::White))).collect::<Vec<_>>(),
-        )
-    });
-    let in_header = header(request, inked.len()).filter_map(|word| ending::result_in(word, 0.7));
-    let written = ending::agreed(in_grid.chain(in_header));
-    let last = steps.last().and_then(|step| step.before.clone().play(step.played).ok());
-    match (written, last.as_ref().and_then(ending::implied)) {
-        (Some(written), Some(implied)) if written != implied => {
-            (written, Some(format!("the sheet says {written}, but the last position means {implied}")))
-        }
-        (written, implied) => (written.or(implied).unwrap_or("*"), None),
-    }
-}
-
-fn header<'a>(request: &'a Request, sheets: usize) -> impl Iterator<Item = &'a crate::evidence::Evidence> {
-    let first_pages = request.sheets.iter().take(sheets).filter_map(|source| source.pages.first());
-    first_pages.flat_map(|page| &page.header).map(|word| &word.evidence)
+/// The text of the cells after the game, if they seem to hold more moves.
+fn unread(cells: &Inked, from: usize) -> Vec<String> {
+    let rest = || cells.0[from..].iter().map(|(entry, _)| entry.evidence);
+    let goes_on = cells.moves_from(from) > 0.9 && rest().any(|cell| looks_like_move(cell, 0.0));
+    let texts = rest().map(|cell| cell.text().chars().take(LONGEST_WORD).collect::<String>());
+    texts.filter(|text| goes_on && !text.is_empty()).collect()
 }
 
 pub fn reading(
@@ -142,17 +125,17 @@ pub fn reading(
         .collect();
     let is_fixed = |ply: usize| request.fixes.iter().any(|fix| fix.ply.0 == ply);
     let mut moves: Vec<Move> = Vec::new();
-    for (ply, (step, odds)) in steps.iter().zip(&odds).enumerate() {
+    for (ply, step) in steps.iter().enumerate() {
         let san = san(&step.before, step.played);
-        let confidence = if is_fixed(ply) { 1.0 } else { confidence(ply, steps, odds) };
+        let confidence = if is_fixed(ply) { 1.0 } else { confidence(ply, steps, &odds) };
         let place =
             |sheet: usize| Some(sheet * sheets[0].len() + inked[sheet].0[step.cells[sheet]?.0].0.index);
         moves.push(Move {
             number: Ply(ply).number(),
             side: Ply(ply).side(),
             confidence: rounded(confidence),
-            doubtful: confidence < tune!("DOUBT", 0.9),
-            alternatives: alternatives(step, odds, 1.0 - confidence),
+            doubtful: confidence < DOUBTFUL,
+            alternatives: alternatives(step, &odds[ply], 1.0 - confidence),
             cells: (0..inked.len()).filter_map(place).collect(),
             note: note(ply, steps, inked, &san),
             sign: sign(step, inked),
@@ -165,13 +148,7 @@ pub fn reading(
     let fullest = usize::from(left_over(1) > left_over(0));
     let mut unread = Vec::new();
     if !is_fixed(steps.len()) {
-        if left_over(fullest) > 0.9 {
-            let rest = inked[fullest].0[end_on(steps, fullest)..].iter();
-            unread = rest
-                .map(|(entry, _)| entry.evidence.text().chars().take(LONGEST_WORD).collect::<String>())
-                .filter(|text| !text.is_empty())
-                .collect();
-        }
+        unread = self::unread(&inked[fullest], end_on(steps, fullest));
         if steps.is_empty() {
             warnings = vec![NO_GAME.to_owned()];
         } else if !unread.is_empty() {
@@ -184,7 +161,7 @@ pub fn reading(
             last.note.get_or_insert_with(|| "the game may go on".to_owned());
         }
     }
-    let (result, contradiction) = result(request, inked, steps);
+    let (result, contradiction) = ending::result(request, inked, steps);
     warnings.extend(contradiction);
     for (sheet, source) in request.sheets.iter().enumerate() {
         for (page, record) in source.pages.iter().enumerate() {
@@ -199,7 +176,7 @@ pub fn reading(
     }
 
     let mut tags = Tags::default();
-    let mut sure = header(request, inked.len()).filter(|word| word.sureness() > 0.9);
+    let mut sure = ending::header(request, inked.len()).filter(|word| word.sureness() > 0.9);
     if let Some(date) = sure.find_map(|word| tags::date(&word.text())) {
         let _ = tags.set("Date", &date);
     }

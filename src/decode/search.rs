@@ -13,7 +13,6 @@ use super::prior::{self, Choice, Recent};
 use super::sheet::{Sheet, Way};
 use super::spelling::{Origin, index};
 use crate::game::{Fix, Ply};
-use crate::tune;
 use crate::{levers, limits};
 
 /// What a search is about.
@@ -100,7 +99,7 @@ impl Problem<'_> {
 
     /// The games that survive, or the fix that none of them meets.
     pub fn search(&self, effort: impl Fn(Ply) -> Effort) -> Result<Lattice, Fix> {
-        let trust = if levers::uses("prior") { tune!("TRUST", 0.85) } else { 0.0 };
+        let trust = f32::from(levers::uses("prior"));
         let has_variety = levers::uses("variety");
         let last_fix = self.fixes.iter().max_by_key(|fix| (fix.ply, fix.san.is_some()));
         let shortest = last_fix.map_or(0, |fix| fix.ply.0 + usize::from(fix.san.is_some()));

@@ -9,7 +9,18 @@ use super::spelling::{Letters, Spellings};
 use crate::evidence::Evidence;
 use crate::game::{Ply, Side};
 use crate::levers;
-use crate::tune;
+
+/// The chances that a cell inside the game holds no move of it: an empty one, a scribble, a move.
+const SKIP_EMPTY: f32 = 0.03;
+const SKIP_SCRIBBLE: f32 = 0.004;
+const SKIP_MOVE: f32 = 0.00003;
+/// The chances of a scribble, and of something like a move, after the end.
+const LATE_SCRIBBLE: f32 = 0.015;
+const LATE_MOVE: f32 = 0.0005;
+/// The costs of ending the game with moves left, of a move in the wrong column, and of one left out.
+const GIVING_UP: f32 = 4.0;
+const WRONG_COLUMN: f32 = 0.8;
+const LEFT_OUT: f32 = 7.0;
 
 /// Cells in a row that can be passed over before a move.
 const MOST_SKIPS: usize = 4;
@@ -92,16 +103,14 @@ impl<'a> Sheet<'a> {
         let texts: Vec<_> = inked.iter().map(|(entry, _)| entry.evidence.best_shapes()).collect();
         let skip = |(at, (entry, ink)): (usize, &(Entry, Ink))| {
             let repeats = texts[at.saturating_sub(2)..at].contains(&texts[at]);
-            let stray = if repeats { 0.003 } else { tune!("STRAY", 0.00003) };
-            let prose = if entry.side.is_none() { 0.1 } else { tune!("JSKIP", 0.004) };
-            (tune!("ESKIP", 0.03) * ink.empty + prose * (1.0 - ink.move_like) + stray).ln()
+            let stray = if repeats { 0.003 } else { SKIP_MOVE };
+            let prose = if entry.side.is_none() { 0.1 } else { SKIP_SCRIBBLE };
+            (SKIP_EMPTY * ink.empty + prose * (1.0 - ink.move_like) + stray).ln()
         };
         let (mut over, mut ahead) = (vec![0.0; inked.len() + 1], vec![0.0; inked.len() + 1]);
         let mut moves_left = 0.0;
         for (at, (_, ink)) in inked.iter().enumerate().rev() {
-            let unused = (ink.empty + tune!("JTAIL", 0.03) * (1.0 - ink.move_like) + tune!("TAIL", 0.0015))
-                .min(1.0)
-                .ln();
+            let unused = (ink.empty + LATE_SCRIBBLE * (1.0 - ink.move_like) + LATE_MOVE).min(1.0).ln();
             over[at] = over[at + 1] + unused;
             moves_left += ink.move_like;
             let in_game = if moves_left > 1.5 { -5.0 } else { unused };
@@ -111,7 +120,7 @@ impl<'a> Sheet<'a> {
         let mut moves_left = 0.0f32;
         for (at, (_, ink)) in inked.iter().enumerate().rev() {
             moves_left += ink.move_like;
-            over[at] -= tune!("GIVEUP", 4.0) * (moves_left / 2.0).min(1.0);
+            over[at] -= GIVING_UP * (moves_left / 2.0).min(1.0);
         }
         Self {
             cells: inked.par_iter().map(|(_, ink)| Spellings::new(ink, letters)).collect(),
@@ -133,14 +142,14 @@ impl<'a> Sheet<'a> {
             let way = Way {
                 cell: Some(cell),
                 next: cell + 1,
-                cost: skipped - tune!("COLUMN", 0.8) * f32::from(wrong_column),
+                cost: skipped - WRONG_COLUMN * f32::from(wrong_column),
             };
             // Cells are passed over in runs, so each further one costs less.
             skipped += self.skips[cell] + if cell > at { 1.5 } else { 0.0 };
             way
         });
         let has_ended = self.ahead[at] > -2.5 && self.over[at] > -8.0;
-        let cost = if has_ended && has_partner { -0.7 } else { -tune!("OMIT", 6.0) };
+        let cost = if has_ended && has_partner { -0.7 } else { -LEFT_OUT };
         written.chain((self.edits || has_ended).then_some(Way { cell: None, next: at, cost }))
     }
 }

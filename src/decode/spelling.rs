@@ -10,7 +10,14 @@ use super::ink::{Head, Ink, Track, file_shape, rank_shape};
 use crate::evidence::alphabet::{Shape, shapes};
 use crate::levers;
 use crate::notation::Language;
-use crate::tune;
+
+/// The likelihood of any move at all, for a cell that reads as another, is illegible, or is empty.
+const UNDER_MOVE: f32 = 0.00003;
+const UNDER_SCRIBBLE: f32 = 0.0006;
+const UNDER_NOTHING: f32 = 0.006;
+/// The shares of moves that get a sign which they should not have.
+const STRAY_CAPTURE: f32 = 0.015;
+const STRAY_CHECK: f32 = 0.02;
 
 /// How one writer spells.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -137,14 +144,14 @@ impl<'a> Spellings<'a> {
             row
         });
         let castle = |text| ink.alone(&ink.spell(&ink.start, &shapes(text)));
-        let unreadable = tune!("FLOOR", 0.00003) + tune!("JFLOOR", 0.0006) * (1.0 - ink.move_like);
+        let unreadable = UNDER_MOVE + UNDER_SCRIBBLE * (1.0 - ink.move_like);
         let mut spellings = Self {
             origins: Default::default(),
             promotions: Default::default(),
             slipped: [[0.0; 64]; 6],
             curt: OnceLock::new(),
             castles: [castle("OO"), castle("OOO")],
-            floor: unreadable + tune!("EFLOOR", 0.006) * ink.empty,
+            floor: unreadable + UNDER_NOTHING * ink.empty,
             ink,
             letters,
             heads,
@@ -170,7 +177,6 @@ impl<'a> Spellings<'a> {
             row
         });
         let any_role: [f32; 64] = std::array::from_fn(|to| written.iter().map(|row| row[to]).sum());
-        let k = tune!("SLIP", 1.0);
         written.map(|row| {
             let on_file: [f32; 8] = std::array::from_fn(|file| row.iter().skip(file).step_by(8).sum());
             let on_rank: [f32; 8] = std::array::from_fn(|rank| row[8 * rank..][..8].iter().sum());
@@ -184,13 +190,13 @@ impl<'a> Spellings<'a> {
                 ];
                 let one_off: f32 =
                     beside.iter().filter(|(exists, _)| *exists).map(|&(_, near)| row[near]).sum();
-                k * (0.003 * row[to]
+                0.003 * row[to]
                     + 0.004 * row[to ^ 56]
                     + 0.002 * row[to ^ 7]
                     + 0.0003 * row[to ^ 63]
                     + 0.0015 * one_off
                     + 0.0002 * (on_file[file] + on_rank[rank])
-                    + 0.0008 * any_role[to])
+                    + 0.0008 * any_role[to]
             })
         })
     }
@@ -236,8 +242,8 @@ impl<'a> Spellings<'a> {
             true => seen * habit + (1.0 - seen) * (1.0 - habit),
             false => seen * stray + (1.0 - seen),
         };
-        let signs = sign(ink.capture, m.is_capture(), habits.captures, tune!("SX", 0.015))
-            * sign(ink.check, check, habits.checks, tune!("SC", 0.02));
+        let signs = sign(ink.capture, m.is_capture(), habits.captures, STRAY_CAPTURE)
+            * sign(ink.check, check, habits.checks, STRAY_CHECK);
         Fit { exact: letters, total: (letters + slipped) * signs + self.floor * signs.sqrt() }
     }
 

@@ -91,6 +91,13 @@ fn slips_are_put_right_and_reported() {
 }
 
 #[test]
+fn a_shape_that_is_always_misread_is_learned_from_the_sheet() {
+    let reading = read(&GAME.replace('b', "h"));
+    assert_eq!(moves(&reading), GAME);
+    assert!(reading.doubts() < 3, "{}", reading.doubts());
+}
+
+#[test]
 fn a_late_move_settles_an_early_one() {
     let waiting = "Nf3 Nf6 Nc3 Nc6 g3 g6 Bg2 Bg7 O-O O-O d3 d6 Bd2 Bd7 Qc1 Qc8 Re1 Re8 Rb1 Rb8";
     let reading = read(&format!("[ah]3 e6 {waiting} a4 a5 h3 h6"));

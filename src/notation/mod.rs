@@ -59,7 +59,7 @@ pub(crate) fn games<'a>(
     const BEYOND_DOUBT: usize = 60;
     tokens::games(text).filter_map(move |tokens| {
         let mut tries = vec![play::play(&tokens, from.unwrap_or(Language::english()))];
-        if from.is_none() && !(tries[0].is_flawless() && tokens.len() > BEYOND_DOUBT) {
+        if from.is_none() && tokens.iter().any(tokens::Token::is_move) && !(tries[0].is_flawless() && tokens.len() > BEYOND_DOUBT) {
             tries.extend(Language::all()[1..].iter().map(|language| play::play(&tokens, language)));
         }
         tries.sort_by_key(play::Attempt::rank);

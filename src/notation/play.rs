@@ -248,22 +248,22 @@ impl<'a, 't> Player<'a, 't> {
         let said = token.text.trim_matches(['.', '!', '(', ')']).to_lowercase();
         let is_in = |words: &[String]| words.iter().any(|word| word.to_lowercase() == said);
         let ends_text =
-            rest.iter().take(2).all(|next| next.kind != Kind::Word) && !rest.iter().any(Token::is_move);
-        if token.is_move()
-            && (self.flowing
-                || (token.starts_line && same_line.all(|next| next.kind != Kind::Word || next.is_move())))
-        {
-            self.play(token)?;
-        } else if self.flowing
-            && self.spells_a_move(token)
-            && same_line
-                .next()
-                .is_none_or(|next| next.kind != Kind::Word || next.is_move() || next.text.len() < 4)
-        {
+            || rest.iter().take(2).all(|next| next.kind != Kind::Word) && !rest.iter().any(Token::is_move);
+        let is_prose = |next: &Token| next.kind == Kind::Word && !next.is_move();
+        let is_move = match token.is_move() {
+            true => self.flowing || (token.starts_line && !same_line.any(is_prose)),
+            // A short capture such as "ed" could also start a sentence.
+            false => {
+                self.flowing
+                    && self.spells_a_move(token)
+                    && same_line.next().is_none_or(|next| !is_prose(next) || next.text.len() < 4)
+            }
+        };
+        if is_move {
             self.play(token)?;
         } else if let Some(nag) = nag_of(token.text).filter(|_| self.flowing) {
             self.attempt.game.items.push(Item::Nag(nag));
-        } else if let Some(result) = tags::result(&said).filter(|_| self.flowing && ends_text) {
+        } else if let Some(result) = tags::result(&said).filter(|_| self.flowing && ends_text()) {
             self.attempt.game.tags.set("Result", result)?;
         } else if self.flowing
             && (["e.p", "ep", "ch", "+", "++", "#", "=", "-", "–"].contains(&said.as_str())

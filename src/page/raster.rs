@@ -74,9 +74,8 @@ fn jpeg_is_whole(bytes: &[u8]) -> bool {
 pub fn decode_heic(bytes: &[u8]) -> Result<GrayImage> {
     let size = heic_rs::probe(bytes).map_err(damaged)?;
     check_size(size.width.into(), size.height.into())?;
-    let mut options = heic_rs::DecodeOptions::default();
-    options.layout = heic_rs::PixelLayout::Gray8;
-    options.max_pixels = Some(2 * crate::limits::PIXELS);
+    let (layout, max_pixels) = (heic_rs::PixelLayout::Gray8, Some(2 * crate::limits::PIXELS));
+    let options = heic_rs::DecodeOptions { layout, max_pixels, ..Default::default() };
     let picture = heic_rs::decode(bytes, &options).map_err(damaged)?;
     grey_image(picture.width, picture.height, picture.data)
 }

@@ -11,7 +11,7 @@ use super::view;
 use crate::batch::{self, Options};
 use crate::error::{Error, InFile, Result};
 use crate::game::tags::Tags;
-use crate::page::{Document, Page};
+use crate::page::Document;
 use crate::workspace::{Found, Game, Index, PageId, Shelf, Workspace};
 
 /// Pixels along the longer side of a page in the browser.
@@ -20,14 +20,6 @@ const PICTURE: f32 = 2400.0;
 pub struct Desk {
     workspace: Workspace,
     index: Mutex<Index>,
-}
-
-/// The pixels of a page, from the file that it was read from.
-pub fn pixels(workspace: &Workspace, input: Option<&crate::workspace::Input>, page: &PageId) -> Result<Page> {
-    input
-        .ok_or_else(|| Error::new("the page's file has changed since it was read"))?
-        .open(workspace)?
-        .page(page.index)
 }
 
 impl Desk {
@@ -71,7 +63,7 @@ impl Desk {
 
     pub fn picture(&self, page: &PageId) -> Result<Vec<u8>> {
         let input = self.index()?.input_of(page).cloned();
-        pixels(&self.workspace, input.as_ref(), page)?.jpeg(PICTURE)
+        self.workspace.pixels(input.as_ref(), page)?.jpeg(PICTURE)
     }
 
     pub fn keep(&self, name: &str, bytes: Vec<u8>) -> Result<PathBuf> {
@@ -158,9 +150,9 @@ impl Desk {
         index.store(id, &game)?;
         // The report is long, and a move's correction changes nothing in it but a count.
         if matches!(edit, Edit::Moves(_)) {
-            index.write_pgn()?
+            index.write_pgn()?;
         } else {
-            drop(index.publish()?)
+            index.publish()?;
         }
         Ok(Some(view::game(id, &game, &pages, &index)))
     }

@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use imageproc::geometric_transformations::Projection;
 use serde::Deserialize;
 
-use super::desk::pixels;
 use crate::correct::Correction;
 use crate::error::{Error, Result};
 use crate::game::tags::Tags;
@@ -94,6 +93,9 @@ impl Block {
     }
 }
 
+/// Makes a page's new record and turns from its pixels and what was stored of it.
+type Rereading<'a> = &'a dyn Fn(&Page, StoredPage) -> Result<(Record, u8)>;
+
 fn no_page() -> Error {
     Error::new("The game has no such page.")
 }
@@ -140,10 +142,9 @@ impl Edit {
     /// Changes the game's state and history. Reading it again is up to the caller.
     pub fn apply(&self, game: &mut Game, workspace: &Workspace, index: &Index) -> Result<()> {
         let mut state = game.state.clone();
-        let mut reread = |(sheet, page): (usize, usize),
-                          read: &dyn Fn(&Page, StoredPage) -> Result<(Record, u8)>| {
+        let mut reread = |(sheet, page): (usize, usize), read: Rereading| {
             let id = state.sheets.get_mut(sheet).and_then(|pages| pages.get_mut(page)).ok_or_else(no_page)?;
-            let pixels = pixels(workspace, index.input_of(id), id)?;
+            let pixels = workspace.pixels(index.input_of(id), id)?;
             let (record, turns) = read(&pixels, workspace.page(id)?)?;
             *id = workspace.store_version(id, &StoredPage::new(&pixels, record, Some(turns)))?;
             state.corrections.skipped[sheet].clear();

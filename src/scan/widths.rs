@@ -42,7 +42,8 @@ pub fn settled(reader: &Reader, blocks: &[Vec<Row>]) -> Result<Vec<Vec<Row>>> {
             let wider: Vec<Quad> = cells.iter().map(|cell| widened(cell, growth)).collect();
             // Numbers can pass for pawn moves, but not for anything longer.
             let is_long = |cell: &&Evidence| cell.best_shapes().len() > 2 && looks_like_move(cell, 0.5);
-            let (found, long) = (legibility(reader, &wider)?, reader.read(&wider)?.iter().filter(is_long).count());
+            let (found, long) =
+                (legibility(reader, &wider)?, reader.read(&wider)?.iter().filter(is_long).count());
             best = if found > best.0 && long > 0 { (found, Some(growth)) } else { best };
         }
         match best.1 {

@@ -23,9 +23,8 @@ pub fn export(workspace: &Workspace, folder: &Path) -> Result<usize> {
     }
     std::fs::create_dir_all(folder).in_file(folder)?;
     let picture = |page: &PageId| -> Result<String> {
-        let input =
-            index.input_of(page).ok_or_else(|| Error::new(format!("the file of page {page} has changed")))?;
-        let (pixels, name) = (input.open(workspace)?.page(page.index)?, format!("{}.jpg", page.original()));
+        let (pixels, name) =
+            (workspace.pixels(index.input_of(page), page)?, format!("{}.jpg", page.original()));
         files::replace(&folder.join(&name), &pixels.jpeg(LONGEST_SIDE)?).map(|()| name)
     };
     let mut lines = Vec::new();

@@ -4,9 +4,9 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Shelf, Workspace, fingerprint};
+use super::{Input, Shelf, Workspace, fingerprint};
 use crate::decode::Trial;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::page::Page;
 use crate::record::Record;
 
@@ -74,6 +74,12 @@ impl StoredPage {
 impl Workspace {
     pub fn page(&self, id: &PageId) -> Result<StoredPage> {
         self.load(Shelf::Pages, &id.to_string())
+    }
+
+    /// A page's pixels, from the file that it was read from.
+    pub fn pixels(&self, input: Option<&Input>, page: &PageId) -> Result<Page> {
+        let changed = || Error::new(format!("the file of page {page} has changed since it was read"));
+        input.ok_or_else(changed)?.open(self)?.page(page.index)
     }
 
     /// Keeps another reading of a page.

@@ -49,7 +49,7 @@ function draw() {
     undo: game.canUndo,
     redo: game.canRedo,
     release: game.fixed.includes(ply),
-    end: ply < end(),
+    end: ply < end() || game.reading.unread.length > 0,
     split: game.pages.length > 1,
   };
   for (const [id, isPossible] of Object.entries(possible)) find(id, HTMLButtonElement).disabled = !isPossible;

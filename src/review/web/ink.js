@@ -79,7 +79,8 @@ function stretch(context) {
   const greys = pixels.data.filter((_, at) => at % 44 === 0 && pixels.data[at + 3] > 0).sort();
   const paper = greys[Math.floor(greys.length * 0.7)];
   const range = Math.max(50, paper - greys[Math.floor(greys.length * 0.01)]);
-  for (let at = 0; at < pixels.data.length; at += 4) pixels.data.fill(245 - ((paper - pixels.data[at]) * 235) / range, at, at + 3);
+  for (let at = 0; at < pixels.data.length; at += 4)
+    pixels.data.fill(245 - ((paper - pixels.data[at]) * 235) / range, at, at + 3);
   context.putImageData(pixels, 0, 0);
 }
 
