@@ -40,7 +40,7 @@ fn a_pile_is_sorted_and_every_page_accounted_for() {
     fs::write(scans.join("notes.txt"), "round 3").unwrap();
     let run = run!("batch", scans, "-o", out);
     assert_eq!(games(&pgn(&out)), ["russian", "english", "german"].map(truth));
-    assert_eq!(column(&out, "game"), ["1", "2", "3", "1", "2", "", "", "", "", ""]);
+    assert_eq!(column(&out, "game"), ["1", "2", "3", "1", "2", "3", "", "", "", ""]);
     assert_eq!(column(&out, "status")[4..], ["read", "duplicate", "empty", "empty", "error", "ignored"]);
     assert!(
         run.code == 1

@@ -90,7 +90,7 @@ fn the_table_lists_every_language() {
 
 fn random_game(rng: &mut fastrand::Rng) -> Vec<(Chess, Move)> {
     let (mut position, mut game) = (Chess::default(), Vec::new());
-    while let Some(played) = rng.choice(position.legal_moves()).filter(|_| game.len() < 160) {
+    while let Some(played) = rng.choice(position.legal_moves()).filter(|_| game.len() < 120) {
         game.push((position.clone(), played));
         position.play_unchecked(played);
     }

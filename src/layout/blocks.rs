@@ -81,6 +81,10 @@ fn rows(white: &Column, black: &Column) -> Rows {
     let drop = |w: &Placed, b: &Placed| {
         (w.spot.drop_to(b.spot.centre) - b.spot.drop_to(w.spot.centre)) / (w.spot.height + b.spot.height)
     };
+    // A slope that is a little off adds up over the distance between the columns, but alike on every row.
+    let level = white.iter().zip(&black).map(|(w, b)| drop(w, b));
+    let bias = median(level).filter(|bias| white.len() == black.len() && bias.abs() < 0.85).unwrap_or(0.0);
+    let drop = |w: &Placed, b: &Placed| drop(w, b) - bias;
     let mut found: Vec<(Option<Placed>, Option<Placed>)> = Vec::new();
     let (mut whites, mut blacks) = (white.iter().copied().peekable(), black.iter().copied().peekable());
     loop {

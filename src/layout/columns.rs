@@ -23,7 +23,7 @@ impl Column {
         let near = &self.0[row.saturating_sub(4)..(row + 5).min(self.0.len())];
         let step =
             |pair: &[Spot]| (pair[1].centre.x - pair[0].centre.x) / (pair[1].centre.y - pair[0].centre.y);
-        let lean = median(near.windows(2).map(step)).filter(|_| near.len() > 3 && self.is_even());
+        let lean = median(near.windows(2).map(step)).filter(|_| near.len() > 4 && self.is_even());
         lean.unwrap_or(-self.0[row].slope).clamp(-0.4, 0.4)
     }
 
@@ -86,7 +86,10 @@ impl Column {
     /// Gives words on plain paper the room of a cell, so that a longer one in the next row fits too.
     fn square_up(&mut self) {
         let usual = median(self.0.iter().map(|spot| spot.width)).unwrap_or(0.0);
-        for spot in &mut self.0 {
+        let slopes: Vec<f32> = self.0.iter().map(|spot| spot.slope).collect();
+        for (row, spot) in self.0.iter_mut().enumerate() {
+            let near = &slopes[row.saturating_sub(4)..(row + 5).min(slopes.len())];
+            spot.slope = median(near.iter().copied()).unwrap_or(spot.slope);
             let growth = (usual.max(spot.width) + 0.7 * spot.height).max(2.4 * spot.height) - spot.width;
             (spot.width, spot.centre.x) = (spot.width + growth, spot.centre.x + 0.4 * growth);
         }
@@ -136,7 +139,12 @@ pub fn link(spots: &[Spot]) -> Vec<Column> {
     }
     let middle = kept.first().map_or(0.0, |main| main.mean(|spot| spot.centre.y));
     kept.sort_by(|a, b| a.x_at(middle).total_cmp(&b.x_at(middle)));
-    kept
+    // A game fills its columns from the left, so a short one between two long ones is a stray word.
+    let lengths: Vec<usize> = kept.iter().map(|column| column.0.len()).collect();
+    let is_stray = |at: usize| {
+        at > 0 && lengths.get(at + 1).is_some_and(|&next| 2 * lengths[at] < next.min(lengths[at - 1]).min(8))
+    };
+    kept.into_iter().enumerate().filter(|(at, _)| !is_stray(*at)).map(|(_, column)| column).collect()
 }
 
 /// Whether a column is part of the same table as the heavier ones kept so far.

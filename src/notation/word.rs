@@ -152,12 +152,17 @@ fn patterns(mut text: &str, mut pattern: Pattern, language: &Language, found: &m
             language.files().iter().position(|file| folded(file).starts_with(c)).map(|file| File::ALL[file]);
         match (File::from_char(c.to_ascii_lowercase()).or(own), Rank::from_char(c), places.last_mut()) {
             (Some(file), ..) => {
-                pattern.cost += 3 * u32::from(c.is_ascii_uppercase());
+                // The Hebrew queen is the king's letter and then that of the e-file.
+                pattern.cost +=
+                    3 * u32::from(c.is_ascii_uppercase()) + u32::from(!c.is_ascii() && places.is_empty());
                 places.push((Some(file), None));
             }
             (_, Some(rank), Some((_, last @ None))) => *last = Some(rank),
             (_, Some(rank), _) => places.push((None, Some(rank))),
-            _ if "xX:*".contains(c) => pattern.takes = true,
+            // A capital X is also the Vietnamese rook.
+            _ if "xX:*".contains(c) => {
+                (pattern.takes, pattern.cost) = (true, pattern.cost + u32::from(c == 'X'))
+            }
             _ if "-=(/".contains(c) => {}
             _ => return,
         }
