@@ -92,6 +92,9 @@ fn bad_input_gets_one_line_and_leaves_the_output_alone() {
     waves.save(folder.path().join("waves.png")).unwrap();
     let mut huge = fs::read("tests/data/formats/plain.bmp").unwrap();
     huge[18..26].copy_from_slice(&[0, 128, 0, 0, 0, 128, 0, 0]);
+    let mut vast = fs::read("tests/data/formats/ccitt.pdf").unwrap();
+    let at = vast.windows(7).position(|start| start == b"/Width ").unwrap();
+    vast.splice(at + 7..at + 7, *b"999");
     let output = file("game.pgn", b"precious");
     for (input, cause) in [
         (folder.path().join("missing.jpg"), "os error"),
@@ -102,6 +105,7 @@ fn bad_input_gets_one_line_and_leaves_the_output_alone() {
         (half("palette.png"), "cut short"),
         (half("turned.pdf"), "cut short"),
         (file("huge.bmp", &huge), "more than the limit"),
+        (file("vast.pdf", &vast), "more than the limit"),
         (folder.path().join("waves.png"), "no score sheet"),
         ("tests/data/empty-form.jpg".into(), "no moves are written"),
         ("samples/russian-back.jpg".into(), "a later page"),

@@ -56,7 +56,7 @@ class Examples:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--steps", type=int, default=22_000, help="the length of the schedule")
+    parser.add_argument("--steps", type=int, default=21_000, help="the length of the schedule")
     parser.add_argument("--until", type=int, help="stop at this step")
     parser.add_argument("--without", nargs="*", default=[], help="sets to leave out")
     args = parser.parse_args()

@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use hayro::hayro_interpret::InterpreterSettings;
 use hayro::hayro_syntax::Pdf;
+use hayro::hayro_syntax::object::Object;
 use hayro::vello_cpu::color::palette::css::WHITE;
 use hayro::{PixmapSettings, RenderCache, RenderSettings};
 use image::GrayImage;
 
-use super::{flatten, grey_image};
+use super::{check_size, flatten, grey_image};
 use crate::error::{Error, Result};
 
 /// Pixels along the longer side, whatever size the page claims: about 200 to the inch on A4.
@@ -18,7 +19,18 @@ pub fn open(bytes: Arc<Vec<u8>>) -> Result<Pdf> {
     if !bytes.windows(5).rev().take(1 << 16).any(|end| end == b"%%EOF") {
         return Err(Error::new("the PDF is cut short (its end is missing)"));
     }
-    Pdf::new(bytes).map_err(|cause| Error::new(format!("the PDF is damaged or needs a password ({cause:?})")))
+    let pdf = Pdf::new(bytes)
+        .map_err(|cause| Error::new(format!("the PDF is damaged or needs a password ({cause:?})")))?;
+    // The renderer decodes each picture whole, however small the page.
+    for object in pdf.objects() {
+        if let Object::Stream(stream) = object
+            && let [Some(width @ 1..), Some(height @ 1..)] =
+                ["Width", "Height"].map(|side| stream.dict().get::<u32>(side))
+        {
+            check_size(width.into(), height.into())?;
+        }
+    }
+    Ok(pdf)
 }
 
 pub fn render(pdf: &Pdf, index: usize) -> Result<GrayImage> {
