@@ -45,6 +45,12 @@ pub fn known(header: &[String]) -> Vec<Option<String>> {
 pub fn tags(columns: &[Option<String>], line: u64, cells: &[String]) -> Result<Tags> {
     let mut found = Tags::default();
     for (name, value) in columns.iter().zip(cells).filter_map(|(name, value)| Some((name.as_ref()?, value))) {
+        // A spreadsheet may save a whole number with a fraction.
+        let whole = value
+            .strip_suffix(".0")
+            .or(value.strip_suffix(",0"))
+            .filter(|whole| whole.parse::<u32>().is_ok());
+        let value = whole.filter(|_| name != "Result").unwrap_or(value);
         if name != "Result" || tags::result(value).is_some() {
             found.set(name, value).map_err(|cause| Error::new(format!("line {line}: {cause}")))?;
         }

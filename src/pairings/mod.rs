@@ -62,7 +62,7 @@ mod tests {
         for text in [
             "Board,White,Black,Result\n7,\"Ames, Bo\",Cruz,\n",
             "Open 2026\n\nBo.;No.;Name;Pts.;Result;Pts.;Name\n;;;\n7;3;Ames, Bo;1;;1;Cruz\n8;4;Diaz;0;1;;bye\n",
-            "BOARD\t white \tBLACK\n7\tAmes, Bo\tCruz",
+            "BOARD\t white \tBLACK\n7.0\tAmes, Bo\tCruz",
             "[Round \"?\"]\n[White \"Ames, Bo\"]\n[Black \"Cruz\"]\n[Board \"7\"]\n[PlyCount \"0\"]\n\n*\n",
         ] {
             let rows = parse(text).unwrap();

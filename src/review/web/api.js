@@ -47,6 +47,15 @@ export async function upload(file) {
 /** Reads what was uploaded, and names its games. @type {() => Promise<string[]>} */
 export const readUploads = async () => (await post("api/read", {})).json();
 
+/** Starts loading the pictures of a game that is likely to be opened next. @type {(listed: Listed | undefined) => void} */
+export function preload(listed) {
+  if (listed)
+    game(listed.id).then(
+      ({ pages }) => pages.forEach(picture),
+      () => undefined,
+    );
+}
+
 /** @type {Map<string, HTMLImageElement>} */
 const pictures = new Map();
 

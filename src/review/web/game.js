@@ -290,13 +290,7 @@ export async function open(id) {
   sheet.index = 0;
   sheet.editGrid(false);
   go(doubts()[0] ?? end());
-  // The next game's pictures load while this one is checked.
-  const next = list.after(id);
-  if (next)
-    api.game(next.id).then(
-      ({ pages }) => pages.forEach(api.picture),
-      () => undefined,
-    );
+  api.preload(list.after(id));
 }
 
 for (const [id, action] of Object.entries(ACTIONS)) part(id).onclick = () => later(action);

@@ -99,8 +99,10 @@ export function drawCells({ game, ply }) {
     // The rows around it are dimmed, not cut off: writing strays into them.
     const [x, y] = cell.corners[0];
     trace(context, cell.corners);
+    Object.assign(context, { strokeStyle: "#1466b8", lineWidth: 2 / Math.hypot(matrix.a, matrix.b) });
+    context.stroke();
     context.rect(x - 1e4, y - 1e4, 2e4, 2e4);
-    context.fillStyle = "#8885";
+    context.fillStyle = "#8887";
     context.fill("evenodd");
   });
 }

@@ -16,6 +16,7 @@ async function route() {
   if (id && (await game.open(id).then(() => true, complain))) return;
   [part("list").hidden, part("game").hidden, part("saved").textContent] = [false, true, ""];
   list.draw();
+  api.preload(list.listing.games[0]);
 }
 
 /** @type {(dropped: File[]) => Promise<void>} */
