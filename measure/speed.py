@@ -43,9 +43,8 @@ def single_pages(pages: list[Path], scratch: Path) -> None:
     for name, costs in (("scoresheet", ours), ("tesseract", theirs)):
         times, peak = [one.seconds for one in costs], max(one.megabytes for one in costs)
         print(f"{name}: median {statistics.median(times):.2f} s, slowest {max(times):.2f} s, peak {peak:.0f} MB")
-    print(
-        f"median ratio on a page: {statistics.median(a.seconds / b.seconds for a, b in zip(ours, theirs, strict=True)):.2f}"
-    )
+    ratio = statistics.median(a.seconds / b.seconds for a, b in zip(ours, theirs, strict=True))
+    print(f"median ratio on a page: {ratio:.2f}")
     print(
         "median by stage:",
         ", ".join(f"{name} {1000 * statistics.median(times):.0f} ms" for name, times in stages.items()),
