@@ -20,11 +20,17 @@ const WIDTHS: Range<f32> = 0.55..7.5;
 /// Gaps in this range, as multiples of the one that [`parting`] gives, are open to doubt.
 const UNCLEAR: Range<f32> = 0.55..1.7;
 
+/// The worth from which a word is not tried without its first pieces, and how many of those a number can be.
+const SURE: f32 = 0.95;
+const NUMBER_PIECES: usize = 3;
+
 #[derive(Clone, Copy)]
 struct Word {
     area: Quad,
     /// How surely it is a move or a result, from 0 to 1.
     worth: f32,
+    /// Whether it seems to start with a move number.
+    is_numbered: bool,
 }
 
 /// The gap that lies halfway between those inside words and those between them.
@@ -71,7 +77,9 @@ fn word(page: &Page, area: Quad) -> Result<Word> {
     let is_move = (looks_like_move(&read, 0.0) && is_whole) || crate::game::tags::result(&text).is_some();
     // The reader can make a move of a single letter.
     let has_room = width > 0.1 + 0.25 * text.chars().count() as f32;
+    let is_numbered = text.starts_with(char::is_numeric) || text.contains(['.', ')']);
     Ok(Word {
+        is_numbered,
         area: area.rounded(),
         worth: if is_move && has_room { 0.5 + 0.5 * read.sureness() } else { 0.0 },
     })
@@ -82,6 +90,20 @@ fn words(page: &Page, line: &Line, pieces: Range<usize>, parting: f32) -> Result
     let (area, gap) = (line.area(&pieces), widest.map_or(0.0, |at| line.gap(at) / parting));
     let width = area.width() / area.height();
     let whole = (WIDTHS.contains(&width) && gap < UNCLEAR.end).then(|| word(page, area)).transpose()?;
+    // A number may stand as close to its move as the move's letters do to each other.
+    if whole.is_some_and(|whole| whole.worth < SURE) && width > 2.0 && gap < 1.0 {
+        for start in (pieces.start + 1..pieces.end).take(NUMBER_PIECES) {
+            let [number, rest] =
+                [pieces.start..start, start..pieces.end].map(|part| word(page, line.area(&part)));
+            let (number, rest) = (number?, rest?);
+            if number.is_numbered
+                && number.worth == 0.0
+                && rest.worth > 0.7f32.max(whole.map_or(0.0, |whole| whole.worth))
+            {
+                return Ok(vec![number, rest]);
+            }
+        }
+    }
     let must_part = gap > UNCLEAR.start
         || width > WIDTHS.end
         || whole.is_some_and(|whole| whole.worth == 0.0 && width > 3.0);
@@ -90,7 +112,14 @@ fn words(page: &Page, line: &Line, pieces: Range<usize>, parting: f32) -> Result
     let (left, right) = rayon::join(|| side(pieces.start..at), || side(at..pieces.end));
     let parted = [left?, right?].concat();
     let gain = parted.iter().map(|word| word.worth).sum::<f32>() - whole.map_or(0.0, |whole| whole.worth);
-    Ok(whole.filter(|_| gain + 2.0 * (gap - 1.0) < 0.0).map_or(parted, |whole| vec![whole]))
+    // A letter that is left over was part of the move.
+    let is_torn = whole.is_some_and(|whole| whole.worth > 0.0)
+        && parted.len() == 2
+        && parted[0].worth == 0.0
+        && !parted[0].is_numbered;
+    Ok(whole
+        .filter(|_| gain - f32::from(is_torn) + 2.0 * (gap - 1.0) < 0.0)
+        .map_or(parted, |whole| vec![whole]))
 }
 
 pub fn moves(page: &Page, lines: &[Line]) -> Result<Vec<Writing>> {
