@@ -27,9 +27,8 @@ class Cost(NamedTuple):
 def cost(*command: str | Path) -> Cost:
     """Memory comes from GNU `time`: a child of this process would start with this process's peak."""
     started = time.monotonic()
-    variables = os.environ | {"SCORESHEET_TIMES": "1"}
-    done = subprocess.run(["time", "-f", "%M", *command], capture_output=True, text=True, env=variables, check=False)
-    return Cost(time.monotonic() - started, int(done.stderr.split()[-1]) / 1024, done.stderr)
+    done = subprocess.run(["time", "-f", "%M", *command], capture_output=True, text=True, check=False)
+    return Cost(time.monotonic() - started, int(done.stderr.split()[-1]) / 1024, done.stdout)
 
 
 def single_pages(pages: list[Path], scratch: Path) -> None:
@@ -38,7 +37,7 @@ def single_pages(pages: list[Path], scratch: Path) -> None:
     for page in pages:
         ours.append(cost(BINARY, "read", "-q", page))
         theirs.append(cost("tesseract", page, "-"))
-        for _, stage, seconds in (line.split() for line in ours[-1].said.splitlines() if line.startswith("time ")):
+        for stage, seconds in map(str.split, cost(BINARY, "tool", "stages", page).said.splitlines()):
             stages[stage].append(float(seconds))
     for name, costs in (("scoresheet", ours), ("tesseract", theirs)):
         times, peak = [one.seconds for one in costs], max(one.megabytes for one in costs)

@@ -3,9 +3,26 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+/// What sort of failure an [`Error`] is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A picture, a text, an option or a correction cannot be used.
+    BadInput,
+    /// A file of a workspace is not as it was written.
+    DamagedStore,
+    /// Someone else changed the same thing first.
+    Conflict,
+    /// The system could not read or write.
+    Io,
+    /// A fault of this program.
+    Bug,
+}
+
 /// Why something could not be done. It prints as one line that names the file, if there is one.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Error {
+    kind: ErrorKind,
     file: Option<PathBuf>,
     cause: String,
 }
@@ -13,13 +30,36 @@ pub struct Error {
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl Error {
-    pub(crate) fn new(cause: impl fmt::Display) -> Self {
+    pub(crate) fn new(kind: ErrorKind, cause: impl fmt::Display) -> Self {
         let cause = cause.to_string().split_whitespace().collect::<Vec<_>>().join(" ");
-        Self { file: None, cause }
+        Self { kind, file: None, cause }
     }
 
+    pub(crate) fn input(cause: impl fmt::Display) -> Self {
+        Self::new(ErrorKind::BadInput, cause)
+    }
+
+    pub(crate) fn io(cause: impl fmt::Display) -> Self {
+        Self::new(ErrorKind::Io, cause)
+    }
+
+    pub(crate) fn bug(cause: impl fmt::Display) -> Self {
+        Self::new(ErrorKind::Bug, format!("a bug in scoresheet, and no fault of the input ({cause})"))
+    }
+
+    /// Bad input in a file.
     pub(crate) fn at(file: &Path, cause: impl fmt::Display) -> Self {
-        Self::new(cause).in_file(file)
+        Self::input(cause).in_file(file)
+    }
+
+    /// Says where in its file the cause lies, such as "page 2".
+    pub(crate) fn within(self, place: impl fmt::Display) -> Self {
+        Self { cause: format!("{place}: {}", self.cause), ..self }
+    }
+
+    /// What sort of failure it is.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
     }
 
     /// Names the file, unless one is named already.
@@ -49,25 +89,43 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
-/// Turns any failure into an [`Error`] about a file.
+/// Names the file that a failure is about.
 pub(crate) trait InFile<T> {
     fn in_file(self, file: &Path) -> Result<T>;
 }
 
-impl<T, E: fmt::Display + 'static> InFile<T> for Result<T, E> {
+impl<T> InFile<T> for Result<T> {
     fn in_file(self, file: &Path) -> Result<T> {
-        self.map_err(|cause| match (&cause as &dyn std::any::Any).downcast_ref::<Error>() {
-            Some(ours) => ours.clone().in_file(file),
-            None => Error::at(file, cause),
-        })
+        self.map_err(|error| error.in_file(file))
     }
 }
 
-/// Runs code that handles a stranger's bytes, so that a panic in it costs one file and no more.
-pub(crate) fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
-    std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).unwrap_or_else(|panic| {
+impl<T> InFile<T> for std::io::Result<T> {
+    fn in_file(self, file: &Path) -> Result<T> {
+        self.map_err(Error::io).in_file(file)
+    }
+}
+
+/// The result of some work, or the message of its panic.
+pub(crate) fn caught<T>(work: impl FnOnce() -> T) -> Result<T, String> {
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).map_err(|panic| {
         let text = panic.downcast_ref::<String>().map(String::as_str);
-        let text = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no detail");
-        Err(Error::new(format!("could not be processed; it may be damaged ({text})")))
+        text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no detail").to_owned()
     })
+}
+
+/// Runs our own code so that a panic in it costs one item and no more.
+pub(crate) fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    caught(work).map_err(Error::bug)?
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn our_own_panic_is_a_bug_and_blames_no_file() {
+        let error = guarded::<()>(|| panic!("index out of range")).unwrap_err();
+        assert!(error.kind() == ErrorKind::Bug && !error.to_string().contains("damaged"), "{error}");
+    }
 }

@@ -115,6 +115,13 @@ impl Quad {
         })
     }
 
+    pub fn contains(&self, at: Point) -> bool {
+        (0..4).all(|corner| {
+            let (side, offset) = (self.0[(corner + 1) % 4] - self.0[corner], at - self.0[corner]);
+            side.x * offset.y >= side.y * offset.x
+        })
+    }
+
     pub fn rounded(&self) -> Self {
         Self(self.0.map(|p| point(p.x.round(), p.y.round())))
     }

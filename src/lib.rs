@@ -14,38 +14,63 @@
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
+#![cfg_attr(
+    target_family = "wasm",
+    allow(dead_code, unused_imports, reason = "no shell calls the core there")
+)]
 
-mod batch;
-mod cli;
-mod correct;
-mod decode;
+// The core. Each line imports only those above it, which `tests/layers.rs` checks.
 mod error;
-mod evidence;
-mod explain;
-mod files;
-mod game;
-mod geometry;
-mod layout;
-mod levers;
+
 mod limits;
-mod network;
+
+mod warning;
+
+mod geometry;
+
+mod models;
+
+mod chess;
+
+mod evidence;
+
 mod notation;
-mod page;
-mod pairings;
-mod read;
-mod reading;
-mod recognize;
-mod record;
-mod review;
+
+mod image;
+
 mod scan;
-#[cfg(feature = "tools")]
-mod tools;
+
+mod header;
+
+mod decode;
+
+mod game;
+
+mod collate;
+
 mod workspace;
 
+mod session;
+
+// The shells.
+#[cfg(not(target_family = "wasm"))]
+mod native;
+
+#[cfg(not(target_family = "wasm"))]
+mod server;
+
+#[cfg(all(feature = "tools", not(target_family = "wasm")))]
+mod tools;
+
+#[cfg(not(target_family = "wasm"))]
+mod cli;
+
+pub use chess::{Fix, Side};
+#[cfg(not(target_family = "wasm"))]
 #[doc(hidden)]
 pub use cli::main as run_command_line;
-pub use error::Error;
-pub use game::{Fix, Side};
+pub use decode::{Alternative, Cell, Move, Reading};
+pub use error::{Error, ErrorKind};
+#[cfg(not(target_family = "wasm"))]
+pub use native::Sheet;
 pub use notation::{Converted, Language, convert};
-pub use read::Sheet;
-pub use reading::{Alternative, Cell, Move, Reading};

@@ -5,12 +5,12 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-use crate::batch::Shard;
+use crate::chess::Fix;
+use crate::chess::tags::Tags;
+use crate::collate::Grouping;
 use crate::error::{Error, Result};
-use crate::game::Fix;
-use crate::game::tags::Tags;
+use crate::native::batch::Shard;
 use crate::notation::Language;
-use crate::workspace::Grouping;
 
 /// Turns photos and scans of handwritten chess score sheets into PGN
 #[derive(Parser)]
@@ -106,7 +106,7 @@ pub struct TagList {
 }
 
 fn tag(text: &str) -> Result<Tags> {
-    let (name, value) = text.split_once('=').ok_or_else(|| Error::new("a tag is given as Name=Value"))?;
+    let (name, value) = text.split_once('=').ok_or_else(|| Error::input("a tag is given as Name=Value"))?;
     Tags::try_from(vec![(name.to_owned(), value.to_owned())])
 }
 
@@ -157,7 +157,7 @@ pub struct Read {
 #[derive(Args)]
 pub struct Batch {
     /// Folders, images and PDFs
-    #[arg(required = true, value_name = "INPUT")]
+    #[arg(required_unless_present = "rescan", value_name = "INPUT")]
     pub inputs: Vec<PathBuf>,
     /// The workspace to make or add to
     #[arg(short, long, value_name = "DIR")]
@@ -181,6 +181,9 @@ pub struct Batch {
     /// Read only the Kth of N parts of the inputs; `merge` joins the parts
     #[arg(long, value_name = "K/N")]
     pub shard: Option<Shard>,
+    /// Read the pages again that an older reader has read; corrections and checked games stay
+    #[arg(long)]
+    pub rescan: bool,
 }
 
 #[derive(Args)]

@@ -7,25 +7,17 @@ use super::Outcome;
 use super::args::{Batch, Export, Merge};
 use super::output::Messages;
 use super::progress::Progress;
-use crate::batch::{self, Listener, Options};
 use crate::error::{Error, InFile, Result};
-use crate::game::tags::Tags;
+use crate::header::pairings::{self, TagsByFile};
+use crate::limits;
+use crate::native::batch::{self, Options};
+use crate::native::{self, Folder, files};
 use crate::notation::encoding;
-use crate::pairings::{self, TagsByFile};
-use crate::workspace::{self, Totals, Workspace};
-use crate::{files, limits};
+use crate::workspace::{self, Listener, Totals};
 
 fn parsed<T>(file: Option<&Path>, parse: fn(&str) -> Result<T>) -> Result<Option<T>> {
     let parse = |file| parse(&encoding::decoded(&files::read(file, limits::TEXT_BYTES)?, None)?);
     file.map(|file| parse(file).in_file(file)).transpose()
-}
-
-/// Of pairings for many rounds, those of the round that `--tag` names.
-fn keep_round(rows: &mut Vec<Tags>, tags: &Tags) {
-    let round = |tags: &Tags| Some(tags.known("Round")?.split('.').next()?.to_owned());
-    if round(tags).is_some() && rows.iter().any(|row| round(row) == round(tags)) {
-        rows.retain(|row| round(row) == round(tags));
-    }
 }
 
 pub fn run(arguments: Batch, messages: Messages) -> Outcome {
@@ -37,15 +29,20 @@ pub fn run(arguments: Batch, messages: Messages) -> Outcome {
         pairings: parsed(arguments.pairings.as_deref(), pairings::parse)?,
         shard: arguments.shard.unwrap_or_default(),
         inputs: arguments.inputs,
+        rescan: arguments.rescan,
     };
-    options.pairings.iter_mut().for_each(|rows| keep_round(rows, &options.tags));
+    options.pairings.iter_mut().for_each(|rows| pairings::keep_round(rows, &options.tags));
     if !options.inputs.iter().any(|input| input.exists()) {
         options.inputs.iter().try_for_each(|input| input.metadata().map(drop).in_file(input))?;
     }
-    let workspace = Workspace::open_or_create(&arguments.output)?;
-    let totals = with_progress(arguments.jobs, messages, |tell| batch::run(&workspace, &options, tell))?;
+    if options.inputs.is_empty() {
+        Folder::inspect(&arguments.output)?;
+    }
+    let (folder, workspace) = Folder::open(&arguments.output)?;
+    let totals =
+        with_progress(arguments.jobs, messages, |tell| batch::run(&folder, &workspace, &options, tell))?;
     if totals.pages + totals.failed == 0 && arguments.shard.is_none() {
-        return Err(Error::at(&options.inputs[0], "holds no image or PDF"));
+        return Err(Error::at(options.inputs.first().unwrap_or(&arguments.output), "holds no image or PDF"));
     }
     summarise(&totals, &arguments.output, arguments.shard.is_some(), messages);
     // A shard cannot tell a later page from a bad one, since the first may be in another shard.
@@ -53,16 +50,16 @@ pub fn run(arguments: Batch, messages: Messages) -> Outcome {
 }
 
 pub fn merge(arguments: &Merge, messages: Messages) -> Outcome {
-    let sources: Vec<Workspace> =
-        arguments.sources.iter().map(|source| Workspace::open(source)).collect::<Result<_>>()?;
-    let workspace = Workspace::open_or_create(&arguments.output)?;
+    let sources: Vec<_> =
+        arguments.sources.iter().map(|source| Folder::inspect(source)).collect::<Result<_>>()?;
+    let workspace = Folder::open(&arguments.output)?;
     let totals = with_progress(arguments.jobs, messages, |tell| batch::merge(&workspace, &sources, tell))?;
     summarise(&totals, &arguments.output, false, messages);
     Ok(totals.failed + totals.unread + totals.waiting == 0)
 }
 
 pub fn export(arguments: &Export, messages: Messages) -> Outcome {
-    let cases = workspace::export(&Workspace::open(&arguments.workspace)?, &arguments.output)?;
+    let cases = native::export::export(&Folder::inspect(&arguments.workspace)?.1, &arguments.output)?;
     messages.note(format!("{} written to {}", counted(cases, "case"), arguments.output.display()));
     Ok(true)
 }
@@ -76,7 +73,7 @@ pub fn with_progress(
     const MOST_JOBS: usize = 256;
     let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs.map_or(0, |jobs| jobs.get().min(MOST_JOBS)));
     let progress = Progress::new(messages);
-    pool.build().map_err(Error::new)?.install(|| work(&|event| progress.show(event)))
+    pool.build().map_err(Error::io)?.install(|| work(&|event| progress.show(event)))
 }
 
 fn counted(count: usize, noun: &str) -> String {
@@ -107,6 +104,11 @@ fn summarise(totals: &Totals, folder: &Path, is_shard: bool, messages: Messages)
     }
     let name = folder.display().to_string();
     let name = if name.contains(' ') { format!("\"{name}\"") } else { name };
+    if totals.stale > 0 {
+        let (pages, mend) = (counted(totals.stale, "page"), format!("scoresheet batch --rescan -o {name}"));
+        messages
+            .warning(format!("{pages} read by an older reader, and so stale; to read them again: {mend}"));
+    }
     messages.note(match is_shard {
         true => format!("When all shards are done: scoresheet merge {name} OTHERS... -o DIR"),
         false => format!("{} to check. Next: scoresheet review {name}", counted(totals.to_check, "game")),

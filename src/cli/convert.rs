@@ -6,8 +6,9 @@ use super::Outcome;
 use super::args::Convert;
 use super::output::{self, Messages};
 use crate::error::{Error, InFile};
+use crate::limits;
+use crate::native::files;
 use crate::notation::{self, Language, ROLES, encoding};
-use crate::{files, limits};
 
 pub fn run(arguments: &Convert, messages: Messages) -> Outcome {
     let file = arguments.file.as_deref().filter(|file| *file != Path::new("-"));

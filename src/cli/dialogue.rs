@@ -7,14 +7,13 @@ use shakmaty::{Chess, File, Position, Rank, Square};
 
 use super::inline;
 use super::read::percent;
-use crate::correct::{Correction, Corrections};
+use crate::chess::Ply;
+use crate::decode::Reading;
 use crate::error::{Error, Result};
-use crate::game::Ply;
+use crate::game::{Correction, Draft, Edit, NamedScan};
 use crate::geometry::Quad;
-use crate::notation::Language;
-use crate::page::Page;
-use crate::read::Scanned;
-use crate::reading::Reading;
+use crate::image::Page;
+use crate::native;
 
 const HELP: &str = "\
 Enter    accept this move          1 to 5   take that alternative
@@ -24,13 +23,13 @@ skip     the cell holds no move    end      the game ended before this move
 q        stop and write the game   ?        this list
 ";
 
-struct Dialogue<'a> {
-    sheets: &'a [Vec<Scanned>],
+struct Dialogue<'a, 'm> {
+    draft: &'a mut Draft<'m>,
     /// Each sheet's pixels, if the terminal can show them.
     pixels: Vec<Vec<Option<Page>>>,
-    corrections: Corrections,
     reading: Reading,
-    undo: Vec<(Corrections, Reading, Ply)>,
+    /// Where each correction was made.
+    corrected: Vec<Ply>,
 }
 
 fn say(text: &str) {
@@ -48,12 +47,7 @@ fn board(position: &Chess) -> String {
     text + "     a b c d e f g h\n"
 }
 
-impl Dialogue<'_> {
-    fn next_doubt(&self) -> Option<Ply> {
-        let mut plies = self.reading.moves.iter().enumerate().map(|(ply, played)| (Ply(ply), played));
-        plies.find(|(ply, played)| played.doubtful && !self.corrections.is_fixed(*ply)).map(|(ply, _)| ply)
-    }
-
+impl Dialogue<'_, '_> {
     fn show(&self, ply: Ply) {
         let Some(position) = self.reading.position(ply) else { return };
         let before =
@@ -81,9 +75,7 @@ impl Dialogue<'_> {
         let meant = match (line, line.parse::<usize>()) {
             ("end", _) => Some(Correction::End { ply }),
             ("", _) => Some(played.map_or(Correction::End { ply }, |played| exact(&played.san))),
-            ("skip", _) => {
-                played.and_then(|played| played.cells.first()).map(|&cell| Correction::Skip { cell })
-            }
+            ("skip", _) => Some(Correction::SkipAt { ply, sheet: 0 }),
             (_, Ok(number @ 1..)) => {
                 played.and_then(|played| played.alternatives.get(number - 1)).map(|other| exact(&other.san))
             }
@@ -92,37 +84,32 @@ impl Dialogue<'_> {
                 Some(Correction::Play { ply, text, typed: true, inserted: line.starts_with('+') })
             }
         };
-        meant.ok_or_else(|| Error::new("there is no such choice here"))
+        meant.ok_or_else(|| Error::input("there is no such choice here"))
     }
 
-    fn correct(&mut self, line: &str, ply: Ply) -> Result<()> {
-        let mut corrections = self.corrections.clone();
-        corrections.apply(&self.meant(line, ply)?, &self.reading)?;
-        let records: Vec<Vec<_>> =
-            self.sheets.iter().map(|pages| pages.iter().map(|page| &page.record).collect()).collect();
-        let languages: Vec<_> =
-            self.reading.languages.iter().map(|codes| Language::from_code(&codes[0]).ok()).collect();
-        let reading = corrections.decode(&records, &languages, false)?;
+    fn apply(&mut self, edit: &Edit, ply: Ply) -> Result<()> {
+        self.draft.apply(edit)?.iter().for_each(|warning| say(&format!("  {warning}\n")));
+        let reading = self.draft.reading();
         let pairs = self.reading.moves.iter().zip(&reading.moves).enumerate();
         for (other, (old, new)) in pairs.filter(|(other, (old, new))| old.san != new.san && *other != ply.0) {
             say(&format!("  now {} {} (was {})\n", Ply(other).dotted(), new.san, old.san));
         }
-        let old = (
-            std::mem::replace(&mut self.corrections, corrections),
-            std::mem::replace(&mut self.reading, reading),
-        );
-        self.undo.push((old.0, old.1, ply));
+        self.reading = reading;
         Ok(())
+    }
+
+    fn correct(&mut self, line: &str, ply: Ply) -> Result<()> {
+        self.apply(&Edit::Moves(self.meant(line, ply)?), ply).map(|()| self.corrected.push(ply))
     }
 }
 
-/// Talks on standard error, and returns the game as it stands when the user is done.
-pub fn run(sheets: &[Vec<Scanned>], corrections: Corrections, reading: Reading) -> Result<Reading> {
-    let load = |page: &Scanned| inline::is_possible().then(|| page.page().ok()).flatten();
-    let pixels = sheets.iter().map(|pages| pages.iter().map(load).collect()).collect();
-    let mut dialogue = Dialogue { sheets, pixels, corrections, reading, undo: Vec::new() };
+/// Talks on standard error until the user is done.
+pub fn run(draft: &mut Draft) -> Result<()> {
+    let load = |page: &NamedScan| inline::is_possible().then(|| native::pixels(page).ok()).flatten();
+    let pixels = draft.sheets.iter().map(|pages| pages.iter().map(load).collect()).collect();
+    let mut dialogue = Dialogue { reading: draft.reading(), draft, pixels, corrected: Vec::new() };
     say(&format!("{} in doubt.\n{HELP}", dialogue.reading.doubts()));
-    let (mut at, mut is_new) = (dialogue.next_doubt(), true);
+    let (mut at, mut is_new) = (dialogue.draft.next_doubt(), true);
     loop {
         match at {
             Some(ply) if is_new => dialogue.show(ply),
@@ -132,17 +119,19 @@ pub fn run(sheets: &[Vec<Scanned>], corrections: Corrections, reading: Reading) 
         say("> ");
         let mut bytes = Vec::new();
         let has_ended = std::io::BufRead::read_until(&mut std::io::stdin().lock(), b'\n', &mut bytes)
-            .map_err(Error::new)?
+            .map_err(Error::io)?
             == 0;
         let line = String::from_utf8_lossy(&bytes).trim().replace(char::is_control, "");
         is_new = true;
         match (line.as_str(), line.parse::<Ply>(), at) {
-            ("q" | "quit", ..) | ("", _, None) => return Ok(dialogue.reading),
-            _ if has_ended => return Ok(dialogue.reading),
+            ("q" | "quit", ..) | ("", _, None) => return Ok(()),
+            _ if has_ended => return Ok(()),
             ("?" | "help", ..) => (is_new, ()) = (false, say(HELP)),
-            ("u" | "undo", ..) => match dialogue.undo.pop() {
-                Some((corrections, reading, ply)) => {
-                    (dialogue.corrections, dialogue.reading, at) = (corrections, reading, Some(ply))
+            ("u" | "undo", ..) => match dialogue.corrected.pop() {
+                Some(ply) => {
+                    // A correction that changed nothing left no step to take back.
+                    let _ = dialogue.apply(&Edit::Undo, ply);
+                    at = Some(ply);
                 }
                 None => (is_new, ()) = (false, say("there is nothing to undo\n")),
             },
@@ -157,7 +146,9 @@ pub fn run(sheets: &[Vec<Scanned>], corrections: Corrections, reading: Reading) 
                 {
                     at = Some(Ply(ply.0 + 1));
                 }
-                Ok(()) => at = dialogue.next_doubt(),
+                // The next cell may hold no move either.
+                Ok(()) if line == "skip" => at = Some(ply.min(Ply(dialogue.reading.moves.len()))),
+                Ok(()) => at = dialogue.draft.next_doubt(),
                 Err(error) => (is_new, ()) = (false, say(&format!("{error}\n"))),
             },
         }

@@ -10,7 +10,7 @@ use imageproc::contrast::stretch_contrast;
 
 use super::output::uses_colour;
 use crate::geometry::Quad;
-use crate::page::Page;
+use crate::image::Page;
 
 pub fn is_possible() -> bool {
     uses_colour()

@@ -53,7 +53,7 @@ fn run(command: Command, messages: Messages) -> Outcome {
         Command::Completions { shell } => {
             clap_complete::generate(shell, &mut Arguments::command(), "scoresheet", &mut text)
         }
-        Command::Man => manual(&mut text).map_err(Error::new)?,
+        Command::Man => manual(&mut text).map_err(Error::bug)?,
         #[cfg(feature = "tools")]
         Command::Tool(tool) => crate::tools::run(tool)?,
     }

@@ -5,7 +5,7 @@ use std::io::{ErrorKind, IsTerminal, Write};
 use std::path::Path;
 
 use crate::error::{Error, Result};
-use crate::files;
+use crate::native::files;
 
 pub fn write(file: Option<&Path>, bytes: &[u8]) -> Result<()> {
     if let Some(file) = file.filter(|file| *file != Path::new("-")) {
@@ -15,7 +15,7 @@ pub fn write(file: Option<&Path>, bytes: &[u8]) -> Result<()> {
     match out.write_all(bytes).and_then(|()| out.flush()) {
         // Whoever closed the pipe has all that they want.
         Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
-            Err(Error::new(format!("standard output: {cause}")))
+            Err(Error::io(format!("standard output: {cause}")))
         }
         _ => Ok(()),
     }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
 use super::output::Messages;
-use crate::batch::Event;
+use crate::workspace::Event;
 
 const BETWEEN_LINES: Duration = Duration::from_secs(5);
 

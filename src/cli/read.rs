@@ -3,12 +3,9 @@
 use super::args::{Format, Read};
 use super::output::{self, Messages};
 use super::{Outcome, dialogue};
-use crate::correct::Corrections;
-use crate::decode::decode;
+use crate::decode::{Move, Reading};
 use crate::error::Error;
-use crate::read::Sheet;
-use crate::reading::{Move, Reading};
-use crate::{explain, levers};
+use crate::native::{Sheet, explain};
 
 pub fn run(arguments: Read, messages: Messages) -> Outcome {
     output::protect(
@@ -20,21 +17,19 @@ pub fn run(arguments: Read, messages: Messages) -> Outcome {
     if let Some(language) = arguments.letters.language() {
         sheet = sheet.language(language);
     }
-    let scanned = sheet.scan()?;
-    let request = sheet.request(&scanned);
-    let reading = levers::timed("decode", || decode(&request));
-    levers::report_times();
+    let mut draft = sheet.scan()?;
+    let read = draft.read();
     if let Some(folder) = &arguments.explain {
-        explain::write(folder, &scanned, reading.as_ref().ok())?;
+        explain::write(folder, &draft.sheets, read.is_ok().then(|| draft.reading()).as_ref())?;
     }
-    let mut reading = sheet.check(&scanned, reading)?;
+    read?;
     if arguments.interactive {
-        reading =
-            dialogue::run(&scanned, Corrections { fixes: arguments.fix, ..Corrections::default() }, reading)?;
+        dialogue::run(&mut draft)?;
     }
+    let mut reading = draft.reading();
     reading.overlay(&arguments.tags.merged());
     let text = match (arguments.format, &arguments.to) {
-        (Format::Json, _) => serde_json::to_string(&reading).map_err(Error::new)? + "\n",
+        (Format::Json, _) => serde_json::to_string(&reading).map_err(Error::bug)? + "\n",
         (Format::Pgn, Some(language)) => reading.notation(language),
         (Format::Pgn, None) => reading.pgn(),
     };
@@ -67,7 +62,7 @@ fn list_doubts(reading: &Reading, messages: Messages) {
         let label = if played.doubtful { "doubt" } else { "note" };
         messages.note(format!(
             "{label}: {}={san} {}{others}{note}",
-            crate::game::Ply(ply),
+            crate::chess::Ply(ply),
             percent(*confidence)
         ));
     }

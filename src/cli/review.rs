@@ -4,26 +4,26 @@ use super::Outcome;
 use super::args::Review;
 use super::batch::with_progress;
 use super::output::{self, Messages};
-use crate::batch::{self, Options};
 use crate::error::InFile;
-use crate::review;
-use crate::workspace::Workspace;
+use crate::native::Folder;
+use crate::native::batch::{self, Options};
+use crate::server;
 
 const DEFAULT_FOLDER: &str = "scoresheet-games";
 
 pub fn run(arguments: Review, messages: Messages) -> Outcome {
     let (mut inputs, mut folder) = (arguments.paths, arguments.output);
-    if let Some(place) = inputs.iter().position(|path| Workspace::is_at(path)).filter(|_| folder.is_none()) {
+    if let Some(place) = inputs.iter().position(|path| Folder::is_at(path)).filter(|_| folder.is_none()) {
         folder = Some(inputs.remove(place));
     }
     inputs.iter().try_for_each(|input| input.metadata().map(drop).in_file(input))?;
     let folder = folder.unwrap_or_else(|| DEFAULT_FOLDER.into());
-    let workspace = Workspace::open_or_create(&folder)?;
+    let (store, workspace) = Folder::open(&folder)?;
     if !inputs.is_empty() {
         let options = Options { inputs, language: arguments.letters.language(), ..Options::default() };
-        with_progress(None, messages, |tell| batch::run(&workspace, &options, tell))?;
+        with_progress(None, messages, |tell| batch::run(&store, &workspace, &options, tell))?;
     }
-    review::serve(workspace, arguments.port, |address| {
+    server::serve(store, workspace, arguments.port, |address| {
         output::write(None, format!("{address}\n").as_bytes())?;
         messages.note(format!("Every change is saved in {}. Press Ctrl-C to stop.", folder.display()));
         if !arguments.no_open && open::that_detached(address).is_err() {

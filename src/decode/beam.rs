@@ -59,7 +59,7 @@ impl Placement {
 }
 
 /// Is offered lines from the best down.
-pub struct Gate {
+pub struct Pruner {
     effort: Effort,
     admitted: usize,
     /// Level n has the squares on which more than n admitted lines have each piece.
@@ -68,7 +68,7 @@ pub struct Gate {
     places: Vec<([usize; 2], usize)>,
 }
 
-impl Gate {
+impl Pruner {
     pub fn new(effort: Effort) -> Self {
         Self { effort, admitted: 0, seen: vec![[0; 12]; effort.variety], places: Vec::new() }
     }

@@ -1,16 +1,18 @@
 //! Finds a sheet's language: the one under which it plays the most plausible game.
 
 use rayon::prelude::*;
-use shakmaty::{Chess, Move, Role};
+use shakmaty::{Move, Role};
 
 use super::beam::Effort;
 use super::ink::Ink;
+use super::observations::{Entry, Inked, Observations};
 use super::search::Problem;
-use super::sheet::{Entry, Inked, Sheet};
 use super::spelling::{Habits, Letters};
+use crate::chess::Start;
+use crate::models::Models;
 use crate::notation::Language;
 
-const GLANCE: Effort = Effort { width: 16, margin: 8.0, variety: 0, reach: 11.0 };
+const TRIAL: Effort = Effort { width: 16, margin: 8.0, variety: 0, reach: 11.0 };
 /// Languages that get a trial game, and the cells that it is played on.
 const TRIALS: usize = 6;
 const TRIAL_CELLS: usize = 70;
@@ -37,8 +39,8 @@ fn log_prior(place: usize) -> f32 {
     }
 }
 
-pub fn detect(inked: &Inked, start: &Chess) -> Detection {
-    let cells = &inked.0[..inked.0.len().min(TRIAL_CELLS)];
+pub fn detect(models: &Models, inked: &Inked, start: &Start) -> Detection {
+    let cells = &inked.cells[..inked.cells.len().min(TRIAL_CELLS)];
     // The letters alone, with no board, rule out most languages.
     let by_letters = |(place, language): (usize, &'static Language)| {
         let letters = Letters::new(language, Habits::default());
@@ -55,7 +57,7 @@ pub fn detect(inked: &Inked, start: &Chess) -> Detection {
     ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
     let hopeless = ranked[0].0 - 25.0;
     let trial = |(_, prior, language, letters): &(f32, f32, &'static Language, Letters)| {
-        let (score, game) = trial(cells, letters, start);
+        let (score, game) = trial(models, cells, letters, start);
         (score + prior, *language, game)
     };
     let mut trials: Vec<_> =
@@ -68,8 +70,9 @@ pub fn detect(inked: &Inked, start: &Chess) -> Detection {
 }
 
 /// The score and the moves of a quick search.
-pub fn trial(cells: &[(Entry, Ink)], letters: &Letters, start: &Chess) -> (f32, Vec<Move>) {
-    let problem = Problem { sheets: &[Sheet::new(cells, letters)], fixes: &[], unwritten: &[], start };
-    let (score, path) = problem.search(|_| GLANCE).map_or((f32::MIN, Vec::new()), |lattice| lattice.best());
+pub fn trial(models: &Models, cells: &[(Entry, Ink)], letters: &Letters, start: &Start) -> (f32, Vec<Move>) {
+    let sheets = [Observations::new(cells, letters)];
+    let problem = Problem::new(models, &sheets, start);
+    let (score, path) = problem.search(|_| TRIAL).map_or((f32::MIN, Vec::new()), |lattice| lattice.best());
     (score, path.iter().map(|edge| edge.played).collect())
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use shakmaty::Role;
 
 use super::ink::{Ink, Quirk, file_shape, is_sign, rank_shape};
-use super::sheet::Inked;
+use super::observations::Inked;
 use super::spelling::Habits;
 use super::steps::Step;
 use crate::evidence::alphabet::{Shape, shapes};
@@ -16,7 +16,7 @@ const USUAL: f32 = 1.5;
 
 pub fn of(steps: &[Step], sheet: usize, inked: &Inked) -> Habits {
     let share = |usual: f32, sighting: &dyn Fn(&Step, &Ink) -> Option<f32>| {
-        let seen = steps.iter().filter_map(|step| sighting(step, &inked.0[step.cells[sheet]?.0].1));
+        let seen = steps.iter().filter_map(|step| sighting(step, &inked.cells[step.cells[sheet]?.0].1));
         let (sum, count) = seen.fold((USUAL * usual, USUAL), |(sum, count), seen| (sum + seen, count + 1.0));
         (sum / count).min(0.95)
     };
@@ -42,7 +42,7 @@ pub fn quirks(steps: &[Step], sheet: usize, inked: &Inked, language: &Language) 
     let mut seen: BTreeMap<u8, Vec<Shape>> = BTreeMap::new();
     for step in steps.iter().filter(|step| !step.played.is_castle() && !step.played.is_promotion()) {
         let Some((cell, _)) = step.cells[sheet] else { continue };
-        let mut read = inked.0[cell].0.evidence.best_shapes();
+        let mut read = inked.cells[cell].0.evidence.best_shapes();
         read.retain(|&shape| !is_sign(shape));
         let mut meant = match (step.played.role(), step.played.from()) {
             (Role::Pawn, Some(from)) => {

@@ -197,7 +197,8 @@ impl Ink {
             ink.prepend(&ink.emission(|seen| File::ALL.map(file_shape).contains(&seen)), &ink.waiting(bare));
         ink.any_square = std::array::from_fn(|at| bare[at] + 0.3 * with_file[at]);
         (ink.any_head, ink.move_like) = ink.any_move();
-        if evidence.text().starts_with(['0', '1', '½']) && super::ending::result_in(evidence, 0.3).is_some()
+        if evidence.text().starts_with(['0', '1', '½'])
+            && crate::notation::plain::result_in(evidence, 0.3).is_some()
         {
             ink.move_like *= 0.1;
         }
@@ -312,11 +313,11 @@ impl Ink {
         let square = maybe(&add(&add(&origin, &files), &ranks), &KINDS.pieces, 0.3);
         let castle = self.spell(&self.start, &shapes("OO"));
         let named = [&files[..], &KINDS.pieces].concat();
-        let curt = add(&add(&self.start, &named).after_blank(), &named);
+        let abbreviated = add(&add(&self.start, &named).after_blank(), &named);
         let castles = self.alone(&castle) + self.alone(&self.spell(&castle, &shapes("O")));
         (
             add(&add(&piece, &files), &ranks),
-            (self.alone(&square) + castles + 0.3 * self.alone(&curt)).min(1.0),
+            (self.alone(&square) + castles + 0.3 * self.alone(&abbreviated)).min(1.0),
         )
     }
 }

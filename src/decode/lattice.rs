@@ -11,6 +11,7 @@ pub struct Edge {
     /// The move's cell on each sheet.
     pub cells: [Option<u16>; 2],
     pub weight: f32,
+    pub is_pin: bool,
 }
 
 /// The lines after one ply.

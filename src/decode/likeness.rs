@@ -1,8 +1,8 @@
 //! Whether two sheets record one game, judged by the squares alone, so in any two languages.
 
 use crate::evidence::Evidence;
+use crate::evidence::PageScan;
 use crate::evidence::alphabet::Shape;
-use crate::record::Record;
 
 /// Where a move goes: a square, or castling.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -29,7 +29,7 @@ pub struct Seen {
 
 /// A sheet's written cells up to its last move, each with its target if one is legible.
 #[derive(Debug, Clone, Default)]
-pub struct Trail(pub Vec<Option<Seen>>);
+pub struct Targets(pub Vec<Option<Seen>>);
 
 fn target(cell: &Evidence) -> Option<Target> {
     let text: Vec<char> =
@@ -49,12 +49,12 @@ fn seen(cell: &Evidence) -> Option<Seen> {
     Some(Seen { target: target(cell)?, is_clear: cell.sureness() > 0.6 })
 }
 
-pub fn trail(pages: &[&Record]) -> Trail {
+pub fn targets(pages: &[&PageScan]) -> Targets {
     let written =
         pages.iter().flat_map(|page| &page.cells).filter(|cell| !cell.evidence.best_shapes().is_empty());
     let mut targets: Vec<_> = written.map(|cell| seen(&cell.evidence)).collect();
     targets.truncate(targets.iter().rposition(Option::is_some).map_or(0, |last| last + 1));
-    Trail(targets)
+    Targets(targets)
 }
 
 pub struct Likeness {
@@ -68,8 +68,8 @@ pub struct Likeness {
     clearly_parted: usize,
 }
 
-/// Aligns two trails from their start. Chance agreements do not pay for the gaps that they need.
-pub fn likeness(a: &Trail, b: &Trail) -> Likeness {
+/// Aligns two lists of targets from their start. Chance agreements do not pay for the gaps that they need.
+pub fn likeness(a: &Targets, b: &Targets) -> Likeness {
     let (a, b) = (&a.0, &b.0);
     // Each entry is a score, and the number of cells that agree.
     let unreached = (f32::MIN, 0);
@@ -126,7 +126,7 @@ impl Likeness {
 }
 
 /// Sure enough to overrule a user who gave them as copies.
-pub fn are_different_games(a: &Trail, b: &Trail) -> bool {
+pub fn are_different_games(a: &Targets, b: &Targets) -> bool {
     let Likeness { shared, share, parted, .. } = likeness(a, b);
     parted >= 8.max(shared / 4) || (share < 0.5 && parted >= 3 && parted > shared)
 }
@@ -137,7 +137,7 @@ mod tests {
     use crate::decode::tests::GAME;
 
     fn is_one_game(a: &str, b: &str) -> bool {
-        likeness(&trail(&[&Record::of_text(a)]), &trail(&[&Record::of_text(b)])).is_one_game()
+        likeness(&targets(&[&PageScan::of_text(a)]), &targets(&[&PageScan::of_text(b)])).is_one_game()
     }
 
     #[test]

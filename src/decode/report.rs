@@ -4,14 +4,16 @@ use shakmaty::Chess;
 use shakmaty::san::SanPlus;
 
 use super::lattice::Odds;
-use super::sheet::Inked;
+use super::observations::Inked;
 use super::steps::{DEPARTS, Step, end_on};
-use super::{Outcome, Request, ending};
-use crate::game::tags::{self, Tags};
-use crate::game::{Ply, nag_of};
+use super::{Alternative, Cell, Move, Reading};
+use super::{Decoded, Request, Searched, ending};
+use crate::chess::Tags;
+use crate::header::Header;
 use crate::notation::Language;
-use crate::reading::{Alternative, Cell, Move, Reading};
-use crate::record::looks_like_move;
+use crate::notation::looks_like_move;
+use crate::notation::pgn::nag_of;
+use crate::warning::{Warning, WarningKind};
 
 /// A move is flagged below this confidence.
 const DOUBTFUL: f32 = 0.88;
@@ -25,11 +27,12 @@ pub const NO_GAME: &str = "the writing makes no legal game from move 1; it may b
 /// The best game, if enough of the writing fits it. Otherwise it is an invention, and only what the
 /// user has fixed stands.
 fn believed<'a>(steps: &'a [Step], request: &Request, inked: &[Inked]) -> &'a [Step] {
-    let fixed = request.fixes.iter().map(|fix| fix.ply.0 + 1).max().unwrap_or(0).min(steps.len());
+    let end = request.end().map(|end| end.ply.0 - request.start.ply(0).0);
+    let given = steps.iter().rposition(|step| step.is_given).map_or(0, |last| last + 1);
     let fitting = steps.iter().filter(|step| step.fit() > DEPARTS).count() as f32;
     let written = inked.first().map_or(0.0, |cells| cells.moves_from(0));
     let enough = (0.4 * written).clamp(1.0, 8.0).max(0.4 * steps.len() as f32);
-    if fitting >= enough { steps } else { &steps[..fixed] }
+    &steps[..end.unwrap_or(if fitting >= enough { steps.len() } else { given }).max(given)]
 }
 
 fn san(position: &Chess, played: shakmaty::Move) -> String {
@@ -73,16 +76,17 @@ fn note(ply: usize, steps: &[Step], inked: &[Inked], san: &str) -> Option<String
     let mut notes = Vec::new();
     for (sheet, cells) in inked.iter().enumerate() {
         let place = if inked.len() > 1 { ["on the sheet ", "on the copy "][sheet] } else { "" };
-        let text = |cell: usize| cells.0[cell].0.evidence.text();
+        let text = |cell: usize| cells.cells[cell].0.evidence.text();
         let Some((cell, fit)) = steps[ply].cells[sheet] else {
             let has_ended = inked.len() > 1 && end_on(&steps[..ply], sheet) == end_on(steps, sheet);
             notes.extend((!has_ended).then(|| format!("{place}not written")));
             continue;
         };
-        let passed = (end_on(&steps[..ply], sheet)..cell).filter(|&passed| cells.0[passed].1.move_like > 0.5);
+        let passed =
+            (end_on(&steps[..ply], sheet)..cell).filter(|&passed| cells.cells[passed].1.move_like > 0.5);
         notes
             .extend(passed.map(|passed| format!("{place}{} before it is no move of the game", text(passed))));
-        notes.extend((fit < DEPARTS).then(|| match cells.0[cell].1.move_like {
+        notes.extend((fit < DEPARTS).then(|| match cells.cells[cell].1.move_like {
             _ if text(cell).is_empty() => format!("{place}the cell is empty"),
             0.3.. => format!("{place}written {}, played {san}", text(cell)),
             _ => format!("{place}illegible"),
@@ -94,7 +98,7 @@ fn note(ply: usize, steps: &[Step], inked: &[Inked], san: &str) -> Option<String
 /// A comment such as `?!` at the end of a cell that is read surely.
 fn sign(step: &Step, inked: &[Inked]) -> Option<String> {
     inked.iter().zip(step.cells).find_map(|(cells, cell)| {
-        let evidence = cells.0[cell.filter(|(_, fit)| *fit > 0.15)?.0].0.evidence;
+        let evidence = cells.cells[cell.filter(|(_, fit)| *fit > 0.15)?.0].0.evidence;
         let text = evidence.text();
         let sign = &text[text.trim_end_matches(['!', '?']).len()..];
         (nag_of(sign).is_some() && evidence.sureness() > 0.4).then(|| sign.to_owned())
@@ -103,36 +107,35 @@ fn sign(step: &Step, inked: &[Inked]) -> Option<String> {
 
 /// The text of the cells after the game, if they seem to hold more moves.
 fn unread(cells: &Inked, from: usize) -> Vec<String> {
-    let rest = || cells.0[from..].iter().map(|(entry, _)| entry.evidence);
+    let rest = || cells.in_game()[from..].iter().map(|(entry, _)| entry.evidence);
     let goes_on = cells.moves_from(from) > 0.9 && rest().any(|cell| looks_like_move(cell, 0.0));
     let texts = rest().map(|cell| cell.text().chars().take(LONGEST_WORD).collect::<String>());
     texts.filter(|text| goes_on && !text.is_empty()).collect()
 }
 
-pub fn reading(
+pub fn report(
     request: &Request,
     languages: &[Language],
     inked: &[Inked],
-    outcome: &Outcome,
-    mut warnings: Vec<String>,
-) -> Reading {
-    let (steps, odds) = (believed(&outcome.steps, request, inked), outcome.lattice.odds());
+    found: &Searched,
+    mut warnings: Vec<Warning>,
+) -> Decoded {
+    let (steps, odds) = (believed(&found.steps, request, inked), found.lattice.odds());
     let sheets: Vec<Vec<Cell>> = request
         .sheets
         .iter()
         .enumerate()
         .map(|(sheet, source)| Cell::all(sheet, source.pages.iter().copied()).collect())
         .collect();
-    let is_fixed = |ply: usize| request.fixes.iter().any(|fix| fix.ply.0 == ply);
     let mut moves: Vec<Move> = Vec::new();
     for (ply, step) in steps.iter().enumerate() {
         let san = san(&step.before, step.played);
-        let confidence = if is_fixed(ply) { 1.0 } else { confidence(ply, steps, &odds) };
+        let confidence = if step.is_given { 1.0 } else { confidence(ply, steps, &odds) };
         let place =
-            |sheet: usize| Some(sheet * sheets[0].len() + inked[sheet].0[step.cells[sheet]?.0].0.index);
+            |sheet: usize| Some(sheet * sheets[0].len() + inked[sheet].cells[step.cells[sheet]?.0].0.index);
         moves.push(Move {
-            number: Ply(ply).number(),
-            side: Ply(ply).side(),
+            number: request.start.ply(ply).number(),
+            side: request.start.ply(ply).side(),
             confidence: rounded(confidence),
             doubtful: confidence < DOUBTFUL,
             alternatives: alternatives(step, &odds[ply], 1.0 - confidence),
@@ -146,51 +149,54 @@ pub fn reading(
     let left_over =
         |sheet: usize| inked.get(sheet).map_or(0.0, |cells| cells.moves_from(end_on(steps, sheet)));
     let fullest = usize::from(left_over(1) > left_over(0));
-    let mut unread = Vec::new();
-    if !is_fixed(steps.len()) {
+    let (mut unread, has_end) = (Vec::new(), request.sheets.iter().any(|source| source.end.is_some()));
+    if !request.is_fixed(steps.len()) {
         unread = self::unread(&inked[fullest], end_on(steps, fullest));
         if steps.is_empty() {
-            warnings = vec![NO_GAME.to_owned()];
+            warnings = Vec::from_iter((!has_end).then(|| WarningKind::NoGame.says(NO_GAME)));
         } else if !unread.is_empty() {
-            let at = Ply(steps.len()).dotted();
-            warnings.push(format!("from {at} on, the writing fits no legal game and is kept in a comment"));
+            let at = request.start.ply(steps.len()).dotted();
+            let text = format!("from {at} on, the writing fits no legal game and is kept in a comment");
+            warnings.push(WarningKind::Unread.says(text));
         }
-        let goes_on = odds.get(steps.len()).is_some_and(|next| next.reached > 0.1);
+        let goes_on = odds.get(steps.len()).is_some_and(|next| next.reached > 0.1 && !has_end);
         if let Some(last) = moves.last_mut().filter(|_| goes_on || left_over(fullest) > 0.5) {
             last.doubtful = true;
             last.note.get_or_insert_with(|| "the game may go on".to_owned());
         }
     }
-    let (result, contradiction) = ending::result(request, inked, steps);
+    let first_pages = request.sheets.iter().take(inked.len()).filter_map(|source| source.pages.first());
+    let headers: Vec<Header> = first_pages.map(|page| Header::read(page)).collect();
+    let (result, contradiction) = ending::result(&headers, inked, steps);
     warnings.extend(contradiction);
     for (sheet, source) in request.sheets.iter().enumerate() {
-        for (page, record) in source.pages.iter().enumerate() {
+        for (page, scan) in source.pages.iter().enumerate() {
             let copy = if sheet > 0 { "copy, " } else { "" };
             let place = if source.pages.len() > 1 || sheet > 0 {
                 format!("{copy}page {}: ", page + 1)
             } else {
                 String::new()
             };
-            warnings.extend(record.warnings.iter().map(|warning| format!("{place}{warning}")));
+            warnings.extend(
+                scan.warnings.iter().map(|warning| WarningKind::Layout.says(format!("{place}{warning}"))),
+            );
         }
     }
 
-    let mut tags = Tags::default();
-    let mut sure = ending::header(request, inked.len()).filter(|word| word.sureness() > 0.9);
-    if let Some(date) = sure.find_map(|word| tags::date(&word.text())) {
-        let _ = tags.set("Date", &date);
-    }
-    Reading {
+    let reading = Reading {
         language: languages.first().unwrap_or(Language::english()).code().to_owned(),
         languages: languages
             .iter()
             .map(|language| language.alike().iter().map(|l| l.code().to_owned()).collect())
             .collect(),
-        result: result.to_owned(),
+        result: result.as_str().to_owned(),
         moves,
         cells: sheets.concat(),
         unread,
-        warnings,
-        tags,
-    }
+        warnings: Vec::new(),
+        tags: Tags::layered(headers.iter().rev().map(|header| &header.tags)),
+    };
+    let pins =
+        steps.iter().enumerate().filter(|(_, step)| step.is_pin).map(|(ply, _)| request.start.ply(ply));
+    Decoded { reading, warnings, pins: pins.collect() }
 }

@@ -7,30 +7,46 @@ use rayon::prelude::*;
 use shakmaty::san::San;
 use shakmaty::{Bitboard, Chess, Move, Position, Role, Square};
 
-use super::beam::{Effort, Gate, Placement};
+use super::beam::{Effort, Placement, Pruner};
 use super::lattice::{Edge, Lattice, Layer};
-use super::prior::{self, Choice, Recent};
-use super::sheet::{Sheet, Way};
+use super::observations::{Observations, Transition};
+use super::pins::{Pins, satisfies};
 use super::spelling::{Origin, index};
-use crate::game::{Fix, Ply};
-use crate::{levers, limits};
+use crate::chess::{Fix, Ply, Start};
+use crate::limits;
+use crate::models::Models;
+use crate::models::prior::{Choice, Prior, Recent};
 
 /// What a search is about.
 pub struct Problem<'a> {
     /// One sheet or two.
-    pub sheets: &'a [Sheet<'a>],
+    pub sheets: &'a [Observations<'a>],
     pub fixes: &'a [Fix],
     /// Plies that the user says are on no sheet.
     pub unwritten: &'a [Ply],
-    pub start: &'a Chess,
+    pub pins: &'a Pins,
+    pub start: &'a Start,
+    pub prior: &'a Prior,
 }
 
-struct Line {
+/// What no game meets.
+pub enum Unmet {
+    Fix(Fix),
+    Pin(usize),
+}
+
+/// Moves in a row that may be made up, on no sheet, to reach a pin.
+const MOST_UNSEEN: usize = 4;
+
+struct Hypothesis {
     position: Chess,
     placement: Placement,
     recent: Recent,
     /// The cells used up on each sheet.
     at: [usize; 2],
+    /// The pins that are played, and the moves since the last one that was given or written.
+    pins: usize,
+    unseen: usize,
     score: f32,
 }
 
@@ -39,8 +55,6 @@ struct Line {
 struct Turn {
     ply: Ply,
     reach: f32,
-    /// How far the prior over moves is believed.
-    trust: f32,
     /// The score of the best game that has ended.
     best_end: f32,
 }
@@ -71,20 +85,13 @@ pub fn origins(choices: &[Choice]) -> impl Fn(Move) -> Origin {
     }
 }
 
-/// A fix may leave out the capture sign, and the queen of a promotion.
-fn satisfies(san: &San, m: Move) -> bool {
-    match *san {
-        San::Normal { role, file, rank, capture, to, promotion } => {
-            let promotion = promotion.or(m.promotion().map(|_| Role::Queen));
-            let capture = capture || (m.is_capture() && (role != Role::Pawn || file.is_some()));
-            San::Normal { role, file, rank, capture, to, promotion }.matches(m)
-        }
-        _ => san.matches(m),
+impl<'a> Problem<'a> {
+    /// With nothing given.
+    pub fn new(models: &'a Models, sheets: &'a [Observations<'a>], start: &'a Start) -> Self {
+        Self { sheets, fixes: &[], unwritten: &[], pins: Pins::NONE, start, prior: &models.prior }
     }
-}
 
-impl Problem<'_> {
-    fn sum(&self, at: [usize; 2], part: impl Fn(&Sheet, usize) -> f32) -> f32 {
+    fn sum(&self, at: [usize; 2], part: impl Fn(&Observations, usize) -> f32) -> f32 {
         self.sheets.iter().zip(at).map(|(sheet, at)| part(sheet, at)).sum()
     }
 
@@ -93,29 +100,25 @@ impl Problem<'_> {
         self.sum(at, |sheet, at| sheet.ahead[at]) * if self.sheets.len() > 1 { 0.65 } else { 1.0 }
     }
 
-    pub fn first_ply(&self) -> usize {
-        2 * (self.start.fullmoves().get() as usize - 1) + usize::from(self.start.turn().is_black())
-    }
-
-    /// The games that survive, or the fix that none of them meets.
-    pub fn search(&self, effort: impl Fn(Ply) -> Effort) -> Result<Lattice, Fix> {
-        let trust = f32::from(levers::uses("prior"));
-        let has_variety = levers::uses("variety");
+    /// The games that survive, or what none of them meets.
+    pub fn search(&self, effort: impl Fn(Ply) -> Effort) -> Result<Lattice, Unmet> {
         let last_fix = self.fixes.iter().max_by_key(|fix| (fix.ply, fix.san.is_some()));
         let shortest = last_fix.map_or(0, |fix| fix.ply.0 + usize::from(fix.san.is_some()));
-        let start = self.start.clone();
-        let mut lines = vec![Line {
+        let start = self.start.position().clone();
+        let mut lines = vec![Hypothesis {
             placement: Placement::of(&start),
             position: start,
             recent: [None; 2],
             at: [0; 2],
+            pins: 0,
+            unseen: 0,
             score: 0.0,
         }];
         let mut layers = vec![Layer::default()];
-        let mut best_end = f32::MIN;
-        for ply in (self.first_ply()..=2 * limits::MOVES).map(Ply) {
-            let end = |line: &Line| {
-                if ply.0 < shortest {
+        let (mut best_end, mut most_pins) = (f32::MIN, 0);
+        for ply in (self.start.ply(0).0..=2 * limits::MOVES).map(Ply) {
+            let end = |line: &Hypothesis| {
+                if ply.0 < shortest || line.pins < self.pins.len() {
                     f32::NEG_INFINITY
                 } else {
                     self.sum(line.at, |sheet, at| sheet.over[at])
@@ -130,25 +133,29 @@ impl Problem<'_> {
             {
                 break;
             }
-            let effort = Effort { variety: if has_variety { effort(ply).variety } else { 0 }, ..effort(ply) };
-            let mut candidates = self.candidates(&lines, Turn { ply, reach: effort.reach, trust, best_end });
+            let effort = effort(ply);
+            let mut candidates = self.candidates(&lines, Turn { ply, reach: effort.reach, best_end });
             let (next, edges) = select(&lines, &mut candidates, effort);
             if next.is_empty() {
                 break;
             }
             lines = next;
+            most_pins = lines.iter().map(|line| line.pins).fold(most_pins, usize::max);
             layers.push(Layer { edges, ..Layer::default() });
         }
-        let reached = self.first_ply() + layers.len() - 1;
+        let reached = self.start.ply(layers.len() - 1).0;
         let unmet = self.fixes.iter().filter(|fix| fix.ply.0 + usize::from(fix.san.is_some()) > reached);
         match unmet.min_by_key(|fix| fix.ply) {
-            Some(fix) => Err(fix.clone()),
+            Some(fix) => Err(Unmet::Fix(fix.clone())),
+            None if best_end == f32::MIN && self.pins.len() > 0 => {
+                Err(Unmet::Pin(most_pins.min(self.pins.len() - 1)))
+            }
             None => Ok(Lattice(layers)),
         }
     }
 
     /// Every line's next steps that come within reach of the best one.
-    fn candidates(&self, lines: &[Line], turn: Turn) -> Vec<Candidate> {
+    fn candidates(&self, lines: &[Hypothesis], turn: Turn) -> Vec<Candidate> {
         /// The best lines go first, and set a bar for the others, which are shared out in sets of this size.
         const SHARE: usize = 8;
         let first = SHARE.min(lines.len());
@@ -163,32 +170,51 @@ impl Problem<'_> {
     }
 
     /// The next steps of some lines that rank above `bar`, and the bar as they have raised it.
-    fn extend(&self, lines: &[Line], which: Range<usize>, turn: Turn, mut bar: f32) -> (Vec<Candidate>, f32) {
-        let (Turn { ply, reach, trust, best_end }, mut found) = (turn, Vec::new());
-        let pins: Vec<&San> =
+    fn extend(
+        &self,
+        lines: &[Hypothesis],
+        which: Range<usize>,
+        turn: Turn,
+        mut bar: f32,
+    ) -> (Vec<Candidate>, f32) {
+        let (Turn { ply, reach, best_end }, mut found) = (turn, Vec::new());
+        let fixed: Vec<&San> =
             self.fixes.iter().filter(|fix| fix.ply == ply).filter_map(|fix| fix.san.as_ref()).collect();
         let is_unwritten = self.unwritten.contains(&ply);
-        let (mut choices, mut ways): (Vec<Choice>, [Vec<Way>; 2]) = Default::default();
+        let (mut choices, mut transitions): (Vec<Choice>, [Vec<Transition>; 2]) = Default::default();
         let mut scores: [Vec<f32>; 2] = Default::default();
-        for (from, line) in which.map(|from| (from, &lines[from])) {
+        let is_free = fixed.is_empty() && self.fixes.iter().all(|fix| fix.ply < ply);
+        // Each line goes on with a move that is read, or with its next pin.
+        let branches = which.flat_map(|from| {
+            let pin = self.pins.due(lines[from].pins, ply);
+            std::iter::once(None).chain(pin.map(Some)).map(move |pin| (from, &lines[from], pin))
+        });
+        for (from, line, pin) in branches {
             // A line that cannot come near the best finished game, even by luck, need not go on.
             if line.score + 0.6 * self.ahead(line.at) < best_end - 3.0 {
                 continue;
             }
-            for (index, ways) in ways.iter_mut().enumerate() {
+            for (index, transitions) in transitions.iter_mut().enumerate() {
                 let at = line.at[index];
-                ways.clear();
+                transitions.clear();
                 match self.sheets.get(index).filter(|_| !is_unwritten) {
-                    Some(sheet) => ways.extend(sheet.ways(at, ply, self.sheets.len() > 1)),
-                    None => ways.push(Way { cell: None, next: at, cost: 0.0 }),
+                    Some(sheet) => transitions.extend(sheet.transitions(at, ply, self.sheets.len() > 1)),
+                    None => transitions.push(Transition { cell: None, next: at, cost: 0.0 }),
+                }
+                match (self.sheets.get(index), pin) {
+                    (Some(sheet), Some(_)) => self.pins.narrow(line.pins, (index, sheet), at, transitions),
+                    _ => transitions.retain(|transition| self.pins.allow(line.pins, index, transition)),
                 }
             }
             let mut pairs = Vec::new();
-            for (i, a) in ways[0].iter().enumerate() {
-                for (j, b) in ways[1].iter().enumerate() {
-                    let unseen =
-                        self.sheets.len() > 1 && !is_unwritten && a.cell.is_none() && b.cell.is_none();
-                    let cost = (a.cost + b.cost).min(if unseen { -8.0 } else { 0.0 });
+            for (i, a) in transitions[0].iter().enumerate() {
+                for (j, b) in transitions[1].iter().enumerate() {
+                    let unseen = pin.is_none() && !is_unwritten && a.cell.is_none() && b.cell.is_none();
+                    if unseen && is_free && line.unseen >= MOST_UNSEEN && line.pins < self.pins.len() {
+                        continue;
+                    }
+                    let cost =
+                        (a.cost + b.cost).min(if unseen && self.sheets.len() > 1 { -8.0 } else { 0.0 });
                     let base = line.score + self.ahead([a.next, b.next]);
                     pairs.extend((base + cost > bar).then_some((i, j, cost, base)));
                 }
@@ -196,25 +222,30 @@ impl Problem<'_> {
             if pairs.is_empty() {
                 continue;
             }
-            prior::choices(&line.position, line.recent, trust, &mut choices);
+            self.prior.choices(&line.position, line.recent, 1.0, &mut choices);
             let origin_of = origins(&choices);
             let hope = pairs.iter().map(|(_, _, cost, base)| base + cost).fold(f32::MIN, f32::max);
-            for choice in choices.iter().filter(|choice| pins.iter().all(|san| satisfies(san, choice.played)))
-            {
-                let played = choice.played;
-                if hope + choice.log_prior < bar {
+            let is_allowed =
+                |choice: &&Choice| fixed.iter().chain(&pin).all(|san| satisfies(san, choice.played));
+            for choice in choices.iter().filter(is_allowed) {
+                // Every game has the pin, so it costs nothing. Else the beam would favour putting it off.
+                let (played, log_prior) = (choice.played, if pin.is_some() { 0.0 } else { choice.log_prior });
+                if hope + log_prior < bar {
                     continue;
                 }
                 let origin = origin_of(played);
-                for (scores, ways) in scores.iter_mut().zip(&ways) {
+                for (scores, transitions) in scores.iter_mut().zip(&transitions) {
                     scores.clear();
-                    scores.resize(ways.len(), f32::NAN);
+                    scores.resize(transitions.len(), f32::NAN);
                 }
                 for &(i, j, cost, base) in &pairs {
-                    let mut weight = cost + choice.log_prior;
-                    for (index, way) in [i, j].into_iter().enumerate() {
-                        if let Some(cell) = ways[index][way].cell.filter(|_| base + weight > bar) {
-                            let score = &mut scores[index][way];
+                    let mut weight = cost + log_prior;
+                    for (index, transition) in [i, j].into_iter().enumerate() {
+                        if let Some(cell) = transitions[index][transition]
+                            .cell
+                            .filter(|_| pin.is_none() && base + weight > bar)
+                        {
+                            let score = &mut scores[index][transition];
                             if score.is_nan() {
                                 *score = self.sheets[index].cells[cell]
                                     .fit(played, origin, choice.check)
@@ -226,9 +257,10 @@ impl Problem<'_> {
                     }
                     if base + weight > bar {
                         bar = bar.max(base + weight - reach);
-                        let (a, b) = (ways[0][i], ways[1][j]);
+                        let (a, b) = (transitions[0][i], transitions[1][j]);
                         let cells = [a.cell, b.cell].map(|cell| cell.map(|cell| cell as u16));
-                        let edge = Edge { from: from as u32, to: 0, played, cells, weight };
+                        let edge =
+                            Edge { from: from as u32, to: 0, played, cells, weight, is_pin: pin.is_some() };
                         found.push(Candidate { rank: base + weight, at: [a.next, b.next], edge });
                     }
                 }
@@ -239,24 +271,38 @@ impl Problem<'_> {
 }
 
 /// Each line's first edge is its best, and gives it its position.
-fn select(lines: &[Line], candidates: &mut [Candidate], effort: Effort) -> (Vec<Line>, Vec<Edge>) {
+fn select(
+    lines: &[Hypothesis],
+    candidates: &mut [Candidate],
+    effort: Effort,
+) -> (Vec<Hypothesis>, Vec<Edge>) {
     candidates.sort_unstable_by(|a, b| b.rank.total_cmp(&a.rank));
     let best = candidates.first().map_or(0.0, |candidate| candidate.rank);
     let (mut next, mut edges) = (Vec::new(), Vec::new());
-    let (mut gate, mut known) = (Gate::new(effort), HashMap::new());
+    let (mut pruner, mut known) = (Pruner::new(effort), HashMap::new());
     for &Candidate { rank, at, edge } in &*candidates {
         let line = &lines[edge.from as usize];
         let placement = line.placement.after(&line.position, edge.played);
-        let key = placement.key((at[0] << 16 | at[1]) as u64);
+        let pins = line.pins + usize::from(edge.is_pin);
+        let key = placement.key((pins as u64) << 32 | (at[0] << 16 | at[1]) as u64);
         if let Some(&to) = known.get(&key) {
             edges.push(Edge { to, ..edge });
-        } else if gate.admits(best - rank, &placement, at) {
+        } else if pruner.admits(best - rank, &placement, at) {
             let mut position = line.position.clone();
             position.play_unchecked(edge.played);
             known.insert(key, next.len() as u32);
             edges.push(Edge { to: next.len() as u32, ..edge });
             let recent = [Some(edge.played), line.recent[0]];
-            next.push(Line { position, placement, recent, at, score: line.score + edge.weight });
+            let unseen = if edge.is_pin || edge.cells != [None; 2] { 0 } else { line.unseen + 1 };
+            next.push(Hypothesis {
+                position,
+                placement,
+                recent,
+                at,
+                pins,
+                unseen,
+                score: line.score + edge.weight,
+            });
         }
     }
     (next, edges)

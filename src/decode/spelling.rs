@@ -8,7 +8,6 @@ use shakmaty::{CastlingSide, File, Move, Rank, Role, Square};
 
 use super::ink::{Head, Ink, Track, file_shape, rank_shape};
 use crate::evidence::alphabet::{Shape, shapes};
-use crate::levers;
 use crate::notation::Language;
 
 /// The likelihood of any move at all, for a cell that reads as another, is illegible, or is empty.
@@ -44,7 +43,6 @@ pub struct Letters {
     symbols: [Vec<(Vec<Shape>, f32)>; 6],
     /// Arabic and Hebrew letters may stand to the right of the square.
     may_follow: bool,
-    slips: bool,
     habits: Habits,
 }
 
@@ -67,7 +65,7 @@ impl Letters {
             found
         });
         let may_follow = language.symbols(Role::King)[0].contains(|c| ('\u{590}'..='\u{6ff}').contains(&c));
-        Self { symbols, may_follow, slips: levers::uses("slips"), habits }
+        Self { symbols, may_follow, habits }
     }
 
     fn head(&self, ink: &Ink, after: &Head, role: Role) -> Head {
@@ -121,7 +119,7 @@ pub struct Spellings<'a> {
     short: [[f32; 64]; 6],
     slipped: [[f32; 64]; 6],
     /// `ed`, `Nxe` and `NxP`: by what takes (a pawn's file, then the pieces) and what is taken.
-    curt: OnceLock<[[f32; 14]; 14]>,
+    abbreviated: OnceLock<[[f32; 14]; 14]>,
     castles: [f32; 2],
     /// The likelihood of any move at all, for a cell that cannot be read.
     pub floor: f32,
@@ -149,7 +147,7 @@ impl<'a> Spellings<'a> {
             origins: Default::default(),
             promotions: Default::default(),
             slipped: [[0.0; 64]; 6],
-            curt: OnceLock::new(),
+            abbreviated: OnceLock::new(),
             castles: [castle("OO"), castle("OOO")],
             floor: unreadable + UNDER_NOTHING * ink.empty,
             ink,
@@ -157,9 +155,7 @@ impl<'a> Spellings<'a> {
             heads,
             short,
         };
-        if letters.slips {
-            spellings.slipped = spellings.slips();
-        }
+        spellings.slipped = spellings.slips();
         spellings
     }
 
@@ -208,8 +204,8 @@ impl<'a> Spellings<'a> {
         })
     }
 
-    fn curt(&self, m: Move, from: Square, victim: Role) -> f32 {
-        let table = self.curt.get_or_init(|| {
+    fn abbreviated(&self, m: Move, from: Square, victim: Role) -> f32 {
+        let table = self.abbreviated.get_or_init(|| {
             let add = |head: &Head, code: usize| match code.checked_sub(8) {
                 None => self.ink.spell(head, &[file_shape(File::ALL[code])]),
                 Some(role) => self.letters.head(self.ink, head, Role::ALL[role]),
@@ -234,7 +230,7 @@ impl<'a> Spellings<'a> {
         let (letters, slipped) = match m.castling_side() {
             Some(side) => {
                 let long = usize::from(side == CastlingSide::QueenSide);
-                (self.castles[long], if self.letters.slips { 0.01 * self.castles[1 - long] } else { 0.0 })
+                (self.castles[long], 0.01 * self.castles[1 - long])
             }
             None => (self.letters_fit(m, origin), self.slipped[index(m.role())][usize::from(m.to())]),
         };
@@ -279,6 +275,6 @@ impl<'a> Spellings<'a> {
             sum = sum * if crown == Role::Queen { 0.25 } else { 0.02 }
                 + with(tails, ink.meet(&self.heads[0], tails, to));
         }
-        sum + m.capture().map_or(0.0, |victim| self.curt(m, from, victim))
+        sum + m.capture().map_or(0.0, |victim| self.abbreviated(m, from, victim))
     }
 }

@@ -3,10 +3,9 @@
 use shakmaty::{Chess, Move, Position};
 
 use super::lattice::Edge;
-use super::prior;
-use super::search::origins;
-use super::sheet::{Inked, Sheet};
-use crate::game::Fix;
+use super::observations::Inked;
+use super::search::{Problem, origins};
+use crate::chess::Ply;
 
 /// A move that fits its cell less than this, relative to the cell's best reading, departs from it.
 pub const DEPARTS: f32 = 0.01;
@@ -15,6 +14,9 @@ pub struct Step {
     pub before: Chess,
     pub played: Move,
     pub check: bool,
+    pub is_pin: bool,
+    /// The user has given it, as a pin or as a fix.
+    pub is_given: bool,
     /// On each sheet, the move's place among the inked cells and how well it spells the move.
     pub cells: [Option<(usize, f32)>; 2],
     /// Every legal move with its probability, judging by this ply alone.
@@ -28,21 +30,23 @@ impl Step {
     }
 }
 
-pub fn replay(start: &Chess, path: &[Edge], sheets: &[Sheet]) -> Vec<Step> {
-    let (mut position, mut recent, mut choices) = (start.clone(), [None; 2], Vec::new());
+pub fn replay(problem: &Problem, path: &[Edge]) -> Vec<Step> {
+    let (mut position, mut recent, mut choices) = (problem.start.position().clone(), [None; 2], Vec::new());
     let step = |edge: &Edge| {
-        prior::choices(&position, recent, 0.8, &mut choices);
+        problem.prior.choices(&position, recent, 0.8, &mut choices);
         let mut step = Step {
             before: position.clone(),
             played: edge.played,
             check: false,
+            is_pin: edge.is_pin,
+            is_given: edge.is_pin || problem.fixes.iter().any(|fix| fix.ply == Ply::of(&position)),
             cells: [None; 2],
             rivals: Vec::new(),
         };
         let origin_of = origins(&choices);
         for choice in &choices {
             let (origin, mut chance) = (origin_of(choice.played), choice.log_prior.exp());
-            for (index, sheet) in sheets.iter().enumerate() {
+            for (index, sheet) in problem.sheets.iter().enumerate() {
                 let Some(cell) = edge.cells[index].map(usize::from) else { continue };
                 let fit = sheet.cells[cell].fit(choice.played, origin, choice.check);
                 chance *= fit.total;
@@ -68,15 +72,15 @@ pub fn end_on(steps: &[Step], sheet: usize) -> usize {
 
 /// The plies that are not written as they were played or follow writing that was passed over, and
 /// the ply after the last if writing is left.
-pub fn troubles(steps: &[Step], inked: &[Inked], fixes: &[Fix]) -> Vec<usize> {
+pub fn troubles(steps: &[Step], inked: &[Inked]) -> Vec<usize> {
     let is_trouble = |&ply: &usize| {
         let passes_over = |(sheet, cells): (usize, &Inked)| {
-            let next = steps.get(ply).map_or(Some(cells.0.len()), |step| Some(step.cells[sheet]?.0));
+            let next = steps.get(ply).map_or(Some(cells.in_game().len()), |step| Some(step.cells[sheet]?.0));
             let start = end_on(&steps[..ply], sheet);
-            cells.0[start..next.unwrap_or(start)].iter().map(|(_, ink)| ink.move_like).sum::<f32>() > 0.7
+            cells.cells[start..next.unwrap_or(start)].iter().map(|(_, ink)| ink.move_like).sum::<f32>() > 0.7
         };
-        let departs = steps.get(ply).is_some_and(|step| step.fit() < DEPARTS);
-        (departs && fixes.iter().all(|fix| fix.ply.0 != ply)) || inked.iter().enumerate().any(passes_over)
+        let departs = steps.get(ply).is_some_and(|step| step.fit() < DEPARTS && !step.is_given);
+        departs || inked.iter().enumerate().any(passes_over)
     };
     (0..=steps.len()).filter(is_trouble).collect()
 }

@@ -17,14 +17,16 @@ pub fn moves(reading: &Reading) -> String {
     reading.moves.iter().map(|played| played.san.as_str()).collect::<Vec<_>>().join(" ")
 }
 
-fn read_with(sheets: &[&Record], fixes: &[&str]) -> Result<Reading> {
+fn read_with(sheets: &[&PageScan], fixes: &[&str]) -> Result<Reading> {
     let fixes: Vec<Fix> = fixes.iter().map(|fix| fix.parse().unwrap()).collect();
     let sheets = sheets.iter().map(|&page| Source { pages: vec![page], ..Source::default() }).collect();
-    decode(&Request { sheets, fixes: &fixes, ..Request::default() })
+    let Decoded { reading, warnings, .. } =
+        decode(Models::without_networks(), &Request { sheets, fixes, ..Request::default() })?;
+    Ok(Reading { warnings: warnings.iter().map(Warning::to_string).collect(), ..reading })
 }
 
 fn read(written: &str) -> Reading {
-    read_with(&[&Record::of_text(written)], &[]).unwrap()
+    read_with(&[&PageScan::of_text(written)], &[]).unwrap()
 }
 
 fn with(from: &str, to: &str) -> String {
@@ -131,20 +133,20 @@ fn writing_that_is_no_game_gives_no_moves() {
 fn two_sheets_make_up_for_each_other() {
     let german = in_language(&with("Qb3 Qe7 ", ""), &"de".parse().unwrap());
     let reading =
-        read_with(&[&Record::of_text(&with("Bg5 b5", "~ ~")), &Record::of_text(&german)], &[]).unwrap();
+        read_with(&[&PageScan::of_text(&with("Bg5 b5", "~ ~")), &PageScan::of_text(&german)], &[]).unwrap();
     assert_eq!((moves(&reading).as_str(), reading.languages[1][0].as_str()), (GAME, "de"));
 }
 
 #[test]
 fn sheets_of_two_games_are_not_blended() {
-    let other = Record::of_text("e4 e5 Nf3 Nc6 Bb5 a6 Ba4 Nf6 O-O Be7 Re1 b5 Bb3 d6 c3 O-O h3 Nb8 d4 Nbd7");
-    let reading = read_with(&[&Record::of_text(GAME), &other], &[]).unwrap();
+    let other = PageScan::of_text("e4 e5 Nf3 Nc6 Bb5 a6 Ba4 Nf6 O-O Be7 Re1 b5 Bb3 d6 c3 O-O h3 Nb8 d4 Nbd7");
+    let reading = read_with(&[&PageScan::of_text(GAME), &other], &[]).unwrap();
     assert!(moves(&reading) == GAME && reading.warnings[0].contains("different games"));
 }
 
 #[test]
 fn fixes_hold_or_fail_clearly() {
-    let page = Record::of_text("e4 e5 Nf3 Nc6 Bb5 a6");
+    let page = PageScan::of_text("e4 e5 Nf3 Nc6 Bb5 a6");
     let fixed = |fixes: &[&str]| read_with(&[&page], fixes).map(|reading| moves(&reading));
     assert_eq!(fixed(&["2b=Nf6", "3b=end"]).unwrap(), "e4 e5 Nf3 Nf6 Bb5");
     assert_eq!(fixed(&["4w=Ba4"]).unwrap(), "e4 e5 Nf3 Nc6 Bb5 a6 Ba4");
@@ -192,7 +194,7 @@ fn whatever_the_evidence_the_output_is_a_legal_game() {
         let mut rng = fastrand::Rng::with_seed(seed);
         let noise = seed as f32 / 16.0;
         let mut page = || {
-            let mut page = Record::of_text(GAME);
+            let mut page = PageScan::of_text(GAME);
             for cell in &mut page.cells {
                 let frames = rng.usize(..=32);
                 match (rng.f32() < noise, rng.bool()) {

@@ -3,12 +3,14 @@
 //! This is all that decoding needs of a cell, so it is what a workspace keeps.
 
 pub mod alphabet;
+mod page_scan;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use serde::{Deserialize, Serialize};
 
 use alphabet::{BLANK, Shape};
+pub use page_scan::{PageScan, ScannedCell};
 
 /// The frames of a cell, before runs of blank ones are merged.
 pub const FRAMES: usize = 32;

@@ -27,7 +27,7 @@ pub fn decoded(bytes: &[u8], language: Option<&Language>) -> Result<String> {
     };
     let text = encoding.decode(bytes).0;
     if text.trim_end_matches('\0').contains('\0') {
-        return Err(Error::new("not a text file"));
+        return Err(Error::input("not a text file"));
     }
     Ok(tidied(&text))
 }

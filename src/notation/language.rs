@@ -72,7 +72,7 @@ impl Language {
             symbol.chars().count() > 5 || symbol.contains(|c: char| c.is_ascii() && !c.is_alphabetic())
         };
         if !(5..=6).contains(&symbols.len()) || repeats || symbols.iter().any(is_odd) {
-            return Err(Error::new(format!(
+            return Err(Error::input(format!(
                 "{letters:?} is not five different letters for king, queen, rook, bishop and knight, such as KDTLS"
             )));
         }
@@ -148,7 +148,8 @@ impl FromStr for Language {
         let named = |language: &&Self| {
             [language.code(), language.name()].iter().any(|name| name.eq_ignore_ascii_case(text))
         };
-        let unknown = || Error::new(format!("unknown language {text:?}; `scoresheet languages` lists them"));
+        let unknown =
+            || Error::input(format!("unknown language {text:?}; `scoresheet languages` lists them"));
         TABLE.iter().find(named).cloned().ok_or_else(unknown)
     }
 }

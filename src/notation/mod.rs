@@ -2,17 +2,21 @@
 
 pub mod encoding;
 mod language;
+pub mod pgn;
+pub mod plain;
 mod play;
 pub mod tokens;
+pub mod typed;
 pub mod word;
 
 use serde::Serialize;
 
 pub use language::Language;
 pub(crate) use language::ROLES;
+use pgn::Pgn;
+pub use plain::looks_like_move;
 
 use crate::error::Error;
-use crate::game::Game;
 
 /// One typed game, converted.
 #[derive(Debug, Clone, Serialize)]
@@ -23,7 +27,7 @@ pub struct Converted {
     /// Doubts, as sentences for the user.
     pub warnings: Vec<String>,
     #[serde(skip)]
-    game: Game,
+    game: Pgn,
 }
 
 impl Converted {

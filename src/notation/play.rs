@@ -5,14 +5,14 @@
 
 use std::cmp::Reverse;
 
-use shakmaty::fen::Fen;
+use shakmaty::Chess;
 use shakmaty::san::SanPlus;
-use shakmaty::{CastlingMode, Chess, Position};
 
+use super::pgn::{Item, Pgn, nag_of};
 use super::tokens::{Kind, Token};
 use super::{Language, word};
+use crate::chess::{Outcome, Ply, Side, Start};
 use crate::error::{Error, Result};
-use crate::game::{Game, Item, Ply, Side, nag_of, tags};
 use crate::limits;
 
 /// Variations inside one another.
@@ -20,7 +20,7 @@ const DEEPEST: usize = 100;
 
 pub struct Attempt<'a> {
     pub language: &'a Language,
-    pub game: Game,
+    pub game: Pgn,
     pub fault: Option<Error>,
     /// How unusual the spellings were.
     cost: u32,
@@ -70,7 +70,7 @@ struct Player<'a, 't> {
 }
 
 pub fn play<'a>(tokens: &[Token], language: &'a Language) -> Attempt<'a> {
-    let attempt = Attempt { language, game: Game::default(), fault: None, cost: 0, played: 0 };
+    let attempt = Attempt { language, game: Pgn::default(), fault: None, cost: 0, played: 0 };
     let mut player = Player {
         attempt,
         line: Line::default(),
@@ -93,13 +93,12 @@ pub fn play<'a>(tokens: &[Token], language: &'a Language) -> Attempt<'a> {
 }
 
 fn at(token: &Token, cause: impl std::fmt::Display) -> Error {
-    Error::new(format!("line {}: {cause}", token.line))
+    Error::input(format!("line {}: {cause}", token.line))
 }
 
 impl<'a, 't> Player<'a, 't> {
     fn ply(&self) -> Ply {
-        let position = &self.line.position;
-        Ply(2 * (position.fullmoves().get() as usize - 1) + usize::from(position.turn().is_black()))
+        Ply::of(&self.line.position)
     }
 
     fn spells_a_move(&self, token: &Token) -> bool {
@@ -191,12 +190,7 @@ impl<'a, 't> Player<'a, 't> {
     fn tag(&mut self, name: &str, value: &str) -> Result<()> {
         self.attempt.game.tags.set(name, value)?;
         if name.eq_ignore_ascii_case("FEN") {
-            let position = value
-                .trim()
-                .parse::<Fen>()
-                .ok()
-                .and_then(|fen| fen.into_position(CastlingMode::Standard).ok());
-            self.line.position = position.ok_or_else(|| Error::new("the FEN tag is not a legal position"))?;
+            self.line.position = Start::from_fen(value)?.position().clone();
         }
         Ok(())
     }
@@ -263,7 +257,9 @@ impl<'a, 't> Player<'a, 't> {
             self.play(token)?;
         } else if let Some(nag) = nag_of(token.text).filter(|_| self.flowing) {
             self.attempt.game.items.push(Item::Nag(nag));
-        } else if let Some(result) = tags::result(&said).filter(|_| self.flowing && ends_text()) {
+        } else if let Some(result) =
+            Outcome::parse(&said).map(Outcome::as_str).filter(|_| self.flowing && ends_text())
+        {
             self.attempt.game.tags.set("Result", result)?;
         } else if self.flowing
             && (["e.p", "ep", "ch", "+", "++", "#", "=", "-", "–"].contains(&said.as_str())
@@ -289,10 +285,10 @@ impl<'a, 't> Player<'a, 't> {
         while !self.outer.is_empty() {
             self.close();
         }
-        let position = &self.line.position;
-        let has_ended = position.is_checkmate() || position.is_stalemate();
-        if has_ended && self.attempt.game.tags.get("Result").is_none() {
-            let _ = self.attempt.game.tags.set("Result", position.outcome().as_str());
+        if let (Some(outcome), None) =
+            (Outcome::on_board(&self.line.position), self.attempt.game.tags.get("Result"))
+        {
+            let _ = self.attempt.game.tags.set("Result", outcome.as_str());
         }
         self.attempt
     }

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use super::word;
-use crate::game::tags;
+use crate::chess::Outcome;
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Kind {
@@ -108,7 +108,7 @@ fn result(text: &str) -> Option<(Kind, usize)> {
     ends.into_iter().rev().find_map(|end| {
         let spelled = text[..end].trim_end_matches('.');
         let is_figures = spelled.starts_with(['0', '1', '½', '*']);
-        Some((Kind::Result(tags::result(spelled).filter(|_| is_figures)?), end))
+        Some((Kind::Result(Outcome::parse(spelled).filter(|_| is_figures)?.as_str()), end))
     })
 }
 

@@ -1,17 +1,21 @@
-//! From a page to its record. Where the layout leaves a choice, reading a few cells settles it.
+//! From a page to its evidence. Where the layout leaves a choice, reading a few cells settles it.
 
 mod doubts;
+mod layout;
+pub mod reader;
 mod rows;
 mod widths;
 mod words;
 
 use crate::error::{Error, Result, guarded};
 use crate::evidence::Evidence;
+use crate::evidence::{PageScan, ScannedCell};
 use crate::geometry::Quad;
-use crate::layout::{self, Area, FIRST_LOOKS, Layout, Sighting};
-use crate::page::Page;
-use crate::recognize::{self, Reader};
-use crate::record::{Record, Writing, looks_like_move};
+use crate::image::Page;
+use crate::models::Models;
+use crate::notation::looks_like_move;
+use crate::scan::layout::{Area, Detection, FIRST_SIZES, Layout};
+use crate::scan::reader::Reader;
 
 /// Cells that are read both ways up.
 const SAMPLES: usize = 8;
@@ -20,22 +24,36 @@ const HEADER_WORDS: usize = 24;
 /// Cells that are read past the last one with writing, in case the finder missed faint pencil.
 const LOOK_AHEAD: usize = 4;
 
-/// Starts loading the networks on another thread, so that a picture can be decoded meanwhile.
-pub fn prepare() {
-    rayon::spawn(|| {
-        layout::prepare();
-        recognize::prepare();
-    });
+/// Loads the networks, which a shell can do while it decodes a picture.
+pub fn prepare(models: &Models) {
+    // A failure comes back when the network is used.
+    let _ = models.finder.model();
+    reader::prepare(&models.reader);
+    models.scanner_id();
+}
+
+/// Why the page cannot be part of a game, if it cannot.
+pub fn emptiness(scan: &PageScan) -> Option<&'static str> {
+    if scan.cells.is_empty() {
+        Some("no score sheet was found in the picture")
+    } else if scan.cells.iter().any(|cell| looks_like_move(&cell.evidence, 0.1)) {
+        None
+    } else {
+        Some("no moves are written on the sheet")
+    }
 }
 
 /// Finds and reads the cells. `quarter_turns` clockwise makes the page upright, if that is known.
-pub fn scan(page: &Page, quarter_turns: Option<u8>) -> Result<Record> {
+pub fn scan(models: &Models, page: &Page, quarter_turns: Option<u8>) -> Result<PageScan> {
     guarded(|| {
-        let reader = &Reader::new(page);
-        let mut best: Option<Sighting> = None;
-        for longest in FIRST_LOOKS {
-            let found =
-                upright(reader, Sighting::of(page, longest, quarter_turns)?, quarter_turns.is_some())?;
+        let reader = &Reader::new(models, page);
+        let mut best: Option<Detection> = None;
+        for longest in FIRST_SIZES {
+            let found = upright(
+                reader,
+                Detection::of(&models.finder, page, longest, quarter_turns)?,
+                quarter_turns.is_some(),
+            )?;
             if found.is_clear() {
                 return read_layout(reader, &found.layout(page));
             }
@@ -50,14 +68,18 @@ pub fn scan(page: &Page, quarter_turns: Option<u8>) -> Result<Record> {
 }
 
 /// The same cells, seen level and the right way up.
-fn upright(reader: &Reader, sighting: Sighting, is_told: bool) -> Result<Sighting> {
+fn upright(reader: &Reader, detection: Detection, is_told: bool) -> Result<Detection> {
     if is_told {
-        return sighting.settle(reader.page, false);
+        return detection.settle(&reader.models.finder, reader.page, false);
     }
-    let (upside_down, is_sure) = way_up(reader, &sighting)?;
-    let sighting = sighting.settle(reader.page, upside_down)?;
-    // The first look's cells are rough, so a close call is made again on the exact ones.
-    if !is_sure && way_up(reader, &sighting)?.0 { sighting.settle(reader.page, true) } else { Ok(sighting) }
+    let (upside_down, is_sure) = way_up(reader, &detection)?;
+    let detection = detection.settle(&reader.models.finder, reader.page, upside_down)?;
+    // The first pass's cells are rough, so a close call is made again on the exact ones.
+    if !is_sure && way_up(reader, &detection)?.0 {
+        detection.settle(&reader.models.finder, reader.page, true)
+    } else {
+        Ok(detection)
+    }
 }
 
 /// About how many of the cells plainly hold a move.
@@ -67,15 +89,15 @@ fn legibility(reader: &Reader, cells: &[Quad]) -> Result<f32> {
 }
 
 /// Whether the page is upside down, and whether that is beyond doubt.
-fn way_up(reader: &Reader, sighting: &Sighting) -> Result<(bool, bool)> {
+fn way_up(reader: &Reader, detection: &Detection) -> Result<(bool, bool)> {
     let legible = |cells: &[Quad]| Ok::<_, Error>(legibility(reader, cells)? / SAMPLES as f32);
-    let cells = sighting.samples(SAMPLES);
+    let cells = detection.samples(SAMPLES);
     let upright = legible(&cells)?;
     if upright > 0.7 {
         return Ok((false, true));
     }
     let turned = legible(&cells.iter().map(Quad::upside_down).collect::<Vec<_>>())?;
-    let lead = turned - upright + 0.1 * (sighting.upside_down() - 0.6);
+    let lead = turned - upright + 0.1 * (detection.upside_down() - 0.6);
     Ok((lead > 0.0, lead.abs() > 0.5))
 }
 
@@ -84,14 +106,14 @@ fn corners(areas: &[Area]) -> Vec<Quad> {
 }
 
 /// Cells past the end of the evidence are empty.
-fn writings(corners: &[Quad], evidence: Vec<Evidence>) -> Vec<Writing> {
+fn scanned_cells(corners: &[Quad], evidence: Vec<Evidence>) -> Vec<ScannedCell> {
     let evidence = evidence.into_iter().chain(std::iter::repeat(Evidence::default()));
-    corners.iter().zip(evidence).map(|(&corners, evidence)| Writing { corners, evidence }).collect()
+    corners.iter().zip(evidence).map(|(&corners, evidence)| ScannedCell { corners, evidence }).collect()
 }
 
 /// Reads cells whose places are known.
-pub fn read_cells(page: &Page, corners: &[Quad]) -> Result<Vec<Writing>> {
-    Ok(writings(corners, Reader::new(page).study(corners)?))
+pub fn read_cells(models: &Models, page: &Page, corners: &[Quad]) -> Result<Vec<ScannedCell>> {
+    Ok(scanned_cells(corners, Reader::new(models, page).read_adapted(corners)?))
 }
 
 /// How many of a table's cells are worth reading: as far as the writing goes, and a few more.
@@ -106,18 +128,19 @@ fn written(reader: &Reader, areas: &[Area]) -> Result<usize> {
     Ok(read)
 }
 
-fn read_layout(reader: &Reader, layout: &Layout) -> Result<Record> {
+fn read_layout(reader: &Reader, layout: &Layout) -> Result<PageScan> {
     let blocks = rows::settled(reader, &widths::settled(reader, &layout.blocks)?)?;
     let (table, running) = (blocks.concat().into_flattened(), !layout.running.is_empty());
     let (cells, words) = (corners(&table), corners(&layout.words[..layout.words.len().min(HEADER_WORDS)]));
     let cells = match running {
-        true => words::moves(reader.page, &layout.running)?,
-        false => writings(&cells, reader.study(&cells[..written(reader, &table)?])?),
+        true => words::moves(reader, &layout.running)?,
+        false => scanned_cells(&cells, reader.read_adapted(&cells[..written(reader, &table)?])?),
     };
-    Ok(Record {
+    Ok(PageScan {
+        reader: reader.models.scanner_id().to_owned(),
         size: reader.page.size(),
         running,
-        header: writings(&words, reader.read(&words)?),
+        header: scanned_cells(&words, reader.read(&words)?),
         warnings: doubts::doubts(reader.page, layout, &blocks, &cells),
         cells,
     })

@@ -3,9 +3,9 @@
 
 use super::corners;
 use crate::error::Result;
-use crate::layout::Row;
-use crate::recognize::Reader;
-use crate::record::looks_like_move;
+use crate::notation::looks_like_move;
+use crate::scan::layout::Row;
+use crate::scan::reader::Reader;
 
 /// Rows that can be added to a block's end, or dropped from it.
 const MOST_ROWS: usize = 4;

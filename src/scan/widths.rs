@@ -5,9 +5,9 @@ use super::legibility;
 use crate::error::Result;
 use crate::evidence::Evidence;
 use crate::geometry::Quad;
-use crate::layout::Row;
-use crate::recognize::Reader;
-use crate::record::looks_like_move;
+use crate::notation::looks_like_move;
+use crate::scan::layout::Row;
+use crate::scan::reader::Reader;
 
 /// Rows that are read to judge a column.
 const ROWS: usize = 4;

@@ -9,11 +9,12 @@ use imageproc::drawing::draw_filled_rect_mut;
 use imageproc::rect::Rect;
 
 use crate::error::Result;
+use crate::evidence::ScannedCell;
 use crate::geometry::{Quad, median, point};
-use crate::layout::Line;
-use crate::page::Page;
-use crate::recognize::Reader;
-use crate::record::{Writing, looks_like_move};
+use crate::image::Page;
+use crate::notation::looks_like_move;
+use crate::scan::layout::Line;
+use crate::scan::reader::Reader;
 
 /// A word's least and greatest width, in heights of the line.
 const WIDTHS: Range<f32> = 0.55..7.5;
@@ -68,13 +69,14 @@ fn isolated(page: &Page, words: &[Quad]) -> (Page, Vec<Quad>) {
     (Page::new(paper), cells)
 }
 
-fn word(page: &Page, area: Quad) -> Result<Word> {
-    let (alone, cell) = isolated(page, &[area]);
-    let (read, width) = (Reader::new(&alone).read(&cell)?.remove(0), area.width() / area.height());
+fn word(reader: &Reader, area: Quad) -> Result<Word> {
+    let (alone, cell) = isolated(reader.page, &[area]);
+    let (read, width) =
+        (Reader::new(reader.models, &alone).read(&cell)?.remove(0), area.width() / area.height());
     let text = read.text();
     let is_whole =
         !text.starts_with(char::is_numeric) && text.chars().filter(char::is_ascii_digit).count() < 3;
-    let is_move = (looks_like_move(&read, 0.0) && is_whole) || crate::game::tags::result(&text).is_some();
+    let is_move = (looks_like_move(&read, 0.0) && is_whole) || crate::chess::Outcome::parse(&text).is_some();
     // The reader can make a move of a single letter.
     let has_room = width > 0.1 + 0.25 * text.chars().count() as f32;
     let is_numbered = text.starts_with(char::is_numeric) || text.contains(['.', ')']);
@@ -85,16 +87,16 @@ fn word(page: &Page, area: Quad) -> Result<Word> {
     })
 }
 
-fn words(page: &Page, line: &Line, pieces: Range<usize>, parting: f32) -> Result<Vec<Word>> {
+fn words(reader: &Reader, line: &Line, pieces: Range<usize>, parting: f32) -> Result<Vec<Word>> {
     let widest = (pieces.start + 1..pieces.end).max_by(|&a, &b| line.gap(a).total_cmp(&line.gap(b)));
     let (area, gap) = (line.area(&pieces), widest.map_or(0.0, |at| line.gap(at) / parting));
     let width = area.width() / area.height();
-    let whole = (WIDTHS.contains(&width) && gap < UNCLEAR.end).then(|| word(page, area)).transpose()?;
+    let whole = (WIDTHS.contains(&width) && gap < UNCLEAR.end).then(|| word(reader, area)).transpose()?;
     // A number may stand as close to its move as the move's letters do to each other.
     if whole.is_some_and(|whole| whole.worth < SURE) && width > 2.0 && gap < 1.0 {
         for start in (pieces.start + 1..pieces.end).take(NUMBER_PIECES) {
             let [number, rest] =
-                [pieces.start..start, start..pieces.end].map(|part| word(page, line.area(&part)));
+                [pieces.start..start, start..pieces.end].map(|part| word(reader, line.area(&part)));
             let (number, rest) = (number?, rest?);
             if number.is_numbered
                 && number.worth == 0.0
@@ -108,7 +110,7 @@ fn words(page: &Page, line: &Line, pieces: Range<usize>, parting: f32) -> Result
         || width > WIDTHS.end
         || whole.is_some_and(|whole| whole.worth == 0.0 && width > 3.0);
     let Some(at) = widest.filter(|_| must_part) else { return Ok(Vec::from_iter(whole)) };
-    let side = |pieces| words(page, line, pieces, parting);
+    let side = |pieces| words(reader, line, pieces, parting);
     let (left, right) = rayon::join(|| side(pieces.start..at), || side(at..pieces.end));
     let parted = [left?, right?].concat();
     let gain = parted.iter().map(|word| word.worth).sum::<f32>() - whole.map_or(0.0, |whole| whole.worth);
@@ -122,12 +124,12 @@ fn words(page: &Page, line: &Line, pieces: Range<usize>, parting: f32) -> Result
         .map_or(parted, |whole| vec![whole]))
 }
 
-pub fn moves(page: &Page, lines: &[Line]) -> Result<Vec<Writing>> {
+pub fn moves(reader: &Reader, lines: &[Line]) -> Result<Vec<ScannedCell>> {
     let (parting, mut found) = (parting(lines), Vec::new());
     // Moves since the last word that was none, which is taken for a move number.
     let mut since = 2;
     for line in lines.iter().filter(|line| line.pieces() > 0) {
-        let words = words(page, line, 0..line.pieces(), parting)?;
+        let words = words(reader, line, 0..line.pieces(), parting)?;
         let inked = |word: &Word| word.area.width();
         let share = words.iter().map(|word| word.worth * inked(word)).sum::<f32>()
             / words.iter().map(inked).sum::<f32>().max(1.0);
@@ -149,6 +151,6 @@ pub fn moves(page: &Page, lines: &[Line]) -> Result<Vec<Writing>> {
         }
     }
     found.truncate(2 * crate::limits::MOVES + 3);
-    let (alone, cells) = isolated(page, &found);
-    Ok(super::writings(&found, Reader::new(&alone).study(&cells)?))
+    let (alone, cells) = isolated(reader.page, &found);
+    Ok(super::scanned_cells(&found, Reader::new(reader.models, &alone).read_adapted(&cells)?))
 }

@@ -1,8 +1,8 @@
 //! Commands for training and measuring, built with `--features tools`.
 
 mod cut;
-mod lengths;
 mod prior;
+mod times;
 
 use std::path::PathBuf;
 
@@ -22,12 +22,15 @@ pub enum Tool {
     Prior { output: PathBuf },
     /// Time the decoder on a short and on a long game
     Lengths,
+    /// Time each stage of reading one page
+    Stages { page: PathBuf },
 }
 
 pub fn run(tool: Tool) -> Result<()> {
     match tool {
         Tool::Cut { single, folder, pages } => cut::pages(&folder, &pages, single),
         Tool::Prior { output } => prior::fit(&output),
-        Tool::Lengths => lengths::time(),
+        Tool::Lengths => times::lengths(),
+        Tool::Stages { page } => times::stages(&page),
     }
 }

@@ -6,9 +6,9 @@ use std::path::Path;
 use shakmaty::san::SanPlus;
 use shakmaty::{Chess, Move, Position};
 
-use crate::decode::prior::{BOOK_MOVES, Recent, STEPS, Situation, WEIGHTS, book_key};
 use crate::error::{Error, Result};
-use crate::files;
+use crate::models::prior::{BOOK_MOVES, Recent, STEPS, Situation, WEIGHTS, book_key};
+use crate::native::files;
 
 /// A position enters the book when this many games reach it.
 const BOOK_GAMES: usize = 8;
@@ -31,7 +31,7 @@ fn replay(game: &str, plies: usize, mut visit: impl FnMut(&Chess, Recent, Move))
 
 /// Reads one game a line from standard input: English SAN, in the last of any tab-separated fields.
 pub fn fit(output: &Path) -> Result<()> {
-    let text = std::io::read_to_string(std::io::stdin()).map_err(Error::new)?;
+    let text = std::io::read_to_string(std::io::stdin()).map_err(Error::io)?;
     let games: Vec<&str> = text.lines().filter_map(|line| line.rsplit('\t').next()).collect();
     let (games, held_out) = games.split_at(games.len().saturating_sub(HELD_OUT_GAMES));
     let mut counts = BTreeMap::new();

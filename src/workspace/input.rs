@@ -1,98 +1,50 @@
 //! The files that a workspace was made from.
 
 use std::cmp::Ordering;
-use std::ffi::OsString;
-use std::path::{Component, Path, PathBuf};
-use std::str::FromStr;
+use std::collections::BTreeMap;
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::{PageId, Workspace, fingerprint};
-use crate::error::{Error, InFile, Result};
-use crate::game::tags::Tags;
-use crate::page::Document;
-use crate::{files, limits};
+use super::Key;
+use crate::chess::Tags;
+use crate::collate::Grouping;
+use crate::error::Result;
+use crate::game::PageId;
+use crate::limits;
 
-/// A path as text with `/` between its parts, or as the system's own units if it is not Unicode.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(untagged)]
-enum StoredPath {
-    Text(String),
-    Raw(OsString),
+/// Where a workspace gets its inputs' bytes. They are not in its store.
+pub trait Photos: Send + Sync {
+    fn bytes(&self, input: &Input) -> Result<Vec<u8>>;
 }
 
-impl StoredPath {
-    fn new(path: &Path) -> Self {
-        match path.to_str() {
-            Some(text) if path.is_relative() => Self::Text(text.replace(std::path::MAIN_SEPARATOR, "/")),
-            Some(text) => Self::Text(text.to_owned()),
-            None => Self::Raw(path.into()),
-        }
-    }
+/// A path that is not Unicode, in its system's own units.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub enum RawPath {
+    Unix(Vec<u8>),
+    Windows(Vec<u16>),
+}
 
-    fn path(&self) -> &Path {
-        match self {
-            Self::Text(text) => text.as_ref(),
-            Self::Raw(raw) => raw.as_ref(),
-        }
-    }
+/// A relative one has `/` between its parts.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum StoredPath {
+    Text(String),
+    Raw(RawPath),
 }
 
 /// Where a file is, whether the workspace moves with it or without it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Location {
-    relative: StoredPath,
-    absolute: StoredPath,
+    /// From the workspace's folder.
+    pub relative: StoredPath,
+    pub absolute: StoredPath,
 }
 
 impl Location {
-    pub fn new(absolute: &Path, workspace: &Workspace) -> Self {
-        let pairs = absolute.components().zip(workspace.folder().components());
-        let shared = pairs.take_while(|(a, b)| a == b).count();
-        let up = workspace.folder().components().skip(shared).map(|_| Component::ParentDir);
-        let relative: PathBuf = up.chain(absolute.components().skip(shared)).collect();
-        Self { relative: StoredPath::new(&relative), absolute: StoredPath::new(absolute) }
-    }
-
-    /// From the workspace's folder.
-    pub fn relative(&self) -> &Path {
-        self.relative.path()
-    }
-
-    pub fn resolved(&self, workspace: &Workspace) -> PathBuf {
-        let mut moved = workspace.folder().to_owned();
-        for part in self.relative().components() {
-            if part != Component::ParentDir || !moved.pop() {
-                moved.push(part);
-            }
-        }
-        if moved.exists() { moved } else { self.absolute.path().to_owned() }
-    }
-}
-
-/// Which pages make one game.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Grouping {
-    #[default]
-    Auto,
-    File,
-    Folder,
-    Pages(usize),
-}
-
-impl FromStr for Grouping {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let most = 2 * limits::SHEET_PAGES;
-        match (text.to_lowercase().as_str(), text.parse()) {
-            ("auto", _) => Ok(Self::Auto),
-            ("file", _) => Ok(Self::File),
-            ("folder", _) => Ok(Self::Folder),
-            (_, Ok(pages)) if (1..=most).contains(&pages) => Ok(Self::Pages(pages)),
-            _ => Err(Error::new(format!("use auto, file, folder or a number of pages from 1 to {most}"))),
-        }
+    /// Of a file that has a name and no known place.
+    pub fn named(name: &str) -> Self {
+        Self { relative: StoredPath::Text(name.to_owned()), absolute: StoredPath::Text(String::new()) }
     }
 }
 
@@ -104,7 +56,7 @@ pub struct Settings {
     /// From `--tag`, and from the file's row of `--tags`.
     pub shared_tags: Tags,
     pub own_tags: Tags,
-    /// A name on the shelf of pairings.
+    /// The name of the stored pairings.
     pub pairings: Option<String>,
 }
 
@@ -139,21 +91,33 @@ impl Input {
     }
 
     pub fn name(&self) -> String {
-        self.location.relative().display().to_string()
+        match &self.location.relative {
+            StoredPath::Text(text) => text.clone(),
+            StoredPath::Raw(RawPath::Unix(bytes)) => String::from_utf8_lossy(bytes).into_owned(),
+            StoredPath::Raw(RawPath::Windows(units)) => String::from_utf16_lossy(units),
+        }
     }
 
     pub fn page_ids(&self) -> impl Iterator<Item = PageId> {
         (0..self.pages.len()).map(|index| PageId::new(&self.content, index))
     }
 
-    /// The file, if it is still what it was.
-    pub fn open(&self, workspace: &Workspace) -> Result<Document> {
-        let path = self.location.resolved(workspace);
-        let bytes = files::read(&path, limits::FILE_BYTES)?;
-        if fingerprint(&bytes) != self.content {
-            return Err(Error::at(&path, "the file has changed since it was read"));
+    /// Inputs for stored pages whose files are not known. Each gives way to its file when that is given again.
+    pub(super) fn stand_ins(pages: &[Key]) -> Vec<Self> {
+        let mut counts: BTreeMap<String, usize> = BTreeMap::new();
+        for page in pages
+            .iter()
+            .filter_map(|key| PageId::parse(key.name()))
+            .filter(|page| page.index < limits::FILE_PAGES)
+        {
+            let count = counts.entry(page.content).or_default();
+            *count = (page.index + 1).max(*count);
         }
-        Document::from_bytes(bytes).in_file(&path)
+        let input = |(content, count): (String, usize)| {
+            let location = Location::named(&format!("unknown file {content}"));
+            Self { content, pages: vec![None; count], ..Self::new(location) }
+        };
+        counts.into_iter().map(input).collect()
     }
 }
 

@@ -1,224 +1,235 @@
-//! The folder that `batch` fills and `review` opens. `docs/formats.md` describes its files.
+//! What `batch` fills and `review` opens. `docs/formats.md` describes its files.
 //!
-//! Every file is replaced in one step. Whoever changes a game holds [`Workspace::lock`] from
-//! reading it to writing it, and a batch holds [`Workspace::lock_for_batch`] from start to end.
+//! Every file is replaced in one step. Whoever changes a game holds the store's lock while writing
+//! it, and says which version they started from. A damaged file is set aside, and costs that item.
 
-mod export;
-mod game;
-mod index;
+mod assemble;
+mod catalog;
+mod format_1;
 mod input;
+#[cfg(test)]
+pub mod memory;
+mod merge;
 mod page;
 mod report;
+mod store;
 
-use std::fs::{self, File, TryLockError};
-use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
-pub use export::export;
-pub use game::{Found, Game, State};
-pub use index::{Index, Summary};
-pub use input::{Grouping, Input, Location, Settings, Skip, natural_order};
-pub use page::{Content, PageId, StoredPage};
+pub use assemble::{assemble, assigned};
+pub use catalog::{Catalog, Summary};
+pub use input::{Input, Location, Photos, RawPath, Settings, Skip, StoredPath, natural_order};
+pub use merge::merge_items;
+pub use page::StoredPage;
 pub use report::Totals;
+pub use store::{Cursor, Key, Kind, Lock, Store, Version};
 
-use crate::error::{Error, InFile, Result};
-use crate::{files, limits};
+use crate::chess::Tags;
+use crate::error::{Error, ErrorKind, Result};
+use crate::game::{Context, Game};
+use crate::models::{Models, fingerprint};
+use crate::warning::{Warning, WarningKind};
 
-const FORMAT: u32 = 1;
-const MARKER: &str = "workspace.json";
-const INPUTS: &str = "inputs.json";
+const FORMAT: u32 = 2;
+pub const MARKER: &str = "workspace.json";
+/// The list of inputs, and a second copy: it alone knows where the photos are.
+const INPUTS: [&str; 2] = ["inputs.json", "inputs-copy.json"];
 pub const PGN: &str = "games.pgn";
 pub const REPORT: &str = "report.csv";
-const LOCKS: [&str; 2] = ["write.lock", "batch.lock"];
-/// Where `review` keeps the files that are dropped on its page.
-const UPLOADS: &str = "uploads";
+pub const TOP_FILES: [&str; 5] = [MARKER, INPUTS[0], INPUTS[1], PGN, REPORT];
 
-/// The folders that hold one JSON file for each of their kind.
-#[derive(Clone, Copy)]
-pub enum Shelf {
-    Pages,
-    Games,
-    Pairings,
+/// What a long piece of work tells as it goes.
+pub enum Event<'a> {
+    /// Another batch has the workspace.
+    Waiting,
+    /// A stage begins, which has so many steps.
+    Stage(&'static str, usize),
+    Step,
+    /// One input failed, and the run goes on.
+    Failed(&'a Error),
+    Warning(Warning),
 }
 
-const SHELVES: [&str; 3] = ["pages", "games", "pairings"];
+pub type Listener<'a> = &'a (dyn Fn(Event) + Sync);
 
 #[derive(Serialize, Deserialize)]
 struct Marker {
     format: u32,
 }
 
-/// A name made from content. It is safe as a file name.
-pub fn fingerprint(bytes: &[u8]) -> String {
-    Sha256::digest(bytes)[..10].iter().map(|byte| format!("{byte:02x}")).collect()
+#[derive(Serialize, Deserialize)]
+struct StoredGame<G> {
+    format: u32,
+    game: G,
 }
 
-fn read_json<T: DeserializeOwned>(file: &Path) -> Result<T> {
-    let bytes = files::read(file, limits::FILE_BYTES)?;
-    serde_json::from_slice(&bytes)
-        .map_err(|cause| Error::at(file, format!("damaged workspace file ({cause})")))
+fn json(value: &impl Serialize) -> Result<Vec<u8>> {
+    serde_json::to_vec(value).map_err(Error::bug)
 }
 
-fn write_json(file: &Path, value: &impl Serialize) -> Result<()> {
-    files::replace_with(file, |out| serde_json::to_writer(out, value).map_err(Error::new))
+fn parse_game(bytes: &[u8]) -> Result<Game> {
+    let game = match serde_json::from_slice::<StoredGame<Game>>(bytes) {
+        Ok(stored) => stored.game,
+        Err(cause) => format_1::game(bytes).ok_or_else(|| Error::input(cause))?,
+    };
+    game.validate().map(|()| game)
 }
 
-/// Held until it is dropped, or the process ends in any way.
-#[must_use]
-pub struct Lock(#[expect(dead_code, reason = "closing the file releases the lock")] File);
+fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
+    serde_json::from_slice(bytes).map_err(Error::input)
+}
 
 #[derive(Clone)]
 pub struct Workspace {
-    folder: PathBuf,
+    store: Arc<dyn Store>,
+    photos: Arc<dyn Photos>,
+    pub models: &'static Models,
+    /// It is only looked at, so nothing in it is mended or set aside.
+    is_read_only: bool,
 }
 
 impl Workspace {
-    pub fn is_at(folder: &Path) -> bool {
-        folder.join(MARKER).is_file()
-    }
-
-    fn own_names() -> impl Iterator<Item = &'static str> {
-        [MARKER, INPUTS, PGN, REPORT].into_iter().chain(LOCKS).chain(SHELVES)
-    }
-
-    /// Whether a path is one of some workspace's own files or folders.
-    pub fn owns(path: &Path) -> bool {
-        Self::own_names().any(|name| path.ends_with(name)) && path.parent().is_some_and(Self::is_at)
-    }
-
-    pub fn open(folder: &Path) -> Result<Self> {
-        if !Self::is_at(folder) {
-            fs::metadata(folder).in_file(folder)?;
-            return Err(Error::at(folder, "not a workspace; `scoresheet batch` makes one"));
-        }
-        let Marker { format } = read_json(&folder.join(MARKER))?;
-        if format != FORMAT {
-            return Err(Error::at(
-                folder,
+    /// Opens a workspace, and changes nothing in it.
+    pub fn inspect(store: Arc<dyn Store>, photos: Arc<dyn Photos>, models: &'static Models) -> Result<Self> {
+        let workspace = Self { store, photos, models, is_read_only: true };
+        match workspace.format()? {
+            Some(format) if format > FORMAT => Err(Error::at(
+                &workspace.store.home(),
                 format!("the workspace has format {format}; it needs a newer scoresheet"),
-            ));
+            )),
+            _ => Ok(workspace),
         }
-        Ok(Self { folder: folder.canonicalize().in_file(folder)? })
     }
 
-    pub fn open_or_create(folder: &Path) -> Result<Self> {
-        fs::create_dir_all(folder).in_file(folder)?;
-        // The marker is written first, so it is looked for last: another run may be creating it.
-        let taken = Self::own_names().map(|name| folder.join(name)).find(|path| path.exists());
-        match (taken, Self::is_at(folder)) {
-            (_, true) => {}
-            (Some(path), _) => {
-                return Err(Error::at(&path, "is in the way of a new workspace; choose another folder"));
-            }
-            (None, _) => write_json(&folder.join(MARKER), &Marker { format: FORMAT })?,
+    /// Opens a workspace to work in, or starts one in an empty store.
+    pub fn open(store: Arc<dyn Store>, photos: Arc<dyn Photos>, models: &'static Models) -> Result<Self> {
+        let workspace = Self { is_read_only: false, ..Self::inspect(store, photos, models)? };
+        // Older items are converted as they are read. The marker keeps older programs off newer ones.
+        if workspace.format()? != Some(FORMAT) {
+            workspace.put(&Key::top(MARKER), &Marker { format: FORMAT })?;
         }
-        Self::open(folder)
+        Ok(workspace)
     }
 
-    pub fn folder(&self) -> &Path {
-        &self.folder
+    fn format(&self) -> Result<Option<u32>> {
+        let marker = self.store.get(&Key::top(MARKER))?;
+        Ok(marker.and_then(|bytes| parse::<Marker>(&bytes).ok()).map(|marker| marker.format))
     }
 
-    fn lock_file(&self, name: &str, on_wait: impl FnOnce()) -> Result<Lock> {
-        let path = self.folder.join(name);
-        let file = File::options().create(true).append(true).read(true).open(&path).in_file(&path)?;
-        match file.try_lock() {
-            Ok(()) => {}
-            Err(TryLockError::WouldBlock) => {
-                on_wait();
-                file.lock().in_file(&path)?;
-            }
-            Err(TryLockError::Error(cause)) => return Err(Error::at(&path, cause)),
-        }
-        Ok(Lock(file))
+    pub fn store(&self) -> &dyn Store {
+        &*self.store
     }
 
-    pub fn lock(&self) -> Result<Lock> {
-        self.lock_file(LOCKS[0], || ())
+    pub fn context(&self) -> Context<'_> {
+        Context { models: self.models, scans: self }
     }
 
-    /// Waits for any other batch, and then clears away what a killed one left half written.
-    pub fn lock_for_batch(&self, on_wait: impl FnOnce()) -> Result<Lock> {
-        let (lock, _writing) = (self.lock_file(LOCKS[1], on_wait)?, self.lock()?);
-        let folders = SHELVES
-            .into_iter()
-            .chain(["", UPLOADS])
-            .filter_map(|name| self.folder.join(name).read_dir().ok());
-        for entry in folders.flatten().flatten() {
-            if entry.file_name().as_encoded_bytes().starts_with(files::TEMPORARY.as_bytes()) {
-                fs::remove_file(entry.path()).in_file(&entry.path())?;
-            }
-        }
-        Ok(lock)
+    fn damaged(&self, key: &Key, cause: &str) -> Error {
+        let error = Error::new(ErrorKind::DamagedStore, format!("damaged workspace file ({cause})"));
+        error.in_file(&self.store.home().join(key.path()))
     }
 
-    fn shelf(&self, shelf: Shelf) -> PathBuf {
-        self.folder.join(SHELVES[shelf as usize])
-    }
-
-    /// Names come from stored files and from the browser, so none may lead out of the shelf.
-    fn file(&self, shelf: Shelf, name: &str) -> Result<PathBuf> {
-        if name.is_empty() || !name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-') {
-            return Err(Error::new(format!("{name:?} names nothing in a workspace")));
-        }
-        Ok(self.shelf(shelf).join(format!("{name}.json")))
-    }
-
-    pub fn has(&self, shelf: Shelf, name: &str) -> bool {
-        self.file(shelf, name).is_ok_and(|file| file.exists())
-    }
-
-    pub fn load<T: DeserializeOwned>(&self, shelf: Shelf, name: &str) -> Result<T> {
-        read_json(&self.file(shelf, name)?)
-    }
-
-    pub fn store(&self, shelf: Shelf, name: &str, value: &impl Serialize) -> Result<()> {
-        fs::create_dir_all(self.shelf(shelf)).in_file(&self.shelf(shelf))?;
-        write_json(&self.file(shelf, name)?, value)
-    }
-
-    pub fn remove(&self, shelf: Shelf, name: &str) -> Result<()> {
-        let file = self.file(shelf, name)?;
-        fs::remove_file(&file).in_file(&file)
-    }
-
-    /// What is on a shelf, in no order.
-    pub fn list(&self, shelf: Shelf) -> Result<Vec<(String, fs::DirEntry)>> {
-        let folder = self.shelf(shelf);
-        let entries = match folder.read_dir() {
-            Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => return Ok(Vec::new()),
-            entries => entries.and_then(Iterator::collect::<Result<Vec<_>, _>>).in_file(&folder)?,
+    /// What a key holds, if anything. What does not parse is an error, and is set aside.
+    fn get<T>(&self, key: &Key, parse: impl Fn(&[u8]) -> Result<T>) -> Result<Option<(T, Version)>> {
+        let Some(bytes) = self.store.get(key)? else { return Ok(None) };
+        let version = Version::of(Some(&bytes));
+        let cause = match parse(&bytes) {
+            Ok(value) => return Ok(Some((value, version))),
+            Err(cause) => cause,
         };
-        let named = |entry: fs::DirEntry| {
-            Some((entry.file_name().to_str()?.strip_suffix(".json")?.to_owned(), entry))
+        if !self.is_read_only {
+            let name = format!("{}-{}", key.kind.folder(), key.name().trim_end_matches(".json"));
+            let name = Game::free_name(name.trim_start_matches('-'), |name| {
+                Key::new(Kind::Damaged, name).is_ok_and(|key| {
+                    self.store.get(&key).is_ok_and(|known| known.is_some_and(|known| known != bytes))
+                })
+            });
+            self.store.put(&Key::new(Kind::Damaged, &name)?, Some(&bytes), None)?;
+            // If it is gone or new by now, someone else has dealt with it.
+            let _ = self.store.put(key, None, Some(&version));
+        }
+        Err(self.damaged(key, cause.cause()))
+    }
+
+    /// As [`Self::get`], for an item that can be made again: a damaged one counts as missing.
+    fn get_sound<T: DeserializeOwned>(&self, key: &Key) -> Result<Option<T>> {
+        match self.get(key, parse) {
+            Err(error) if error.kind() == ErrorKind::DamagedStore => Ok(None),
+            found => Ok(found?.map(|(value, _)| value)),
+        }
+    }
+
+    fn put(&self, key: &Key, value: &impl Serialize) -> Result<()> {
+        self.store.put(key, Some(&json(value)?), None)
+    }
+
+    /// All that is stored of a kind, in order.
+    fn keys(&self, kind: Kind) -> Result<Vec<Key>> {
+        let mut keys = self.store.changes(kind, Cursor::default())?.0;
+        keys.retain(|key| self.store.contains(key));
+        keys.sort();
+        Ok(keys)
+    }
+
+    /// A warning for each file that was found damaged, until someone removes it.
+    pub fn set_aside(&self) -> Result<Vec<Warning>> {
+        let warning = |key: &Key| {
+            let cost = match key.name().split('-').next().unwrap_or("") {
+                "games" => "what was corrected in this game is not used, and its pages are read anew",
+                "pairings" => "give the pairings again",
+                _ => "it is made again from the scans",
+            };
+            let file = self.store.home().join(key.path());
+            WarningKind::Workspace.says(format!("a damaged file was set aside as {}; {cost}", file.display()))
         };
-        Ok(entries.into_iter().filter_map(named).filter(|(name, _)| self.file(shelf, name).is_ok()).collect())
+        Ok(self.keys(Kind::Damaged)?.iter().map(warning).collect())
+    }
+
+    /// A game with its version, if there is one of that name.
+    pub fn find_game(&self, id: &str) -> Result<Option<(Game, Version)>> {
+        self.get(&Key::new(Kind::Game, id)?, parse_game)
+    }
+
+    pub fn game(&self, id: &str) -> Result<(Game, Version)> {
+        self.find_game(id)?.ok_or_else(|| Error::new(ErrorKind::Conflict, "This game is no longer there."))
+    }
+
+    /// Stores a game, or removes it, unless it has changed since `version`.
+    pub fn put_game(&self, id: &str, game: Option<&Game>, version: &Version, _: &Lock) -> Result<()> {
+        let bytes = game.map(|game| json(&StoredGame { format: FORMAT, game })).transpose()?;
+        self.store.put(&Key::new(Kind::Game, id)?, bytes.as_deref(), Some(version))
+    }
+
+    /// None if they were damaged.
+    pub fn pairings(&self, name: &str) -> Result<Option<Vec<Tags>>> {
+        self.get_sound(&Key::new(Kind::Pairings, name)?)
+    }
+
+    /// Stores pairings, and names them.
+    pub fn put_pairings(&self, rows: &[Tags]) -> Result<String> {
+        let name = fingerprint(&json(&rows)?);
+        self.put(&Key::new(Kind::Pairings, &name)?, &rows).map(|()| name)
     }
 
     pub fn inputs(&self) -> Result<Vec<Input>> {
-        let file = self.folder.join(INPUTS);
-        if file.exists() { read_json(&file) } else { Ok(Vec::new()) }
+        if let Some(inputs) = self.get_sound(&Key::top(INPUTS[0]))? {
+            return Ok(inputs);
+        }
+        let inputs = match self.get_sound(&Key::top(INPUTS[1]))? {
+            Some(inputs) => inputs,
+            None => Input::stand_ins(&self.keys(Kind::Page)?),
+        };
+        if !self.is_read_only && !inputs.is_empty() {
+            self.put_inputs(&inputs)?;
+        }
+        Ok(inputs)
     }
 
-    pub fn store_inputs(&self, inputs: &[Input]) -> Result<()> {
-        write_json(&self.folder.join(INPUTS), &inputs)
-    }
-
-    /// Keeps a file that has no other home, under a harmless form of its name.
-    pub fn keep_upload(&self, name: &str, bytes: &[u8]) -> Result<PathBuf> {
-        let harmless = |c: char| if c.is_alphanumeric() || "-_ .".contains(c) { c } else { '_' };
-        let name: Vec<char> = name.chars().map(harmless).collect();
-        let name: String = name[name.len().saturating_sub(50)..].iter().collect();
-        let (folder, _lock) = (self.folder.join(UPLOADS), self.lock()?);
-        fs::create_dir_all(&folder).in_file(&folder)?;
-        // The number keeps files in the order that they came, and apart from each other.
-        let first = folder.read_dir().in_file(&folder)?.count() + 1;
-        let mut files =
-            (first..).map(|number| folder.join(format!("{number}-{}", name.trim_end_matches(['.', ' ']))));
-        let file = files.find(|file| !file.exists()).unwrap_or_default();
-        files::replace(&file, bytes).map(|()| file)
+    pub fn put_inputs(&self, inputs: &[Input]) -> Result<()> {
+        let bytes = json(&inputs)?;
+        INPUTS.into_iter().try_for_each(|name| self.store.put(&Key::top(name), Some(&bytes), None))
     }
 }

@@ -1,91 +1,124 @@
 //! A page's evidence, as a workspace keeps it.
 
-use std::fmt;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Input, Shelf, Workspace, fingerprint};
-use crate::decode::Trial;
-use crate::error::{Error, Result};
-use crate::page::Page;
-use crate::record::Record;
-
-/// A page of a file's content, and which reading of it is meant.
-#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct PageId {
-    pub content: String,
-    pub index: usize,
-    /// Set once a person has turned the page or moved its grid. The first reading is kept.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub version: Option<String>,
-}
-
-impl PageId {
-    pub fn new(content: &str, index: usize) -> Self {
-        Self { content: content.to_owned(), index, version: None }
-    }
-
-    pub fn original(&self) -> Self {
-        Self::new(&self.content, self.index)
-    }
-}
-
-/// Its name on the shelf.
-impl fmt::Display for PageId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}-{}", self.content, self.index + 1)?;
-        self.version.iter().try_for_each(|version| write!(f, "-{version}"))
-    }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Content {
-    /// Paper with nothing on it.
-    Blank,
-    /// A form with no moves.
-    Form,
-    /// Something in which no sheet was found.
-    Other,
-    /// Moves, with their [`Trial::as_opening`] score.
-    Moves(f32),
-}
+use super::{Input, Key, Kind, Workspace, json};
+use crate::collate::Content;
+use crate::error::{Error, ErrorKind, InFile, Result, guarded};
+use crate::evidence::PageScan;
+use crate::game::{PageId, Scans};
+use crate::geometry::Quad;
+use crate::image::{Document, Page};
+use crate::models::{Models, fingerprint};
+use crate::scan;
 
 #[derive(Serialize, Deserialize)]
 pub struct StoredPage {
     pub content: Content,
     /// The quarter turns clockwise that make it upright.
     pub turns: u8,
-    pub record: Record,
+    #[serde(rename = "record")]
+    pub scan: PageScan,
 }
 
 impl StoredPage {
-    pub fn new(page: &Page, record: Record, turns: Option<u8>) -> Self {
-        let content = match record.emptiness() {
-            None => Content::Moves(Trial::new(&record).as_opening().max(-99.0)),
-            Some(_) if page.is_blank() => Content::Blank,
-            Some(_) if record.cells.is_empty() => Content::Other,
-            Some(_) => Content::Form,
-        };
-        Self { content, turns: turns.unwrap_or_else(|| record.quarter_turns()), record }
+    /// Finds and reads a page's cells. `turns` makes it upright, if that is known.
+    pub fn read(models: &Models, page: &Page, turns: Option<u8>) -> Result<Self> {
+        guarded(|| {
+            let scan = scan::scan(models, page, turns)?;
+            let turns = turns.unwrap_or_else(|| scan.quarter_turns());
+            Ok(Self { content: Content::of(models, page, &scan), turns, scan })
+        })
+    }
+
+    /// The same page, with the cells that a person has laid over it.
+    pub fn with_cells(self, models: &Models, page: &Page, corners: &[Quad]) -> Result<Self> {
+        let (cells, reader) = (scan::read_cells(models, page, corners)?, models.scanner_id().to_owned());
+        let scan = PageScan { reader, cells, running: false, warnings: Vec::new(), ..self.scan };
+        Ok(Self { content: Content::of(models, page, &scan), scan, ..self })
+    }
+
+    /// The page as today's models read it. Cells that a person may have placed stay where they are.
+    pub fn read_again(self, models: &Models, page: &Page, id: &PageId) -> Result<Self> {
+        let corners: Vec<Quad> = self.scan.cells.iter().map(|cell| cell.corners).collect();
+        match id.version {
+            None => Self::read(models, page, None),
+            Some(_) if self.scan.running => Self::read(models, page, Some(self.turns)),
+            Some(_) => self.with_cells(models, page, &corners),
+        }
     }
 }
 
+fn key(page: &PageId) -> Result<Key> {
+    Key::new(Kind::Page, &page.to_string())
+}
+
 impl Workspace {
+    pub fn has_page(&self, id: &PageId) -> bool {
+        key(id).is_ok_and(|key| self.store.contains(&key))
+    }
+
+    /// A page that is damaged or missing is read again from its photo.
     pub fn page(&self, id: &PageId) -> Result<StoredPage> {
-        self.load(Shelf::Pages, &id.to_string())
+        if let Some(page) = self.get_sound(&key(id)?)? {
+            return Ok(page);
+        }
+        let input = self.inputs()?.into_iter().find(|input| input.content == id.content);
+        let pixels = self.pixels(input.as_ref(), id).map_err(|error| {
+            Error::new(
+                ErrorKind::DamagedStore,
+                format!("page {id} is lost from the workspace, and cannot be read again: {error}"),
+            )
+        })?;
+        let page = StoredPage::read(self.models, &pixels, None)?;
+        if !self.is_read_only {
+            self.put_page(id, &page)?;
+        }
+        Ok(page)
+    }
+
+    pub fn put_page(&self, id: &PageId, page: &StoredPage) -> Result<()> {
+        self.put(&key(id)?, page)
+    }
+
+    /// Keeps another reading of a page.
+    pub fn put_version(&self, of: &PageId, page: &StoredPage) -> Result<PageId> {
+        let id = PageId { version: Some(fingerprint(&json(page)?)), ..of.clone() };
+        self.put_page(&id, page).map(|()| id)
+    }
+
+    /// An input's file, if it is still what it was.
+    pub fn document(&self, input: &Input) -> Result<Document> {
+        let (bytes, name) = (self.photos.bytes(input)?, self.store.home().join(input.name()));
+        if fingerprint(&bytes) != input.content {
+            return Err(Error::at(&name, "the file has changed since it was read"));
+        }
+        Document::from_bytes(bytes).in_file(&name)
     }
 
     /// A page's pixels, from the file that it was read from.
     pub fn pixels(&self, input: Option<&Input>, page: &PageId) -> Result<Page> {
-        let changed = || Error::new(format!("the file of page {page} has changed since it was read"));
-        input.ok_or_else(changed)?.open(self)?.page(page.index)
+        let changed = || Error::input(format!("the file of page {page} has changed since it was read"));
+        self.document(input.ok_or_else(changed)?)?.page(page.index)
     }
 
-    /// Keeps another reading of a page.
-    pub fn store_version(&self, of: &PageId, page: &StoredPage) -> Result<PageId> {
-        let version = fingerprint(&serde_json::to_vec(page).unwrap_or_default());
-        let id = PageId { version: Some(version), ..of.clone() };
-        self.store(Shelf::Pages, &id.to_string(), page).map(|()| id)
+    /// The stored pages, and other readings of them, that other models than today's have read.
+    pub fn stale_pages(&self) -> Result<Vec<PageId>> {
+        let mut stale = Vec::new();
+        for key in self.keys(Kind::Page)? {
+            let page = self.get_sound::<StoredPage>(&key)?;
+            if page.is_some_and(|page| page.scan.reader != self.models.scanner_id()) {
+                stale.extend(PageId::parse(key.name()));
+            }
+        }
+        Ok(stale)
+    }
+}
+
+impl Scans for Workspace {
+    fn scan(&self, page: &PageId) -> Result<Arc<PageScan>> {
+        Ok(Arc::new(self.page(page)?.scan))
     }
 }

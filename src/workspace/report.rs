@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::{Index, Input, PageId, REPORT, Skip, Summary, Workspace};
+use super::{Catalog, Input, Key, REPORT, Skip, Summary, Workspace};
 use crate::error::{Error, Result};
-use crate::files;
+use crate::game::PageId;
 
 const COLUMNS: [&str; 12] = [
     "file", "page", "status", "game", "sheet", "white", "black", "result", "moves", "doubts", "checked",
@@ -24,6 +24,8 @@ pub struct Totals {
     /// Pages whose writing makes no game.
     pub unread: usize,
     pub waiting: usize,
+    /// Pages that older models have read.
+    pub stale: usize,
 }
 
 /// A spreadsheet takes a cell that starts with one of these for a formula.
@@ -45,11 +47,15 @@ struct Row<'a> {
     remarks: String,
 }
 
+fn remarks(game: &Summary) -> String {
+    game.warnings.iter().map(|warning| warning.text.as_str()).collect::<Vec<_>>().join("; ")
+}
+
 fn row<'a>(skip: Option<&Skip>, original: Option<&Input>, holder: Option<Holder<'a>>) -> Row<'a> {
     let (status, remarks) = match (original, holder, skip) {
         (Some(original), ..) => ("duplicate", format!("the same file as {}", original.name())),
-        (_, Some((game, ..)), _) if game.plies == 0 => ("unread", game.warnings.join("; ")),
-        (_, Some((game, ..)), _) => ("read", game.warnings.join("; ")),
+        (_, Some((game, ..)), _) if game.plies == 0 => ("unread", remarks(game)),
+        (_, Some((game, ..)), _) => ("read", remarks(game)),
         (.., Some(Skip::Empty(cause))) => ("empty", cause.clone()),
         (.., Some(Skip::Ignored(cause))) => ("ignored", cause.clone()),
         (.., Some(Skip::Error(cause))) => ("error", cause.clone()),
@@ -76,37 +82,36 @@ fn fields(input: &Input, page: Option<usize>, row: &Row) -> Vec<String> {
         .collect()
 }
 
-pub fn write(workspace: &Workspace, index: &Index) -> Result<Totals> {
+pub fn write(workspace: &Workspace, catalog: &Catalog) -> Result<Totals> {
     let (mut totals, mut holders) = (Totals::default(), HashMap::<&PageId, Holder>::new());
-    for game in index.games() {
+    for game in catalog.games() {
         totals.games += usize::from(game.plies > 0);
         totals.to_check += usize::from(game.plies > 0 && game.doubts + game.warnings.len() > 0);
         for (sheet, pages) in game.sheets.iter().enumerate() {
             holders.extend(pages.iter().map(|page| (page, (game, totals.games, sheet))));
         }
     }
-    files::replace_with(&workspace.folder.join(REPORT), |out| {
-        // With every text in quotes, a semicolon in one cannot start a new cell either.
-        let mut table = csv::WriterBuilder::new().quote_style(csv::QuoteStyle::NonNumeric).from_writer(out);
-        table.write_record(COLUMNS).map_err(Error::new)?;
-        for input in index.inputs() {
-            let whole = input.pages.is_empty().then(|| (None, row(input.skip.as_ref(), None, None)));
-            let pages = input.page_ids().zip(&input.pages).map(|(page, skip)| {
-                let original = index.input_of(&page).filter(|first| first.location != input.location);
-                (Some(page.index), row(skip.as_ref(), original, holders.get(&page).copied()))
-            });
-            for (page, row) in pages.chain(whole) {
-                totals.pages += usize::from(page.is_some());
-                totals.empty += usize::from(row.status == "empty");
-                totals.duplicates += usize::from(row.status == "duplicate");
-                totals.failed += usize::from(row.status == "error");
-                totals.unread += usize::from(row.status == "unread");
-                totals.waiting += usize::from(row.status == "waiting");
-                table.write_record(fields(input, page, &row)).map_err(Error::new)?;
-            }
+    // With every text in quotes, a semicolon in one cannot start a new cell either.
+    let mut table =
+        csv::WriterBuilder::new().quote_style(csv::QuoteStyle::NonNumeric).from_writer(Vec::new());
+    table.write_record(COLUMNS).map_err(Error::bug)?;
+    for input in catalog.inputs() {
+        let whole = input.pages.is_empty().then(|| (None, row(input.skip.as_ref(), None, None)));
+        let pages = input.page_ids().zip(&input.pages).map(|(page, skip)| {
+            let original = catalog.input_of(&page).filter(|first| first.location != input.location);
+            (Some(page.index), row(skip.as_ref(), original, holders.get(&page).copied()))
+        });
+        for (page, row) in pages.chain(whole) {
+            totals.pages += usize::from(page.is_some());
+            totals.empty += usize::from(row.status == "empty");
+            totals.duplicates += usize::from(row.status == "duplicate");
+            totals.failed += usize::from(row.status == "error");
+            totals.unread += usize::from(row.status == "unread");
+            totals.waiting += usize::from(row.status == "waiting");
+            table.write_record(fields(input, page, &row)).map_err(Error::bug)?;
         }
-        table.flush().map_err(Error::new)
-    })?;
+    }
+    workspace.store.put(&Key::top(REPORT), Some(&table.into_inner().map_err(Error::bug)?), None)?;
     Ok(totals)
 }
 

@@ -1,0 +1,174 @@
+//! Sorts pages into games: as the user says, or else by what is written on them.
+
+mod copies;
+mod grouping;
+mod sequels;
+
+use std::collections::HashMap;
+
+use serde::{Deserialize, Serialize};
+
+pub use grouping::Grouping;
+
+use crate::decode::Trial;
+use crate::decode::likeness::{self, Targets};
+use crate::error::Result;
+use crate::evidence::PageScan;
+use crate::game::{Context, Game, PageId};
+use crate::header::{Header, Names};
+use crate::image::Page;
+use crate::models::Models;
+use crate::notation::looks_like_move;
+use crate::scan;
+use crate::warning::{Warning, WarningKind};
+
+/// A page that scores more than this as an opening is taken for a game's first.
+const OPENS: f32 = -5.5;
+/// A hand that is hard to read still scores this.
+const MAY_OPEN: f32 = -7.0;
+
+/// What a page shows.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Content {
+    /// Paper with nothing on it.
+    Blank,
+    /// A form with no moves.
+    Form,
+    /// Something in which no sheet was found.
+    Other,
+    /// Moves, with their [`Trial::as_opening`] score.
+    Moves(f32),
+}
+
+impl Content {
+    pub fn of(models: &Models, page: &Page, scan: &PageScan) -> Self {
+        match scan::emptiness(scan) {
+            None => Self::of_moves(models, scan),
+            Some(_) if page.is_blank() => Self::Blank,
+            Some(_) if scan.cells.is_empty() => Self::Other,
+            Some(_) => Self::Form,
+        }
+    }
+
+    pub fn of_moves(models: &Models, scan: &PageScan) -> Self {
+        // JSON cannot hold an infinity.
+        Self::Moves(Trial::new(models, scan).as_opening().max(-99.0))
+    }
+}
+
+/// What the user has said of a page, by its file and its place.
+#[derive(Clone, Default)]
+pub struct Placement {
+    /// Its place in the pile.
+    pub place: usize,
+    /// Pages with the same key were given as one game.
+    pub key: Option<String>,
+    pub language: Option<String>,
+}
+
+/// As much of a page as sorting needs, so that a whole archive fits in memory.
+pub struct PageSummary {
+    pub id: PageId,
+    pub given: Placement,
+    opening: f32,
+    targets: Targets,
+    /// Whether the moves reach the last row, and so may go on.
+    is_full: bool,
+    pub names: Names,
+}
+
+impl PageSummary {
+    pub fn new(id: PageId, content: Content, scan: &PageScan, given: Placement) -> Self {
+        Self {
+            opening: if let Content::Moves(score) = content { score } else { f32::MIN },
+            targets: likeness::targets(&[scan]),
+            is_full: scan.cells.iter().rev().take(4).any(|cell| looks_like_move(&cell.evidence, 0.0)),
+            names: Header::read(scan).names,
+            id,
+            given,
+        }
+    }
+
+    pub fn opens(&self) -> bool {
+        self.opening > OPENS
+    }
+
+    pub fn may_open(&self) -> bool {
+        self.opening > MAY_OPEN
+    }
+}
+
+pub struct Group {
+    /// One player's pages, or each player's. It is empty once another group has taken them.
+    pub sheets: Vec<Vec<PageSummary>>,
+    /// The game that it already is, if a person has worked on that.
+    pub kept: Option<String>,
+    /// Whether a person has said which pages it has.
+    pub is_closed: bool,
+    /// A later page would change its moves, which only a person may do.
+    pub is_checked: bool,
+    pub warnings: Vec<Warning>,
+}
+
+impl Group {
+    fn of(page: PageSummary, is_closed: bool) -> Self {
+        Self { sheets: vec![vec![page]], kept: None, is_closed, is_checked: false, warnings: Vec::new() }
+    }
+
+    fn warn_of_checked(&mut self) {
+        let text = "this page seems to go on from a checked game; join them in the review";
+        self.warnings = vec![WarningKind::Collation.says(text)];
+    }
+
+    pub fn ids(&self) -> Vec<Vec<PageId>> {
+        self.sheets.iter().map(|pages| pages.iter().map(|page| page.id.clone()).collect()).collect()
+    }
+
+    /// Adds a page that the user gave as part of this game. A second opening starts the copy.
+    fn add(&mut self, page: PageSummary) {
+        let sequel_of = match &self.sheets[..] {
+            [first] if page.opens() && first[0].opens() => return self.sheets.push(vec![page]),
+            [first] if page.opens() && first.len() == 1 && page.is_full => {
+                return self.sheets[0].insert(0, page);
+            }
+            [first] if !first[first.len() - 1].is_full && copies::are_one_game(&first[0], &page) => {
+                return self.sheets.push(vec![page]);
+            }
+            // Both fronts may come before both backs.
+            [first, second] => usize::from(first.len() > second.len() || !first[first.len() - 1].is_full),
+            _ => 0,
+        };
+        self.sheets[sequel_of].push(page);
+    }
+}
+
+/// `groups` are the games that people have worked on, which `kept` loads, and `pages` all others, in order.
+pub fn collate(
+    mut groups: Vec<Group>,
+    pages: Vec<PageSummary>,
+    kept: &(dyn Fn(&str) -> Result<Game> + Sync),
+    context: Context,
+) -> Result<Vec<Group>> {
+    let mut told: HashMap<String, usize> = HashMap::new();
+    for (index, group) in groups.iter_mut().enumerate().filter(|(_, group)| !group.is_closed) {
+        if let Some(key) = group.sheets[0][0].given.key.clone() {
+            told.insert(key, index);
+            group.is_closed = true;
+        }
+    }
+    for page in pages {
+        match page.given.key.clone().map(|key| *told.entry(key).or_insert(groups.len())) {
+            Some(index) if index < groups.len() && groups[index].is_checked && !page.opens() => {
+                groups.push_mut(Group::of(page, true)).warn_of_checked();
+            }
+            Some(index) if index < groups.len() => groups[index].add(page),
+            told => groups.push(Group::of(page, told.is_some())),
+        }
+    }
+    copies::join(&mut groups);
+    groups.retain(|group| !group.sheets.is_empty());
+    sequels::join(&mut groups, kept, context)?;
+    groups.retain(|group| !group.sheets.is_empty());
+    Ok(groups)
+}

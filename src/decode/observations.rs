@@ -1,0 +1,169 @@
+//! One player's cells in a row, and what it costs to read the next move from them in each way.
+//!
+//! All scores are log probabilities. The costs are estimates, checked on the `dev` sheets.
+
+use rayon::prelude::*;
+
+use super::ink::{Ink, Quirk};
+use super::spelling::{Letters, Spellings};
+use crate::chess::{Ply, Side};
+use crate::evidence::Evidence;
+
+/// The chances that a cell inside the game holds no move of it: an empty one, a scribble, a move.
+const SKIP_EMPTY: f32 = 0.03;
+const SKIP_SCRIBBLE: f32 = 0.004;
+const SKIP_MOVE: f32 = 0.00003;
+/// The chances of a scribble, and of something like a move, after the end.
+const LATE_SCRIBBLE: f32 = 0.015;
+const LATE_MOVE: f32 = 0.0005;
+/// The costs of ending the game with moves left, of a move in the wrong column, and of one left out.
+const GIVING_UP: f32 = 4.0;
+const WRONG_COLUMN: f32 = 0.8;
+const LEFT_OUT: f32 = 7.0;
+
+/// Cells in a row that can be passed over before a move.
+const MOST_SKIPS: usize = 4;
+
+/// A cell as the decoder gets it.
+#[derive(Clone, Copy)]
+pub struct Entry<'a> {
+    /// Its place among all cells of the sheet.
+    pub index: usize,
+    pub evidence: &'a Evidence,
+    /// The column that it stands in, if there are columns.
+    pub side: Option<Side>,
+    /// A confirmed move stands in it, so it matters however empty it looks.
+    pub is_pinned: bool,
+}
+
+/// The cells that may matter, each with its ink.
+pub struct Inked<'a> {
+    pub cells: Vec<(Entry<'a>, Ink)>,
+    /// The first of the sheet's cells that the user says is after the game.
+    end: Option<usize>,
+}
+
+impl<'a> Inked<'a> {
+    /// Leaves out the empty cells at the end, and long runs of them that the game goes on after.
+    pub fn new(entries: &[Entry<'a>], end: Option<usize>) -> Self {
+        let last =
+            entries.iter().rposition(|entry| entry.is_pinned || !entry.evidence.best_shapes().is_empty());
+        let entries = &entries[..last.map_or(0, |last| (last + 3).min(entries.len()))];
+        let inks: Vec<Ink> = entries.par_iter().map(|entry| Ink::new(entry.evidence, &[])).collect();
+        let mut kept = vec![true; inks.len()];
+        let mut at = 0;
+        while at < inks.len() {
+            let run = inks[at..].iter().take_while(|ink| ink.empty > 0.5 || ink.move_like < 0.02).count();
+            let goes_on = inks[at + run..].iter().take(4).filter(|ink| ink.move_like > 0.3).count() > 2;
+            if run > MOST_SKIPS && goes_on {
+                (at..at + run - 2)
+                    .filter(|&cell| inks[cell].empty > 0.5)
+                    .for_each(|cell| kept[cell] = entries[cell].is_pinned);
+            }
+            at += run + 1;
+        }
+        let cells = entries.iter().copied().zip(inks).zip(kept).filter(|(_, kept)| *kept);
+        Self { cells: cells.map(|(cell, _)| cell).collect(), end }
+    }
+
+    /// The place here of the first cell from one of the sheet's on.
+    pub fn place_of(&self, cell: usize) -> usize {
+        self.cells.partition_point(|(entry, _)| entry.index < cell)
+    }
+
+    /// The cells that can hold moves.
+    pub fn in_game(&self) -> &[(Entry<'a>, Ink)] {
+        &self.cells[..self.place_of(self.end.unwrap_or(usize::MAX))]
+    }
+
+    pub fn adapt(&mut self, quirks: &[Quirk]) {
+        self.cells
+            .par_iter_mut()
+            .filter(|_| !quirks.is_empty())
+            .for_each(|(entry, ink)| *ink = Ink::new(entry.evidence, quirks));
+    }
+
+    /// About how many moves are written from one cell on.
+    pub fn moves_from(&self, cell: usize) -> f32 {
+        self.in_game()[cell..].iter().map(|(_, ink)| ink.move_like).sum()
+    }
+}
+
+/// One way to get the next move from a sheet.
+#[derive(Clone, Copy)]
+pub struct Transition {
+    /// The cell that holds the move, unless the writer left it out.
+    pub cell: Option<usize>,
+    pub next: usize,
+    pub cost: f32,
+}
+
+pub struct Observations<'a> {
+    pub cells: Vec<Spellings<'a>>,
+    sides: Vec<Option<Side>>,
+    skips: Vec<f32>,
+    /// From each cell on: the score if the game is over, and about what it will be if not.
+    pub over: Vec<f32>,
+    pub ahead: Vec<f32>,
+}
+
+impl<'a> Observations<'a> {
+    pub fn new(inked: &'a [(Entry, Ink)], letters: &'a Letters) -> Self {
+        let texts: Vec<_> = inked.iter().map(|(entry, _)| entry.evidence.best_shapes()).collect();
+        let skip = |(at, (entry, ink)): (usize, &(Entry, Ink))| {
+            let repeats = texts[at.saturating_sub(2)..at].contains(&texts[at]);
+            let stray = if repeats { 0.003 } else { SKIP_MOVE };
+            let prose = if entry.side.is_none() { 0.1 } else { SKIP_SCRIBBLE };
+            (SKIP_EMPTY * ink.empty + prose * (1.0 - ink.move_like) + stray).ln()
+        };
+        let (mut over, mut ahead) = (vec![0.0; inked.len() + 1], vec![0.0; inked.len() + 1]);
+        let mut moves_left = 0.0;
+        for (at, (_, ink)) in inked.iter().enumerate().rev() {
+            let unused = (ink.empty + LATE_SCRIBBLE * (1.0 - ink.move_like) + LATE_MOVE).min(1.0).ln();
+            over[at] = over[at + 1] + unused;
+            moves_left += ink.move_like;
+            let in_game = if moves_left > 1.5 { -5.0 } else { unused };
+            ahead[at] = ahead[at + 1] + ink.move_like * -3.0 + (1.0 - ink.move_like) * in_game;
+        }
+        // Giving up on a record with moves left in it is rare in itself.
+        let mut moves_left = 0.0f32;
+        for (at, (_, ink)) in inked.iter().enumerate().rev() {
+            moves_left += ink.move_like;
+            over[at] -= GIVING_UP * (moves_left / 2.0).min(1.0);
+        }
+        Self {
+            cells: inked.par_iter().map(|(_, ink)| Spellings::new(ink, letters)).collect(),
+            sides: inked.iter().map(|(entry, _)| entry.side).collect(),
+            skips: inked.iter().enumerate().map(skip).collect(),
+            over,
+            ahead,
+        }
+    }
+
+    /// Goes on to the cell `next`, if that is near, for a move that is known to be left out there.
+    pub fn passing(&self, at: usize, next: usize) -> Option<Transition> {
+        let passed = self.skips.get(at..next).filter(|passed| passed.len() <= MOST_SKIPS)?;
+        Some(Transition { cell: None, next, cost: passed.iter().sum() })
+    }
+
+    /// The ways to get `ply` when the cells before `at` are used up. Another sheet may go on after
+    /// this one ends, at little cost.
+    pub fn transitions(&self, at: usize, ply: Ply, has_partner: bool) -> impl Iterator<Item = Transition> {
+        let mut skipped = 0.0;
+        let reach = at + MOST_SKIPS + 1;
+        let written = (at..reach.min(self.cells.len())).map(move |cell| {
+            let wrong_column = self.sides[cell].is_some_and(|side| side != ply.side());
+            let transition = Transition {
+                cell: Some(cell),
+                next: cell + 1,
+                cost: skipped - WRONG_COLUMN * f32::from(wrong_column),
+            };
+            // Cells are passed over in runs, so each further one costs less.
+            skipped += self.skips[cell] + if cell > at { 1.5 } else { 0.0 };
+            transition
+        });
+        let has_ended = self.ahead[at] > -2.5 && self.over[at] > -8.0;
+        let cost = if has_ended && has_partner { -0.7 } else { -LEFT_OUT };
+        written.chain([Transition { cell: None, next: at, cost }])
+    }
+}

@@ -1,0 +1,177 @@
+//! What reading a game gives: the public result, and the JSON of `read --format json`.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use shakmaty::san::SanPlus;
+use shakmaty::{Chess, Position};
+
+use crate::chess::{Ply, Side, Tags};
+use crate::error::Error;
+use crate::evidence::PageScan;
+use crate::notation::Language;
+use crate::notation::pgn::{Item, Pgn, nag_of};
+
+/// A game as it was read. Its moves are always legal.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Reading {
+    /// The code of the first sheet's language.
+    pub language: String,
+    /// For each sheet, the codes of all languages that have its letters.
+    pub languages: Vec<Vec<String>>,
+    /// `1-0`, `0-1`, `1/2-1/2`, or `*` if it is not known.
+    pub result: String,
+    /// The game.
+    pub moves: Vec<Move>,
+    /// Every move cell of the forms, empty ones too.
+    pub cells: Vec<Cell>,
+    /// What is written after the last move and fits no legal game.
+    pub unread: Vec<String>,
+    /// Doubts about more than one move, as sentences for the user.
+    pub warnings: Vec<String>,
+    #[serde(serialize_with = "as_object", deserialize_with = "from_object")]
+    pub(crate) tags: Tags,
+}
+
+/// One side's move.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Move {
+    /// The move number, from 1.
+    pub number: usize,
+    /// Who played it.
+    pub side: Side,
+    /// The move in English SAN.
+    pub san: String,
+    /// The probability that it is right.
+    pub confidence: f32,
+    /// Whether a person should check it.
+    pub doubtful: bool,
+    /// Up to five other legal moves, the likeliest first.
+    pub alternatives: Vec<Alternative>,
+    /// Where it is written: places in [`Reading::cells`], at most one for each sheet.
+    pub cells: Vec<usize>,
+    /// How it departs from the ink, such as "written Nf3, played Nf6".
+    pub note: Option<String>,
+    /// The writer's comment, such as `?!`.
+    pub sign: Option<String>,
+}
+
+/// Another move that may have been played.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Alternative {
+    /// The move in English SAN.
+    pub san: String,
+    /// The probability that it is the right one.
+    pub confidence: f32,
+}
+
+/// A place for one move on a form.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Cell {
+    /// 0 for the first sheet, 1 for the copy.
+    pub sheet: usize,
+    /// The page of that sheet, from 0.
+    pub page: usize,
+    /// The row, counted from 1 through the sheet's pages.
+    pub number: usize,
+    /// The column.
+    pub side: Side,
+    /// Clockwise from the cell's top left, in the page's pixels after its EXIF rotation.
+    pub corners: [[f32; 2]; 4],
+    /// The reading without chess knowledge. Empty for an empty cell.
+    pub text: String,
+}
+
+fn as_object<S: Serializer>(tags: &Tags, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(tags.in_export_order().into_iter().filter(|(name, _)| *name != "Result"))
+}
+
+fn from_object<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Tags, D::Error> {
+    let pairs = Vec::from_iter(BTreeMap::deserialize(deserializer)?);
+    Tags::try_from(pairs).map(|tags| tags.without_unknown()).map_err(serde::de::Error::custom)
+}
+
+impl Cell {
+    /// The cells of one sheet's pages.
+    pub(crate) fn all<'a>(
+        sheet: usize,
+        pages: impl Iterator<Item = &'a PageScan>,
+    ) -> impl Iterator<Item = Self> {
+        let written =
+            pages.enumerate().flat_map(|(page, record)| record.cells.iter().map(move |cell| (page, cell)));
+        written.enumerate().map(move |(index, (page, cell))| Self {
+            sheet,
+            page,
+            number: Ply(index).number(),
+            side: Ply(index).side(),
+            corners: cell.corners.0.map(Into::into),
+            text: cell.evidence.text(),
+        })
+    }
+}
+
+impl Reading {
+    pub(crate) fn empty() -> Self {
+        let (languages, moves, cells, unread, warnings, tags) = Default::default();
+        let (language, result) = (Language::english().code().to_owned(), "*".to_owned());
+        Self { language, languages, result, moves, cells, unread, warnings, tags }
+    }
+
+    /// The position before each move, and then the last one.
+    pub(crate) fn positions(&self) -> impl Iterator<Item = Chess> {
+        let mut moves = self.moves.iter();
+        std::iter::successors(Some(Chess::default()), move |position| {
+            let played = moves.next()?.san.parse::<SanPlus>().ok()?.san.to_move(position).ok()?;
+            position.clone().play(played).ok()
+        })
+    }
+
+    pub(crate) fn position(&self, before: Ply) -> Option<Chess> {
+        self.positions().nth(before.0)
+    }
+
+    /// Sets a PGN tag. It fails if PGN cannot hold the name or the value.
+    pub fn set_tag(&mut self, name: &str, value: &str) -> Result<(), Error> {
+        let mut tag = Tags::default();
+        tag.set(name, value)?;
+        self.overlay(&tag);
+        Ok(())
+    }
+
+    pub(crate) fn overlay(&mut self, tags: &Tags) {
+        self.tags.overlay(tags);
+        self.result = tags.get("Result").unwrap_or(&self.result).to_owned();
+    }
+
+    /// The game in PGN's export format.
+    pub fn pgn(&self) -> String {
+        self.game().write(None)
+    }
+
+    /// The game laid out as PGN, with another language's piece letters.
+    pub fn notation(&self, language: &Language) -> String {
+        self.game().write(Some(language))
+    }
+
+    pub(crate) fn game(&self) -> Pgn {
+        let mut game = Pgn { tags: self.tags.clone(), items: Vec::new() };
+        // The field is public, so it may hold anything by now.
+        let _ = game.tags.set("Result", &self.result);
+        for (ply, played) in self.moves.iter().enumerate() {
+            game.items.extend(played.san.parse().map(|san| Item::Move(Ply(ply), san)));
+            game.items.extend(played.sign.as_deref().and_then(nag_of).map(Item::Nag));
+        }
+        if !self.unread.is_empty() {
+            game.items.push(Item::Comment(format!("The sheet goes on: {}", self.unread.join(" "))));
+        }
+        game
+    }
+
+    pub(crate) fn doubts(&self) -> usize {
+        self.moves.iter().filter(|played| played.doubtful).count()
+    }
+}

@@ -1,0 +1,58 @@
+//! A page once it is read: its cells and their evidence, with no pixels left.
+
+use std::f32::consts::FRAC_PI_2;
+
+use serde::{Deserialize, Serialize};
+
+use super::Evidence;
+use crate::geometry::{Point, Quad};
+use crate::models::fingerprint;
+
+/// A cell, or a word of the header.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct ScannedCell {
+    pub corners: Quad,
+    pub evidence: Evidence,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct PageScan {
+    /// The id of the networks that read it. It is empty for a page of format 1.
+    #[serde(default)]
+    pub reader: String,
+    /// The page's width and height.
+    pub size: Point,
+    /// In reading order, White's first.
+    pub cells: Vec<ScannedCell>,
+    /// In running text a cell's place does not tell whose move it is.
+    pub running: bool,
+    pub header: Vec<ScannedCell>,
+    /// Doubts about the layout, and what would help.
+    pub warnings: Vec<String>,
+}
+
+impl PageScan {
+    /// A page with one word in each cell, as [`Evidence::of_text`] takes it. `_` is an empty cell.
+    #[cfg(any(test, feature = "tools"))]
+    pub fn of_text(written: &str) -> Self {
+        use crate::geometry::point;
+        let cell = |(index, word): (usize, &str)| {
+            let centre = point(50.0 + 100.0 * (index % 2) as f32, 10.0 + 20.0 * (index / 2) as f32);
+            let corners = Quad::around(centre, point(100.0, 0.0), point(0.0, 20.0));
+            ScannedCell { corners, evidence: Evidence::of_text(word.trim_matches('_')) }
+        };
+        Self { cells: written.split_whitespace().enumerate().map(cell).collect(), ..Self::default() }
+    }
+
+    /// The quarter turns clockwise that make the writing upright.
+    pub fn quarter_turns(&self) -> u8 {
+        let across = self.cells.first().map(|cell| cell.corners.at(1.0, 0.5) - cell.corners.at(0.0, 0.5));
+        across.map_or(0, |across| (-across.y.atan2(across.x) / FRAC_PI_2).round().rem_euclid(4.0) as u8)
+    }
+
+    /// Changes whenever the cells or their evidence do. It is empty if no reader is recorded.
+    pub fn digest(&self) -> String {
+        let cells = serde_json::to_vec(&self.cells).ok().filter(|_| !self.reader.is_empty());
+        cells.map(|cells| fingerprint(&cells)).unwrap_or_default()
+    }
+}

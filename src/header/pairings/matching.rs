@@ -1,0 +1,149 @@
+//! Picks each game's row of the pairings by the handwriting in its header.
+//!
+//! Scores are rough log odds that a header holds a row's names and numbers, against chance.
+
+use std::collections::{HashMap, HashSet};
+
+use rayon::prelude::*;
+
+use crate::chess::tags::Tags;
+use crate::header::names::{Names, plain};
+
+/// A row is taken if it scores this much, and leads every other free row by `LEAD`.
+const ENOUGH: f32 = 5.0;
+const LEAD: f32 = 3.5;
+/// The rows that are offered for each game.
+const OFFERED: usize = 5;
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Match {
+    pub row: Option<usize>,
+    /// The rows that fit best, the best first.
+    pub offers: Vec<usize>,
+}
+
+struct Row {
+    /// Each player's names, as places in the list of all names.
+    players: [Vec<usize>; 2],
+    numbers: Vec<String>,
+}
+
+struct Pairings {
+    names: Vec<Vec<char>>,
+    rows: Vec<Row>,
+}
+
+impl Pairings {
+    fn new(rows: &[Tags]) -> Self {
+        let (mut names, mut places) = (Vec::new(), HashMap::new());
+        let mut row = |tags: &Tags| {
+            let players = ["White", "Black"].map(|side| {
+                let words = tags.get(side).unwrap_or("").split(|c: char| !c.is_alphanumeric() && c != '\'');
+                let place = |name: Vec<char>| {
+                    *places.entry(name.clone()).or_insert_with(|| {
+                        names.push(name);
+                        names.len() - 1
+                    })
+                };
+                words.map(plain).filter(|name| name.len() > 1).map(place).collect()
+            });
+            let values = ["Round", "Board", "Table", "WhiteElo", "BlackElo"]
+                .into_iter()
+                .filter_map(|name| tags.get(name));
+            let mut numbers: Vec<String> =
+                values.flat_map(|value| value.split('.')).map(str::to_owned).collect();
+            numbers.dedup();
+            Row { players, numbers }
+        };
+        let rows = rows.iter().map(&mut row).collect();
+        Self { names, rows }
+    }
+
+    /// The best rows for a game's headers, with their scores.
+    fn ranked(&self, headers: &[Names]) -> Vec<(usize, f32)> {
+        let seen = |name: &Vec<char>| {
+            let scores = || headers.iter().map(|header| header.shows(name));
+            (scores().fold(0.0, f32::max) + scores().sum::<f32>()) / 2.0
+        };
+        let seen: Vec<f32> = self.names.iter().map(seen).collect();
+        let player = |names: &Vec<usize>| names.iter().map(|&name| seen[name]).sum::<f32>();
+        let number = |number: &String| match headers.iter().any(|header| header.has_number(number)) {
+            true => 1.5 + number.len() as f32,
+            false => 0.0,
+        };
+        let score = |row: &Row| {
+            let [white, black] = row.players.each_ref().map(player);
+            // One player alone does not tell a row of this round from a sheet of another.
+            let names = (white + black).min(ENOUGH - 1.0 + 4.0 * white.min(black));
+            names + row.numbers.iter().map(number).sum::<f32>() * (names / 4.0).min(1.0)
+        };
+        let mut ranked: Vec<(usize, f32)> =
+            self.rows.iter().map(score).enumerate().filter(|row| row.1 > 0.0).collect();
+        ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
+        ranked.truncate(4 * OFFERED);
+        ranked
+    }
+}
+
+/// A match for each game, given by the headers of its pages. No row is given twice.
+pub fn assign(games: &[Vec<Names>], rows: &[Tags]) -> Vec<Match> {
+    let pairings = Pairings::new(rows);
+    let ranked: Vec<Vec<(usize, f32)>> = games.par_iter().map(|headers| pairings.ranked(headers)).collect();
+    let offers = |ranked: &Vec<(usize, f32)>| ranked.iter().take(OFFERED).map(|(row, _)| *row).collect();
+    let mut matches: Vec<Match> =
+        ranked.iter().map(|ranked| Match { row: None, offers: offers(ranked) }).collect();
+    let mut taken = HashSet::new();
+    // Each row that is taken can settle a game that it was a rival for.
+    loop {
+        let mut claims: HashMap<usize, Vec<(f32, usize)>> = HashMap::new();
+        for (game, ranked) in ranked.iter().enumerate().filter(|(game, _)| matches[*game].row.is_none()) {
+            let mut free = ranked.iter().filter(|(row, _)| !taken.contains(row));
+            let (Some(&(row, score)), rival) = (free.next(), free.next().map_or(0.0, |rival| rival.1)) else {
+                continue;
+            };
+            if score >= ENOUGH && score - rival >= LEAD && score > ranked[0].1 - 1.0 {
+                claims.entry(row).or_default().push((score, game));
+            }
+        }
+        let before = taken.len();
+        for (row, mut claims) in claims {
+            claims.sort_by(|a, b| b.0.total_cmp(&a.0));
+            if claims.get(1).is_none_or(|second| claims[0].0 - second.0 >= LEAD) {
+                matches[claims[0].1].row = Some(row);
+                taken.insert(row);
+            }
+        }
+        if taken.len() == before {
+            return matches;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::evidence::PageScan;
+
+    fn rows_of(headers: &[&str]) -> Vec<Option<usize>> {
+        let rows = "Board;White;Black\n1;Müller, Anna;Okafor, Ben\n2;Silva, Rui;Chen, Mei\n3;Miller, Anne;Novak, Ivo";
+        let read = |words: &&str| {
+            vec![Names::read(PageScan::of_text(words).cells.iter().map(|word| &word.evidence))]
+        };
+        let headers: Vec<Vec<Names>> = headers.iter().map(read).collect();
+        assign(&headers, &crate::header::pairings::parse(rows).unwrap())
+            .into_iter()
+            .map(|found| found.row)
+            .collect()
+    }
+
+    #[test]
+    fn misread_names_still_find_their_row() {
+        assert_eq!(rows_of(&["5i1va MeiChen 2", "ANNA MULLFR Okator"]), [Some(1), Some(0)]);
+    }
+
+    #[test]
+    fn an_unsure_match_is_not_guessed() {
+        assert_eq!(rows_of(&["Ann Miiler", "2", "Rui Silva Tom Jones", "xq"]), [None; 4]);
+        assert_eq!(rows_of(&["Silva Chen", "Silva Chen"]), [None; 2]);
+    }
+}

@@ -1,0 +1,103 @@
+//! A grey page that can be resampled at any size and angle without aliasing.
+
+use image::GrayImage;
+use image::codecs::jpeg::JpegEncoder;
+
+use crate::error::{Error, Result};
+use crate::geometry::{Point, Quad, point};
+
+pub struct Page {
+    /// The picture, then each half the size of the one before.
+    levels: Vec<GrayImage>,
+}
+
+impl Page {
+    pub fn new(picture: GrayImage) -> Self {
+        let mut levels = vec![picture];
+        while let Some(last) = levels.last().filter(|last| last.width().min(last.height()) >= 128) {
+            levels.push(halved(last));
+        }
+        Self { levels }
+    }
+
+    pub fn size(&self) -> Point {
+        point(self.levels[0].width() as f32, self.levels[0].height() as f32)
+    }
+
+    pub fn contains(&self, at: Point) -> bool {
+        let size = self.size();
+        (0.0..=size.x).contains(&at.x) && (0.0..=size.y).contains(&at.y)
+    }
+
+    /// The whole page, with its longer side at most `longest` pixels.
+    pub fn reduced(&self, longest: f32) -> GrayImage {
+        let size = self.size();
+        let scale = (longest / size.x.max(size.y)).min(1.0);
+        let whole = Quad::around(size * 0.5, point(size.x, 0.0), point(0.0, size.y));
+        self.cut(&whole, (size.x * scale).max(1.0) as u32, (size.y * scale).max(1.0) as u32)
+    }
+
+    pub fn jpeg(&self, longest: f32) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.reduced(longest)
+            .write_with_encoder(JpegEncoder::new_with_quality(&mut bytes, 88))
+            .map_err(Error::bug)?;
+        Ok(bytes)
+    }
+
+    /// Whether there is next to nothing on it, margins apart: punch holes and a scanner's edges lie there.
+    pub fn is_blank(&self) -> bool {
+        const SIDE: u32 = 400;
+        let size = self.size();
+        let inner = self.cut(
+            &Quad::around(size * 0.5, point(0.8 * size.x, 0.0), point(0.0, 0.86 * size.y)),
+            SIDE,
+            SIDE,
+        );
+        let around = imageproc::filter::box_filter(&inner, 8, 8);
+        inner.iter().zip(&*around).filter(|(grey, around)| around.saturating_sub(**grey) > 24).count()
+            < inner.len() / 400
+    }
+
+    /// An area, straightened to `width` by `height`. Past the page's edge, the edge is repeated.
+    pub fn cut(&self, area: &Quad, width: u32, height: u32) -> GrayImage {
+        let step = (area.width() / width as f32).min(area.height() / height as f32);
+        let level = ((step * 1.25).log2().max(0.0) as usize).min(self.levels.len() - 1);
+        let (source, scale) = (&self.levels[level], 0.5f32.powi(level as i32));
+        let (stride, rows) = (source.width() as usize, source.height() as usize);
+        let pixels = source.as_raw();
+        let mut cut = GrayImage::new(width, height);
+        for (y, row) in cut.chunks_exact_mut(width as usize).enumerate() {
+            let v = (y as f32 + 0.5) / height as f32;
+            let along = (area.at(1.0, v) - area.at(0.0, v)) * (scale / width as f32);
+            let start = area.at(0.0, v) * scale + along * 0.5 - point(0.5, 0.5);
+            for (x, out) in row.iter_mut().enumerate() {
+                let at = start + along * x as f32;
+                // Fixed point, with 8 bits for the fraction.
+                let fx = ((at.x * 256.0) as i32).clamp(0, (stride as i32 - 1).saturating_mul(256)) as usize;
+                let fy = ((at.y * 256.0) as i32).clamp(0, (rows as i32 - 1).saturating_mul(256)) as usize;
+                let (left, right) = (fx >> 8, fx.div_ceil(256));
+                let blend = |row: usize| {
+                    let row = &pixels[row * stride..];
+                    usize::from(row[left]) * (256 - (fx & 255)) + usize::from(row[right]) * (fx & 255)
+                };
+                *out = ((blend(fy >> 8) * (256 - (fy & 255)) + blend(fy.div_ceil(256)) * (fy & 255) + 32768)
+                    >> 16) as u8;
+            }
+        }
+        cut
+    }
+}
+
+/// Each block of 2 by 2 pixels, averaged.
+pub fn halved(picture: &GrayImage) -> GrayImage {
+    let stride = picture.width() as usize;
+    let mut half = GrayImage::new(picture.width() / 2, picture.height() / 2);
+    for (out, rows) in half.chunks_exact_mut(stride / 2).zip(picture.chunks_exact(2 * stride)) {
+        let (upper, lower) = rows.split_at(stride);
+        for ((out, a), b) in out.iter_mut().zip(upper.chunks_exact(2)).zip(lower.chunks_exact(2)) {
+            *out = ((u16::from(a[0]) + u16::from(a[1]) + u16::from(b[0]) + u16::from(b[1]) + 2) / 4) as u8;
+        }
+    }
+    half
+}

@@ -1,0 +1,23 @@
+//! A move that a person types while correcting a sheet.
+
+use shakmaty::Chess;
+use shakmaty::san::SanPlus;
+
+use super::{Language, word};
+use crate::error::{Error, Result};
+
+/// The move that a person means, in English or in the sheet's language.
+pub fn typed_move(text: &str, position: &Chess, language: &Language) -> Result<shakmaty::Move> {
+    let read = |language| word::only_move(text.trim(), position, language);
+    let san = |played| SanPlus::from_move(position.clone(), played);
+    match (read(Language::english()), read(language)) {
+        (Ok((english, a)), Ok((own, b))) if english != own && a == b => Err(Error::input(format!(
+            "{text} is one move in English and another in {language}; type {} or {}",
+            word::spelled(&san(english), language),
+            san(own)
+        ))),
+        (Ok((_, a)), Ok((own, b))) if b < a => Ok(own),
+        (Ok((played, _)), _) | (_, Ok((played, _))) => Ok(played),
+        (Err(cause), Err(_)) => Err(Error::input(cause)),
+    }
+}

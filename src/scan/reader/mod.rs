@@ -1,0 +1,75 @@
+//! A network turns each cell's pixels into evidence. It knows shapes, and no language.
+
+mod hand;
+mod output;
+pub mod window;
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use rayon::prelude::*;
+
+use hand::Hand;
+use output::Output;
+pub use output::prepare;
+
+use crate::error::Result;
+use crate::evidence::Evidence;
+use crate::geometry::Quad;
+use crate::image::Page;
+use crate::models::Models;
+
+/// A cell whose reading is less likely than this gets a second, closer look.
+const SURE: f32 = 0.85;
+
+/// Reads cells of one page, and each of them only once.
+pub struct Reader<'a> {
+    pub models: &'a Models,
+    pub page: &'a Page,
+    seen: Mutex<HashMap<[[i32; 2]; 4], Arc<Output>>>,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(models: &'a Models, page: &'a Page) -> Self {
+        Self { models, page, seen: Mutex::default() }
+    }
+
+    fn outputs(&self, cells: &[Quad]) -> Result<Vec<Arc<Output>>> {
+        let seen = || self.seen.lock().unwrap_or_else(PoisonError::into_inner);
+        let one = |cell: &Quad| {
+            let cell = cell.rounded();
+            let key = cell.0.map(|corner| [corner.x as i32, corner.y as i32]);
+            if let Some(known) = seen().get(&key) {
+                return Ok(Arc::clone(known));
+            }
+            let output = Arc::new(Output::at(&self.models.reader, &window::window(self.page, &cell))?);
+            seen().insert(key, Arc::clone(&output));
+            Ok(output)
+        };
+        cells.par_iter().map(one).collect()
+    }
+
+    /// Each cell by itself.
+    pub fn read(&self, cells: &[Quad]) -> Result<Vec<Evidence>> {
+        Ok(self.outputs(cells)?.iter().map(|output| output.evidence.clone()).collect())
+    }
+
+    /// Cells by one writer, as well as they can be read: the sure ones show how this hand makes
+    /// each shape, and the others are also seen from closer.
+    pub fn read_adapted(&self, cells: &[Quad]) -> Result<Vec<Evidence>> {
+        let outputs = self.outputs(cells)?;
+        let hand = Hand::of(&outputs);
+        let one = |(index, (cell, first)): (usize, (&Quad, &Arc<Output>))| {
+            let evidence = hand.reads(first, index);
+            if evidence.sureness().min(first.evidence.sureness()) >= SURE {
+                return Ok(evidence);
+            }
+            let closer = hand.reads(
+                &Output::at(&self.models.reader, &window::closer(self.page, &cell.rounded(), first.span()))?,
+                index,
+            );
+            Ok(if closer.sureness() > evidence.sureness() { closer } else { evidence })
+        };
+        cells.par_iter().zip(&outputs).enumerate().with_max_len(4).map(one).collect()
+    }
+}

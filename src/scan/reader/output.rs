@@ -1,0 +1,53 @@
+//! The network's answer for one window.
+
+use image::GrayImage;
+
+use super::window::{HEIGHT, WIDTH};
+use crate::error::Result;
+use crate::evidence::{Evidence, FRAMES, normalise};
+use crate::models::Network;
+
+const SHAPE: [usize; 4] = [1, 1, HEIGHT, WIDTH];
+
+/// Loads the network, which a caller can do while it waits for something else.
+pub fn prepare(reader: &Network) {
+    // A failure comes back when the network is used.
+    let _ = reader.prepare(SHAPE);
+}
+
+pub struct Frame {
+    /// The log probability of the blank, and then of each shape.
+    pub scores: Vec<f32>,
+    /// What the network made of the ink here, just before it chose.
+    pub features: Vec<f32>,
+}
+
+impl Frame {
+    pub fn inked(&self) -> f32 {
+        1.0 - self.scores[0].exp()
+    }
+}
+
+pub struct Output {
+    pub frames: Vec<Frame>,
+    pub evidence: Evidence,
+}
+
+impl Output {
+    pub fn at(reader: &Network, window: &GrayImage) -> Result<Self> {
+        let pixels: Vec<f32> = window.iter().map(|&grey| f32::from(grey) / 255.0).collect();
+        let [scores, features] = reader.run(SHAPE, &pixels)?;
+        let column =
+            |values: &[f32], at: usize| values.as_chunks::<FRAMES>().0.iter().map(|row| row[at]).collect();
+        let frame = |at| Frame { scores: normalise(column(&scores, at)), features: column(&features, at) };
+        let frames: Vec<Frame> = (0..FRAMES).map(frame).collect();
+        Ok(Self { evidence: Evidence::from_scores(frames.iter().map(|frame| &frame.scores)), frames })
+    }
+
+    /// The middles of the first and the last shape, as shares of the window's width.
+    pub fn span(&self) -> Option<[f32; 2]> {
+        let is_inked = |frame: &Frame| frame.inked() > 0.15;
+        let ends = [self.frames.iter().position(is_inked)?, self.frames.iter().rposition(is_inked)?];
+        Some(ends.map(|at| (at as f32 + 0.5) / FRAMES as f32))
+    }
+}

@@ -1,0 +1,162 @@
+//! What the page can ask for. The routes belong to the page, and are no interface for other programs.
+
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use axum::body::Bytes;
+use axum::extract::{DefaultBodyLimit, Path, Query, State};
+use axum::http::{StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use axum::routing::{get, post};
+use axum::{Json, Router};
+use serde::Deserialize;
+
+use super::guard::{self, Guard};
+use crate::error::{Error, ErrorKind, Result, guarded};
+use crate::game::PageId;
+use crate::limits;
+use crate::native::Folder;
+use crate::native::batch::{self, Options};
+use crate::session::{Call, Change, Reply, Session};
+use crate::workspace::Workspace;
+
+macro_rules! assets {
+    ($($name:literal),*) => { [$(($name, include_str!(concat!("../web/", $name)))),*] };
+}
+
+const ASSETS: &[(&str, &str)] = &assets![
+    "index.html",
+    "style.css",
+    "main.js",
+    "api.js",
+    "dom.js",
+    "list.js",
+    "game.js",
+    "board.js",
+    "moves.js",
+    "sheet.js",
+    "grid.js",
+    "ink.js",
+    "details.js",
+    "vendor/chessground.js",
+    "vendor/chessground.css"
+];
+
+struct Shared {
+    session: Session,
+    folder: Folder,
+    workspace: Workspace,
+    /// Files that were dropped on the page and are not read yet.
+    uploads: Mutex<Vec<PathBuf>>,
+}
+
+type App = State<Arc<Shared>>;
+
+/// Runs work that may block, and turns its failure into a message for the page.
+async fn answer<T: IntoResponse + Send + 'static>(
+    work: impl FnOnce() -> Result<T> + Send + 'static,
+) -> Response {
+    match tokio::task::spawn_blocking(|| guarded(work)).await.unwrap_or_else(|cause| Err(Error::bug(cause))) {
+        Ok(answer) => answer.into_response(),
+        Err(error) => {
+            let status = match error.kind() {
+                ErrorKind::BadInput => StatusCode::UNPROCESSABLE_ENTITY,
+                ErrorKind::Conflict => StatusCode::CONFLICT,
+                _ => StatusCode::INTERNAL_SERVER_ERROR,
+            };
+            (status, error.to_string()).into_response()
+        }
+    }
+}
+
+fn asset(name: &str, text: &'static str) -> Response {
+    let kind = match name.rsplit('.').next() {
+        Some("html") => "text/html",
+        Some("css") => "text/css",
+        _ => "text/javascript",
+    };
+    ([(header::CONTENT_TYPE, format!("{kind}; charset=utf-8"))], text).into_response()
+}
+
+#[derive(Deserialize)]
+struct Posted {
+    revision: u64,
+    edit: Change,
+}
+
+#[derive(Deserialize)]
+struct Upload {
+    name: String,
+}
+
+impl IntoResponse for Reply {
+    fn into_response(self) -> Response {
+        match self {
+            Self::Jpeg(bytes) => (
+                [(header::CONTENT_TYPE, "image/jpeg"), (header::CACHE_CONTROL, "private, max-age=86400")],
+                bytes,
+            )
+                .into_response(),
+            Self::Pgn(text) => {
+                ([(header::CONTENT_TYPE, "application/x-chess-pgn; charset=utf-8")], text).into_response()
+            }
+            other => Json(other).into_response(),
+        }
+    }
+}
+
+async fn ask(State(app): App, call: Call) -> Response {
+    answer(move || app.session.handle(call)).await
+}
+
+async fn upload(State(app): App, Query(Upload { name }): Query<Upload>, bytes: Bytes) -> Response {
+    answer(move || {
+        let file = app.folder.keep_upload(&name, bytes.into())?;
+        app.uploads.lock().unwrap_or_else(PoisonError::into_inner).push(file);
+        Ok(Json(()))
+    })
+    .await
+}
+
+async fn read_uploads(State(app): App) -> Response {
+    let inputs = std::mem::take(&mut *app.uploads.lock().unwrap_or_else(PoisonError::into_inner));
+    answer(move || {
+        let options = Options { inputs, ..Options::default() };
+        // A batch's threads wait for the lock, and an edit that holds it needs threads to decode.
+        let pool = rayon::ThreadPoolBuilder::new().build().map_err(Error::io)?;
+        pool.install(|| batch::run(&app.folder, &app.workspace, &options, &|_| ()))?;
+        let new = app
+            .workspace
+            .inputs()?
+            .into_iter()
+            .filter(|input| options.inputs.contains(&app.folder.path_of(input)));
+        app.session.handle(Call::GamesOf { contents: new.map(|input| input.content).collect() })
+    })
+    .await
+}
+
+pub fn router(session: Session, folder: Folder, workspace: Workspace, guard: Guard) -> Router {
+    let at = |path: &str| format!("/{}/{path}", guard.token);
+    let start = |app, Json(page)| ask(app, Call::Start { page });
+    let game = |app, Path(id)| ask(app, Call::Game { id });
+    let change = |app, Path(id), Json(Posted { revision, edit })| {
+        ask(app, Call::Change { id, revision, change: edit })
+    };
+    let picture = |app, Path((content, index)): Path<(String, usize)>| {
+        ask(app, Call::Picture { page: PageId::new(&content, index) })
+    };
+    let mut router = Router::new()
+        .route(&at("api/games"), get(|app| ask(app, Call::List)).post(start))
+        .route(&at("api/games/{id}"), get(game).post(change))
+        .route(&at("api/pairings/{name}"), get(|app, Path(name)| ask(app, Call::Pairings { name })))
+        .route(&at("api/pages/{content}/{index}"), get(picture))
+        .route(&at("api/uploads"), post(upload).layer(DefaultBodyLimit::max(limits::UPLOAD_BYTES)))
+        .route(&at("api/read"), post(read_uploads))
+        .route(&at("games.pgn"), get(|app| ask(app, Call::Pgn)));
+    for &(name, text) in ASSETS {
+        router = router
+            .route(&at(name.trim_end_matches("index.html")), get(move || async move { asset(name, text) }));
+    }
+    let shared = Arc::new(Shared { session, folder, workspace, uploads: Mutex::default() });
+    router.with_state(shared).layer(axum::middleware::from_fn_with_state(guard, guard::check))
+}

@@ -1,0 +1,127 @@
+//! All that the review page can ask. A change is stored, and in `games.pgn`, before it is answered.
+
+mod edits;
+#[cfg(test)]
+mod tests;
+mod view;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use serde::Serialize;
+
+pub use edits::Change;
+use view::{GameView, Listing};
+
+use crate::chess::Tags;
+use crate::error::{Error, ErrorKind, Result, guarded};
+use crate::game::{Game, PageId};
+use crate::workspace::{Catalog, Version, Workspace};
+
+/// Pixels along the longer side of a page in the browser.
+const PICTURE: f32 = 2400.0;
+
+pub enum Call {
+    List,
+    Game {
+        id: String,
+    },
+    /// `revision` is the one that the user was looking at.
+    Change {
+        id: String,
+        revision: u64,
+        change: Change,
+    },
+    /// Makes a game of a page that has none.
+    Start {
+        page: PageId,
+    },
+    /// The games that have a page of these files, which are given by their content.
+    GamesOf {
+        contents: Vec<String>,
+    },
+    Pairings {
+        name: String,
+    },
+    Picture {
+        page: PageId,
+    },
+    Pgn,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum Reply {
+    List(Listing),
+    Game(Box<GameView>),
+    Id(String),
+    Ids(Vec<String>),
+    Pairings(Vec<Tags>),
+    Jpeg(Vec<u8>),
+    Pgn(String),
+}
+
+pub struct Session {
+    workspace: Workspace,
+    catalog: Mutex<Catalog>,
+    /// Milliseconds since 1970. They order joins that were made in different workspaces.
+    clock: fn() -> u64,
+}
+
+impl Session {
+    pub fn new(workspace: Workspace, clock: fn() -> u64) -> Result<Self> {
+        let mut catalog = Catalog::new(&workspace)?;
+        // A run that was killed may have stored a game, and not yet the PGN.
+        catalog.publish(&workspace.store().lock()?)?;
+        Ok(Self { workspace, catalog: Mutex::new(catalog), clock })
+    }
+
+    pub fn handle(&self, call: Call) -> Result<Reply> {
+        guarded(|| {
+            Ok(match call {
+                Call::List => Reply::List(view::list(&self.workspace, &*self.catalog()?)?),
+                Call::Game { id } => self.view(&id, &*self.catalog()?)?,
+                Call::Change { id, revision, change } => self.change(&id, revision, change)?,
+                Call::Start { page } => Reply::Id(self.start(&page.original())?),
+                Call::GamesOf { contents } => {
+                    let catalog = self.catalog()?;
+                    let games = catalog.games().into_iter();
+                    let games =
+                        games.filter(|game| game.pages().any(|page| contents.contains(&page.content)));
+                    Reply::Ids(games.map(|game| game.id.clone()).collect())
+                }
+                Call::Pairings { name } => {
+                    Reply::Pairings(self.workspace.pairings(&name)?.unwrap_or_default())
+                }
+                Call::Picture { page } => {
+                    let input = self.catalog()?.input_of(&page).cloned();
+                    Reply::Jpeg(self.workspace.pixels(input.as_ref(), &page)?.jpeg(PICTURE)?)
+                }
+                Call::Pgn => Reply::Pgn(self.catalog()?.pgn()),
+            })
+        })
+    }
+
+    fn catalog(&self) -> Result<MutexGuard<'_, Catalog>> {
+        let mut catalog = self.catalog.lock().unwrap_or_else(PoisonError::into_inner);
+        catalog.refresh().map(|()| catalog)
+    }
+
+    /// A game that counts, and is not just kept inside another.
+    fn listed(&self, id: &str, catalog: &Catalog) -> Result<(Game, Version)> {
+        if catalog.games().iter().all(|game| game.id != id) {
+            return Err(Error::input(
+                "This game is now part of another, or was set aside. Choose one in the list.",
+            ));
+        }
+        self.workspace.game(id)
+    }
+
+    fn view(&self, id: &str, catalog: &Catalog) -> Result<Reply> {
+        let (game, _) = self.listed(id, catalog)?;
+        Ok(Reply::Game(Box::new(view::game(id, &game, &self.workspace, catalog))))
+    }
+}
+
+fn changed_elsewhere() -> Error {
+    Error::new(ErrorKind::Conflict, "The game was changed elsewhere. This is how it stands now.")
+}

@@ -1,0 +1,102 @@
+// What `../session/view.rs` sends, and what `../session/edits.rs` takes.
+
+type Point = [number, number];
+type Quad = [Point, Point, Point, Point];
+type Tags = Record<string, string>;
+
+interface Warning {
+  kind: string;
+  text: string;
+}
+
+interface Listed {
+  id: string;
+  name: string;
+  tags: Tags;
+  pages: number;
+  plies: number;
+  doubts: number;
+  warnings: Warning[];
+  checked: boolean;
+}
+
+interface Listing {
+  folder: string;
+  games: Listed[];
+  leftovers: { name: string; cause: string; page: object | null }[];
+  warnings: Warning[];
+  languages: [string, string][];
+}
+
+interface Move {
+  san: string;
+  confidence: number;
+  doubtful: boolean;
+  alternatives: { san: string; confidence: number }[];
+  cells: number[];
+  note: string | null;
+}
+
+interface Cell {
+  sheet: number;
+  page: number;
+  corners: Quad;
+  text: string;
+}
+
+interface Page {
+  sheet: number;
+  page: number;
+  name: string;
+  id: { content: string; index: number };
+  size: Point;
+  turns: number;
+  header: Quad[];
+}
+
+interface Game {
+  id: string;
+  revision: number;
+  checked: boolean;
+  canUndo: boolean;
+  canRedo: boolean;
+  chosenLanguage: string | null;
+  warnings: Warning[];
+  fixed: number[];
+  skipped: number[];
+  /** Before each move, and after the last. `legal` maps SAN to UCI. */
+  positions: { fen: string; legal: Record<string, string> }[];
+  pages: Page[];
+  pairings: string | null;
+  offers: number[];
+  pgn: string;
+  reading: { language: string; result: string; tags: Tags; moves: Move[]; cells: Cell[]; unread: string[] };
+}
+
+interface Block {
+  corners: Quad;
+  rows: number;
+  gap: number;
+}
+
+type Edit =
+  | { do: "play"; ply: number; text: string; typed?: boolean; inserted?: boolean }
+  | { do: "end" | "release"; ply: number }
+  | { do: "skip"; cell: number }
+  | { do: "skip_at"; ply: number; sheet: number }
+  | { do: "check"; checked: boolean }
+  | { do: "language"; code: string | null }
+  | { do: "tags"; tags: Tags }
+  | { do: "pair"; row: number }
+  | { do: "turn" | "split"; page: Point }
+  | { do: "grid"; page: Point; blocks: Block[] }
+  | { do: "join"; other: string; copy: boolean }
+  | { do: "undo" | "redo" };
+
+/** The game on show, the move in question, and the moves that the last edit changed. */
+interface View {
+  game: Game;
+  ply: number;
+  changed: Set<number>;
+  inserting: boolean;
+}
