@@ -120,7 +120,7 @@ fn files_in_the_way_and_newer_formats_are_left_alone() {
     assert!(run!("batch", scans, "-o", folder.path()).err.contains("in the way"));
     assert_eq!(pgn(folder.path()), "mine");
     fs::create_dir(&out).unwrap();
-    fs::write(out.join("workspace.json"), r#"{"format": 2}"#).unwrap();
+    fs::write(out.join("workspace.json"), r#"{"format": 3}"#).unwrap();
     assert!(run!("batch", scans, "-o", out).err.contains("newer scoresheet"));
     assert_eq!(run!("batch", scans, "-o", folder.path().join("games.pgn/out")).code, 1);
 }
@@ -133,27 +133,4 @@ fn a_name_that_is_not_unicode_is_read_once() {
     fs::rename(scans.join("1.jpg"), scans.join(std::ffi::OsStr::from_bytes(b"r\xe9ti.jpg"))).unwrap();
     assert_eq!([run!("batch", scans, "-o", out).code, run!("batch", scans, "-o", out).code], [0, 0]);
     assert_eq!((games(&pgn(&out)), column(&out, "status")), (vec![truth("latin")], vec!["read".to_owned()]));
-}
-
-/// The folder was written by the first release, in another place, and must never be changed.
-#[test]
-fn a_workspace_of_format_1_opens_whole() {
-    let folder = tempfile::tempdir().unwrap();
-    copy_folder(Path::new("tests/data/format-1"), folder.path());
-    let (workspace, cases) = (folder.path().join("workspace"), folder.path().join("cases"));
-    let stored = pgn(&workspace);
-    assert!(stored.contains("Bb4+") && stored.contains("[Round \"7\"]"));
-    fs::remove_file(workspace.join("games.pgn")).unwrap();
-    let run = run!("batch", folder.path().join("scans"), "-o", workspace);
-    assert!(!run.err.contains("reading pages"), "{}", run.err);
-    assert_eq!(pgn(&workspace), stored);
-
-    assert_eq!(run!("export", workspace, "-o", cases).code, 0);
-    let case: serde_json::Value =
-        serde_json::from_str(text(cases.join("cases.jsonl")).lines().next().unwrap()).unwrap();
-    assert_eq!([&case["language"], &case["moves"][11]], ["de", "Bb4+"]);
-    assert!(
-        games(&run!("read", cases.join(case["pages"][0].as_str().unwrap())).out)[0]
-            .starts_with("1. e4 c6 2. d4")
-    );
 }

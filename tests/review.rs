@@ -191,7 +191,12 @@ fn a_game_of_format_1_keeps_its_history_and_its_picture() {
     let id = server.ids().remove(0);
     let mut game = server.get(&format!("api/games/{id}"));
     assert!(game["checked"] == true && game["reading"]["tags"]["Round"] == "7");
-    assert_eq!(server.ask("GET", game["pages"][0]["picture"].as_str().unwrap(), b"").0, 200);
+    assert_eq!(
+        server
+            .ask("GET", &format!("api/pages/{}/0", game["pages"][0]["id"]["content"].as_str().unwrap()), b"")
+            .0,
+        200
+    );
     while game["canUndo"] == true {
         game = server.edit(&id, &json!({"do": "undo"}));
     }

@@ -8,7 +8,8 @@ use std::collections::HashMap;
 use rayon::prelude::*;
 
 use super::{Group, PageSummary};
-use crate::decode::likeness::{Likeness, Target, likeness};
+use crate::decode::likeness::{Likeness, likeness};
+use crate::notation::plain::Destination;
 use crate::warning::WarningKind;
 
 /// Moves in a run.
@@ -21,12 +22,12 @@ const CANDIDATES: usize = 6;
 const FEW: usize = 14;
 
 /// A run's moves, and about where in the game it is.
-type Run = (usize, [Target; RUN]);
+type Run = (usize, [Destination; RUN]);
 
 fn runs(page: &PageSummary) -> Vec<Run> {
     const STRETCH: usize = 16;
-    let targets: Vec<Target> = page.targets.0.iter().flatten().map(|seen| seen.target).collect();
-    let at_both_sides = |(at, run): (usize, &[Target])| {
+    let targets: Vec<Destination> = page.targets.0.iter().flatten().map(|seen| seen.target).collect();
+    let at_both_sides = |(at, run): (usize, &[Destination])| {
         [at / STRETCH, (at + STRETCH / 2) / STRETCH]
             .map(|stretch| (stretch, std::array::from_fn(|index| run[index])))
     };

@@ -4,7 +4,7 @@
 //! lines that put a piece on a square where no better line has it. The other rook, or the other
 //! reading of an illegible cell, then stays alive until a move far ahead needs it.
 
-use shakmaty::{Chess, Color, Move, Position, Role};
+use shakmaty::{Chess, Color, Position, Role};
 
 /// How hard to search.
 #[derive(Debug, Clone, Copy)]
@@ -32,29 +32,6 @@ impl Placement {
             squares[kind(color, role)] = position.board().by_piece(role.of(color)).into();
         }
         Self(squares)
-    }
-
-    /// The placement after a move, more cheaply than by playing it.
-    pub fn after(mut self, position: &Chess, m: Move) -> Self {
-        let us = position.turn();
-        let Move::Normal { role, from, capture, to, promotion } = m else {
-            let mut position = position.clone();
-            position.play_unchecked(m);
-            return Self::of(&position);
-        };
-        self.0[kind(us, role)] ^= 1 << u32::from(from);
-        self.0[kind(us, promotion.unwrap_or(role))] ^= 1 << u32::from(to);
-        if let Some(victim) = capture {
-            self.0[kind(!us, victim)] ^= 1 << u32::from(to);
-        }
-        self
-    }
-
-    pub fn key(&self, seed: u64) -> u64 {
-        self.0.iter().fold(seed, |hash, &squares| {
-            let wide = u128::from(hash ^ squares ^ 0x243F_6A88_85A3_08D3) * 0x9E37_79B9_7F4A_7C15;
-            (wide >> 64) as u64 ^ wide as u64
-        })
     }
 }
 

@@ -43,12 +43,12 @@ pub fn detect(models: &Models, inked: &Inked, start: &Start) -> Detection {
     let cells = &inked.cells[..inked.cells.len().min(TRIAL_CELLS)];
     // The letters alone, with no board, rule out most languages.
     let by_letters = |(place, language): (usize, &'static Language)| {
-        let letters = Letters::new(language, Habits::default());
+        let letters = Letters::new(language, inked.style, Habits::default());
         let fit =
             |ink| SHARES.iter().map(|&(role, share)| share * letters.any_square(ink, role)).sum::<f32>();
         let score: f32 = cells
             .iter()
-            .map(|(_, ink)| (fit(ink) + 0.3 * ink.then_any_square(&ink.start) + 0.001).ln())
+            .map(|(_, ink)| (fit(ink) + 0.3 * ink.then_any_square(&ink.start, inked.style) + 0.001).ln())
             .sum();
         (score + log_prior(place), log_prior(place), language, letters)
     };

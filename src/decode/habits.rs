@@ -1,4 +1,4 @@
-//! Learns a writer's habits from a first reading of their sheet.
+//! Learns a writer's habits from the look of their sheet, and from a first reading of it.
 
 use std::collections::BTreeMap;
 
@@ -8,11 +8,45 @@ use super::ink::{Ink, Quirk, file_shape, is_sign, rank_shape};
 use super::observations::Inked;
 use super::spelling::Habits;
 use super::steps::Step;
+use crate::evidence::Evidence;
 use crate::evidence::alphabet::{Shape, shapes};
 use crate::notation::Language;
+use crate::notation::forms::{Form, Style};
 
 /// The usual habit counts as this many sightings.
 const USUAL: f32 = 1.5;
+
+/// Long, if most moves name two squares.
+pub fn style(inks: &[Ink]) -> Style {
+    let long = |ink: &Ink| ink.then_any_square(&ink.any_head, Style::Short).min(ink.move_like);
+    let (long, all): (f32, f32) = (inks.iter().map(long).sum(), inks.iter().map(|ink| ink.move_like).sum());
+    if long > all / 2.0 { Style::Long } else { Style::Short }
+}
+
+/// For a sheet with mostly capital files, or mostly small piece letters, each letter as its other case too.
+pub fn case<'a>(cells: impl Iterator<Item = &'a Evidence>) -> Vec<Quirk> {
+    // For files and for pieces: how many more are in the unusual case than in the usual one.
+    let (mut files, mut pieces) = (0, 0);
+    for cell in cells {
+        let text: Vec<char> = cell.text().chars().collect();
+        let Some(square) =
+            text.windows(2).position(|pair| pair[0].is_alphabetic() && ('1'..='8').contains(&pair[1]))
+        else {
+            continue;
+        };
+        files +=
+            i32::from(('A'..='H').contains(&text[square])) - i32::from(('a'..='h').contains(&text[square]));
+        if square > 0 && !matches!(text[0].to_ascii_lowercase(), 'a'..='h' | 'x') {
+            pieces += i32::from(text[0].is_ascii_lowercase()) - i32::from(text[0].is_uppercase());
+        }
+    }
+    let shape = |letter: char| shapes(&letter.to_string())[0];
+    let quirk = |read: char, meant: char| Quirk { meant: shape(meant), read: shape(read), share: 1.0 };
+    let files = ('A'..='H').filter(|_| files > 0).map(|read| quirk(read, read.to_ascii_lowercase()));
+    files
+        .chain(('a'..='z').filter(|_| pieces > 0).map(|read| quirk(read, read.to_ascii_uppercase())))
+        .collect()
+}
 
 pub fn of(steps: &[Step], sheet: usize, inked: &Inked) -> Habits {
     let share = |usual: f32, sighting: &dyn Fn(&Step, &Ink) -> Option<f32>| {
@@ -23,7 +57,7 @@ pub fn of(steps: &[Step], sheet: usize, inked: &Inked) -> Habits {
     let usual = Habits::default();
     let english = Role::ALL.map(|role| {
         let letter = shapes(&role.upper_char().to_string());
-        let seen = |ink: &Ink| ink.then_any_square(&ink.spell(&ink.start, &letter)).min(1.0);
+        let seen = |ink: &Ink| ink.then_any_square(&ink.spell(&ink.start, &letter), inked.style).min(1.0);
         // One sighting may be the very misreading that is in question.
         let share = share(0.0, &|step, ink| {
             (step.played.role() == role && !step.played.is_castle()).then(|| seen(ink))
@@ -34,7 +68,36 @@ pub fn of(steps: &[Step], sheet: usize, inked: &Inked) -> Habits {
         captures: share(usual.captures, &|step, ink| step.played.is_capture().then_some(ink.capture)),
         checks: share(usual.checks, &|step, ink| step.check.then_some(ink.check)),
         english,
+        forms: Some(forms(steps, sheet, inked.style)),
     }
+}
+
+/// For pieces and for pawns, how often the writer chose each form where it was not the usual one.
+fn forms(steps: &[Step], sheet: usize, style: Style) -> [[f32; Form::COUNT]; 2] {
+    let mut counts = [[(0.0f32, USUAL); Form::COUNT]; 2];
+    for step in steps {
+        let Some(chosen) = step.forms[sheet] else { continue };
+        for (form, _) in &step.kind.forms(style)[1..] {
+            let (seen, possible) = &mut counts[usize::from(step.kind.is_pawn)][form.index()];
+            (*seen, *possible) = (*seen + f32::from(*form == chosen), *possible + 1.0);
+        }
+    }
+    // One sighting may be the very misreading that is in question, so it counts half.
+    counts.map(|forms| forms.map(|(seen, possible)| (seen - 0.5).max(0.0) / possible))
+}
+
+/// The share of moves that are played at random, for players of whom nothing is known yet.
+pub const UNKNOWN_WHIM: f32 = 0.15;
+
+/// That share for these players. The prior has learned from adults, and a beginner surprises it.
+pub fn whim(steps: &[Step]) -> f32 {
+    /// That of the prior's own games, which counts as so many moves.
+    const ADULT: (f32, f32) = (0.05, 6.0);
+    let round = |whim: f32, _| {
+        let random = steps.iter().map(|step| whim / (whim + (1.0 - whim) * step.odds));
+        (random.sum::<f32>() + ADULT.0 * ADULT.1) / (steps.len() as f32 + ADULT.1)
+    };
+    (0..20).fold(UNKNOWN_WHIM, round).max(ADULT.0)
 }
 
 /// The shapes that the reader has taken for others more than once on this sheet.

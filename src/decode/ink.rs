@@ -11,6 +11,8 @@ use shakmaty::{File, Rank, Square};
 use crate::evidence::alphabet::{BLANK, Shape, shapes};
 use crate::evidence::{Evidence, FRAMES};
 use crate::notation::Language;
+use crate::notation::forms::Style;
+use crate::notation::signs::{self, CAPTURE, CHECK, COMMENTS, Choices, DASH, DRAW_OFFER, MATE, PROMOTION};
 
 /// The reader is surer than it should be on a stranger's hand. Fitted on the `dev` sheets.
 const TEMPERATURE: f32 = 1.6;
@@ -41,6 +43,7 @@ const LOOK_ALIKES: [(&str, &str, f32); 14] = [
 ];
 
 /// A shape that one writer makes so that the reader takes it for another, this often.
+#[derive(Clone, Copy)]
 pub struct Quirk {
     pub meant: Shape,
     pub read: Shape,
@@ -55,11 +58,19 @@ struct Kinds {
     /// For each shape, the shapes that it counts as, with their weights.
     counts_as: Vec<Vec<(Shape, f32)>>,
     signs: Vec<Shape>,
+    captures: Vec<Shape>,
+    checks: Vec<Shape>,
     pieces: Vec<Shape>,
 }
 
 fn shape(symbol: &str) -> Shape {
     Shape::of(symbol).unwrap_or(BLANK)
+}
+
+/// The shapes of these signs, but for those that are words.
+fn sign_shapes(lists: &[Choices]) -> Vec<Shape> {
+    let all = lists.iter().flat_map(|list| signs::written(list));
+    all.filter(|sign| sign.len() == 1 || !sign.starts_with(char::is_alphabetic)).flat_map(shapes).collect()
 }
 
 static KINDS: LazyLock<Kinds> = LazyLock::new(|| {
@@ -77,7 +88,11 @@ static KINDS: LazyLock<Kinds> = LazyLock::new(|| {
     let mut pieces: Vec<Shape> = symbols.filter_map(|symbol| shapes(symbol).first().copied()).collect();
     pieces.sort_by_key(|shape| shape.0);
     pieces.dedup();
-    Kinds { counts_as, signs: shapes("x:-+#=!?()/."), pieces }
+    let (captures, mut checks) = (sign_shapes(&[CAPTURE]), sign_shapes(&[CHECK, MATE]));
+    checks.retain(|shape| !captures.contains(shape));
+    let mut signs = sign_shapes(&[CAPTURE, CHECK, MATE, DASH, PROMOTION]);
+    signs.extend(shapes(&[&COMMENTS.concat(), DRAW_OFFER, "."].concat()));
+    Kinds { counts_as, signs, captures, checks, pieces }
 });
 
 /// The ways that the frames before each one can hold a spelling's first shapes.
@@ -102,8 +117,9 @@ pub struct Ink {
     /// Any piece or none, then any whole square: the head of the long form.
     pub any_head: Head,
     end: Track,
-    /// The tail of any square, with or without a file of origin before it.
+    /// The tail of any square, with or without a file of origin before it, and of any two squares.
     any_square: Track,
+    two_squares: Track,
     pub squares: Vec<Track>,
     /// The probabilities that the cell is empty, that it has a capture sign, and a sign for check.
     pub empty: f32,
@@ -127,8 +143,8 @@ pub fn rank_shape(rank: Rank) -> Shape {
 
 impl Ink {
     pub fn new(evidence: &Evidence, quirks: &[Quirk]) -> Self {
-        if let Some(alone) = super::words::without_word(evidence) {
-            return Self { check: 1.0, ..Self::new(&alone, quirks) };
+        if let Some((alone, is_check)) = super::words::without_word(evidence) {
+            return Self { check: f32::from(is_check), ..Self::new(&alone, quirks) };
         }
         let none = [0.0; FRAMES + 1];
         let mut ink = Self {
@@ -141,6 +157,7 @@ impl Ink {
             any_head: Head { all: none, open: none, last: None },
             end: none,
             any_square: none,
+            two_squares: none,
             squares: Vec::new(),
             empty: 1.0,
             capture: 0.0,
@@ -149,7 +166,6 @@ impl Ink {
             is_long: false,
         };
         let (mut best, mut previous) = (Vec::new(), BLANK);
-        let signs = [shapes("x:"), shapes("+#")];
         for (at, frame) in evidence.frames().iter().enumerate() {
             let mut chances: Vec<_> =
                 frame.log_chances().map(|(shape, log)| (shape, (log / TEMPERATURE).exp())).collect();
@@ -160,8 +176,8 @@ impl Ink {
             };
             let blank = (share(&[BLANK]) + share(&KINDS.signs)).min(1.0);
             ink.empty *= (share(&[BLANK]) + share(&shapes("-."))).min(1.0);
-            ink.capture += (1.0 - ink.capture) * share(&signs[0]);
-            ink.check += (1.0 - ink.check) * share(&signs[1]);
+            ink.capture += (1.0 - ink.capture) * share(&KINDS.captures);
+            ink.check += (1.0 - ink.check) * share(&KINDS.checks);
             chances.retain(|(shape, _)| *shape != BLANK && !KINDS.signs.contains(shape));
             let top =
                 chances.first().copied().filter(|&(_, chance)| chance > blank).unwrap_or((BLANK, blank));
@@ -196,6 +212,10 @@ impl Ink {
         let with_file =
             ink.prepend(&ink.emission(|seen| File::ALL.map(file_shape).contains(&seen)), &ink.waiting(bare));
         ink.any_square = std::array::from_fn(|at| bare[at] + 0.3 * with_file[at]);
+        let before = |of: [Shape; 8], rest: Track| {
+            ink.prepend(&ink.emission(|seen| of.contains(&seen)), &ink.waiting(rest))
+        };
+        ink.two_squares = before(File::ALL.map(file_shape), before(Rank::ALL.map(rank_shape), bare));
         (ink.any_head, ink.move_like) = ink.any_move();
         if evidence.text().starts_with(['0', '1', '½'])
             && crate::notation::plain::result_in(evidence, 0.3).is_some()
@@ -292,8 +312,10 @@ impl Ink {
             / self.peak
     }
 
-    pub fn then_any_square(&self, head: &Head) -> f32 {
-        head.all.iter().zip(&self.any_square).map(|(a, b)| a * b).sum::<f32>() / self.peak
+    /// The likelihood of a head and then any squares, as many as the style has.
+    pub fn then_any_square(&self, head: &Head, style: Style) -> f32 {
+        let tail = if style == Style::Long { &self.two_squares } else { &self.any_square };
+        head.all.iter().zip(tail).map(|(a, b)| a * b).sum::<f32>() / self.peak
     }
 
     /// The likelihood of a head with nothing after it.
@@ -317,7 +339,7 @@ impl Ink {
         let castles = self.alone(&castle) + self.alone(&self.spell(&castle, &shapes("O")));
         (
             add(&add(&piece, &files), &ranks),
-            (self.alone(&square) + castles + 0.3 * self.alone(&abbreviated)).min(1.0),
+            (self.alone(&square) + castles + (0.3 + 0.7 * self.capture) * self.alone(&abbreviated)).min(1.0),
         )
     }
 }

@@ -2,27 +2,22 @@
 
 use crate::evidence::Evidence;
 use crate::evidence::PageScan;
-use crate::evidence::alphabet::Shape;
+use crate::notation::plain::{Destination, destination};
 
-/// Where a move goes: a square, or castling.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Target(u8);
-
-impl Target {
-    /// One misread shape leaves the file or the rank.
-    fn is_half_like(self, other: Self) -> bool {
-        self == other
-            || (self.0.max(other.0) < 64 && (self.0 % 8 == other.0 % 8 || self.0 / 8 == other.0 / 8))
+/// One misread shape leaves the file or the rank.
+fn is_half_like(a: Destination, b: Destination) -> bool {
+    match (a, b) {
+        (Destination::Square(a), Destination::Square(b)) => a.file() == b.file() || a.rank() == b.rank(),
+        _ => a == b,
     }
 }
 
-const CASTLING: Target = Target(64);
 /// How many cells apart the same move may be on two sheets.
 const DRIFT: usize = 12;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Seen {
-    pub target: Target,
+    pub target: Destination,
     /// Whether the cell is so clear that another target on the other sheet means another move.
     is_clear: bool,
 }
@@ -31,22 +26,8 @@ pub struct Seen {
 #[derive(Debug, Clone, Default)]
 pub struct Targets(pub Vec<Option<Seen>>);
 
-fn target(cell: &Evidence) -> Option<Target> {
-    let text: Vec<char> =
-        cell.best_shapes().into_iter().flat_map(|shape| Shape::text(shape).chars().next()).collect();
-    let file = |c: char| {
-        ["abcdefgh", "αβγδεζηθ", "אבגדהוזח"].iter().find_map(|files| files.chars().position(|file| file == c))
-    };
-    let square = |pair: &[char]| Some(file(pair[0])? as u8 + 8 * "12345678".find(pair[1])? as u8);
-    text.windows(2)
-        .rev()
-        .find_map(square)
-        .map(Target)
-        .or(text.starts_with(&['O', '-', 'O']).then_some(CASTLING))
-}
-
 fn seen(cell: &Evidence) -> Option<Seen> {
-    Some(Seen { target: target(cell)?, is_clear: cell.sureness() > 0.6 })
+    Some(Seen { target: destination(&cell.text())?, is_clear: cell.sureness() > 0.6 })
 }
 
 pub fn targets(pages: &[&PageScan]) -> Targets {
@@ -89,7 +70,7 @@ pub fn likeness(a: &Targets, b: &Targets) -> Likeness {
                     row[j],
                     match (a[i - 1], b[j - 1]) {
                         (Some(x), Some(y)) if x.target == y.target => (score + 1.0, shared + 1),
-                        (Some(x), Some(y)) if x.target.is_half_like(y.target) => (score + 0.15, shared),
+                        (Some(x), Some(y)) if is_half_like(x.target, y.target) => (score + 0.15, shared),
                         (Some(_), Some(_)) => (score - 0.4, shared),
                         _ => (score - 0.05, shared),
                     },
@@ -104,7 +85,7 @@ pub fn likeness(a: &Targets, b: &Targets) -> Likeness {
     let ((_, shared), i, j) = best;
     let legible = |rest: &[Option<Seen>]| rest.iter().flatten().count();
     let differ = |(x, y): &(&Option<Seen>, &Option<Seen>)| {
-        x.zip(**y).is_some_and(|(x, y)| x.is_clear && y.is_clear && !x.target.is_half_like(y.target))
+        x.zip(**y).is_some_and(|(x, y)| x.is_clear && y.is_clear && !is_half_like(x.target, y.target))
     };
     let clearly_parted = a[i..].iter().zip(&b[j..]).filter(differ).count();
     Likeness {

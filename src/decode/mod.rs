@@ -18,8 +18,12 @@ mod search;
 mod spelling;
 mod steps;
 #[cfg(test)]
+pub mod style_tests;
+#[cfg(test)]
 pub mod tests;
 mod words;
+
+use shakmaty::san::San;
 
 use beam::Effort;
 use lattice::Lattice;
@@ -100,10 +104,6 @@ impl Request<'_> {
     fn end(&self) -> Option<&Fix> {
         self.fixes.iter().filter(|fix| fix.san.is_none()).min_by_key(|fix| fix.ply)
     }
-
-    fn is_fixed(&self, step: usize) -> bool {
-        self.fixes.iter().any(|fix| fix.ply == self.start.ply(step))
-    }
 }
 
 /// A search's games, and the best of them.
@@ -115,7 +115,7 @@ struct Searched {
 fn search(
     models: &Models,
     request: &Request,
-    (inked, letters): (&[Inked], &[Letters]),
+    (inked, letters, whim): (&[Inked], &[Letters], f32),
     effort: impl Fn(Ply) -> Effort,
 ) -> Result<Searched, Unmet> {
     let sheets: Vec<Observations> = inked
@@ -129,7 +129,7 @@ fn search(
     let run = |fixes: &[Fix]| {
         let unwritten = &request.unwritten;
         let problem =
-            Problem { fixes, unwritten, pins: &pins, ..Problem::new(models, &sheets, &request.start) };
+            Problem { fixes, unwritten, pins: &pins, whim, ..Problem::new(models, &sheets, &request.start) };
         let lattice = problem.search(&effort)?;
         Ok(Searched { steps: steps::replay(&problem, &lattice.best().1), lattice })
     };
@@ -140,17 +140,20 @@ fn search(
     }
 }
 
+pub fn contradiction(ply: Ply, san: San) -> Error {
+    Error::input(format!(
+        "no legal game would lead to the confirmed move {} {san}; release that first",
+        ply.dotted()
+    ))
+}
+
 fn refusal(request: &Request, unmet: Unmet) -> Error {
-    Error::input(match unmet {
-        Unmet::Fix(fix) => format!("no legal game was found that has the fix {fix} and those before it"),
-        Unmet::Pin(pin) => {
-            let Pin { ply, san, .. } = &request.pins[pin];
-            format!(
-                "no legal game would lead to the confirmed move {} {san}; release that first",
-                ply.dotted()
-            )
+    match unmet {
+        Unmet::Fix(fix) => {
+            Error::input(format!("no legal game was found that has the fix {fix} and those before it"))
         }
-    })
+        Unmet::Pin(pin) => contradiction(request.pins[pin].ply, request.pins[pin].san),
+    }
 }
 
 /// The one road to the decoder.
@@ -191,15 +194,19 @@ pub fn decode(models: &Models, request: &Request) -> Result<Decoded> {
         inked.truncate(1);
     }
 
-    let mut letters: Vec<Letters> =
-        languages.iter().map(|language| Letters::new(language, Habits::default())).collect();
-    let first = search(models, request, (&inked, &letters), |_| QUICK).ok();
+    let mut letters: Vec<Letters> = languages
+        .iter()
+        .zip(&inked)
+        .map(|(language, inked)| Letters::new(language, inked.style, Habits::default()))
+        .collect();
+    let first = search(models, request, (&inked, &letters, habits::UNKNOWN_WHIM), |_| QUICK).ok();
     if let Some(Searched { steps, .. }) = &first {
         for (sheet, (inked, language)) in inked.iter_mut().zip(&languages).enumerate() {
-            letters[sheet] = Letters::new(language, habits::of(steps, sheet, inked));
+            letters[sheet] = Letters::new(language, inked.style, habits::of(steps, sheet, inked));
             inked.adapt(&habits::quirks(steps, sheet, inked, language));
         }
     }
+    let whim = first.as_ref().map_or(habits::UNKNOWN_WHIM, |first| habits::whim(&first.steps));
     let (length, troubles) =
         first.map_or((0, vec![0]), |first| (first.steps.len(), steps::troubles(&first.steps, &inked)));
     let effort = |Ply(ply)| {
@@ -207,8 +214,8 @@ pub fn decode(models: &Models, request: &Request) -> Result<Decoded> {
         let near = step.saturating_sub(WIDE_AFTER)..=step + WIDE_BEFORE;
         if troubles.iter().any(|trouble| near.contains(trouble)) { WIDE } else { CAREFUL }
     };
-    let found = search(models, request, (&inked, &letters), effort)
-        .or_else(|_| search(models, request, (&inked, &letters), |_| UTMOST))
+    let found = search(models, request, (&inked, &letters, whim), effort)
+        .or_else(|_| search(models, request, (&inked, &letters, whim), |_| UTMOST))
         .map_err(|unmet| refusal(request, unmet))?;
     Ok(report::report(request, &languages, &inked, &found, warnings))
 }
@@ -235,7 +242,7 @@ impl<'a> Trial<'a> {
 
     /// The same score, for play from `start`.
     pub fn after(&self, start: &Start, language: &Language) -> f32 {
-        let letters = Letters::new(language, Habits::default());
+        let letters = Letters::new(language, self.inked.style, Habits::default());
         detect::trial(self.models, &self.inked.cells, &letters, start).0 / self.inked.moves_from(0).max(1.0)
     }
 }

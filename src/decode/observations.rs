@@ -4,10 +4,12 @@
 
 use rayon::prelude::*;
 
+use super::habits;
 use super::ink::{Ink, Quirk};
 use super::spelling::{Letters, Spellings};
 use crate::chess::{Ply, Side};
 use crate::evidence::Evidence;
+use crate::notation::forms::Style;
 
 /// The chances that a cell inside the game holds no move of it: an empty one, a scribble, a move.
 const SKIP_EMPTY: f32 = 0.03;
@@ -41,6 +43,9 @@ pub struct Inked<'a> {
     pub cells: Vec<(Entry<'a>, Ink)>,
     /// The first of the sheet's cells that the user says is after the game.
     end: Option<usize>,
+    pub style: Style,
+    /// Those of a writer who makes files large or pieces small.
+    case: Vec<Quirk>,
 }
 
 impl<'a> Inked<'a> {
@@ -49,7 +54,8 @@ impl<'a> Inked<'a> {
         let last =
             entries.iter().rposition(|entry| entry.is_pinned || !entry.evidence.best_shapes().is_empty());
         let entries = &entries[..last.map_or(0, |last| (last + 3).min(entries.len()))];
-        let inks: Vec<Ink> = entries.par_iter().map(|entry| Ink::new(entry.evidence, &[])).collect();
+        let case = habits::case(entries.iter().map(|entry| entry.evidence));
+        let inks: Vec<Ink> = entries.par_iter().map(|entry| Ink::new(entry.evidence, &case)).collect();
         let mut kept = vec![true; inks.len()];
         let mut at = 0;
         while at < inks.len() {
@@ -62,8 +68,9 @@ impl<'a> Inked<'a> {
             }
             at += run + 1;
         }
+        let style = habits::style(&inks);
         let cells = entries.iter().copied().zip(inks).zip(kept).filter(|(_, kept)| *kept);
-        Self { cells: cells.map(|(cell, _)| cell).collect(), end }
+        Self { cells: cells.map(|(cell, _)| cell).collect(), end, style, case }
     }
 
     /// The place here of the first cell from one of the sheet's on.
@@ -77,10 +84,11 @@ impl<'a> Inked<'a> {
     }
 
     pub fn adapt(&mut self, quirks: &[Quirk]) {
+        let all = [&self.case, quirks].concat();
         self.cells
             .par_iter_mut()
             .filter(|_| !quirks.is_empty())
-            .for_each(|(entry, ink)| *ink = Ink::new(entry.evidence, quirks));
+            .for_each(|(entry, ink)| *ink = Ink::new(entry.evidence, &all));
     }
 
     /// About how many moves are written from one cell on.

@@ -32,7 +32,13 @@ fn believed<'a>(steps: &'a [Step], request: &Request, inked: &[Inked]) -> &'a [S
     let fitting = steps.iter().filter(|step| step.fit() > DEPARTS).count() as f32;
     let written = inked.first().map_or(0.0, |cells| cells.moves_from(0));
     let enough = (0.4 * written).clamp(1.0, 8.0).max(0.4 * steps.len() as f32);
-    &steps[..end.unwrap_or(if fitting >= enough { steps.len() } else { given }).max(given)]
+    // An end that is marked on one sheet holds for a copy that goes on.
+    let marked: Vec<usize> = (0..inked.len()).filter(|&sheet| request.sheets[sheet].end.is_some()).collect();
+    let is_before_end =
+        |step: &Step| marked.is_empty() || marked.iter().any(|&sheet| step.cells[sheet].is_some());
+    let length =
+        steps.iter().rposition(is_before_end).filter(|_| fitting >= enough).map_or(0, |last| last + 1);
+    &steps[..end.unwrap_or(length).max(given)]
 }
 
 fn san(position: &Chess, played: shakmaty::Move) -> String {
@@ -150,16 +156,16 @@ pub fn report(
         |sheet: usize| inked.get(sheet).map_or(0.0, |cells| cells.moves_from(end_on(steps, sheet)));
     let fullest = usize::from(left_over(1) > left_over(0));
     let (mut unread, has_end) = (Vec::new(), request.sheets.iter().any(|source| source.end.is_some()));
-    if !request.is_fixed(steps.len()) {
+    if request.end().is_none() && !has_end {
         unread = self::unread(&inked[fullest], end_on(steps, fullest));
         if steps.is_empty() {
-            warnings = Vec::from_iter((!has_end).then(|| WarningKind::NoGame.says(NO_GAME)));
+            warnings = vec![WarningKind::NoGame.says(NO_GAME)];
         } else if !unread.is_empty() {
             let at = request.start.ply(steps.len()).dotted();
             let text = format!("from {at} on, the writing fits no legal game and is kept in a comment");
             warnings.push(WarningKind::Unread.says(text));
         }
-        let goes_on = odds.get(steps.len()).is_some_and(|next| next.reached > 0.1 && !has_end);
+        let goes_on = odds.get(steps.len()).is_some_and(|next| next.reached > 0.1);
         if let Some(last) = moves.last_mut().filter(|_| goes_on || left_over(fullest) > 0.5) {
             last.doubtful = true;
             last.note.get_or_insert_with(|| "the game may go on".to_owned());

@@ -5,17 +5,19 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 use shakmaty::san::San;
-use shakmaty::{Bitboard, Chess, Move, Position, Role, Square};
+use shakmaty::zobrist::Zobrist64;
+use shakmaty::{Bitboard, Chess, EnPassantMode, Move, Position, Role};
 
 use super::beam::{Effort, Placement, Pruner};
 use super::lattice::{Edge, Lattice, Layer};
 use super::observations::{Observations, Transition};
 use super::pins::{Pins, satisfies};
-use super::spelling::{Origin, index};
+use super::spelling::index;
 use crate::chess::{Fix, Ply, Start};
 use crate::limits;
 use crate::models::Models;
 use crate::models::prior::{Choice, Prior, Recent};
+use crate::notation::forms::Origin;
 
 /// What a search is about.
 pub struct Problem<'a> {
@@ -27,6 +29,8 @@ pub struct Problem<'a> {
     pub pins: &'a Pins,
     pub start: &'a Start,
     pub prior: &'a Prior,
+    /// The share of the players' moves that the prior would not expect.
+    pub whim: f32,
 }
 
 /// What no game meets.
@@ -40,7 +44,6 @@ const MOST_UNSEEN: usize = 4;
 
 struct Hypothesis {
     position: Chess,
-    placement: Placement,
     recent: Recent,
     /// The cells used up on each sheet.
     at: [usize; 2],
@@ -75,20 +78,34 @@ pub fn origins(choices: &[Choice]) -> impl Fn(Move) -> Origin {
     }
     move |m| {
         if !twice[index(m.role())].contains(m.to()) {
-            return Origin::Needless;
+            return Origin::None;
         }
-        let file = |m: Move| m.from().map(Square::file);
-        let mut rivals = choices.iter().map(|choice| choice.played).filter(|rival| *rival != m);
-        let shares_file =
-            rivals.any(|rival| (rival.to(), rival.role(), file(rival)) == (m.to(), m.role(), file(m)));
-        if shares_file { Origin::Rank } else { Origin::File }
+        let others = choices.iter().map(|choice| choice.played).filter(|rival| *rival != m);
+        let rivals =
+            others.filter(|rival| (rival.to(), rival.role()) == (m.to(), m.role())).filter_map(Move::from);
+        let (rivals, from) = (Bitboard::from_iter(rivals), m.from().unwrap_or(m.to()));
+        match [Bitboard::from_file(from.file()), Bitboard::from_rank(from.rank())]
+            .map(|line| line.intersects(rivals))
+        {
+            [false, _] => Origin::File,
+            [true, false] => Origin::Rank,
+            [true, true] => Origin::Square,
+        }
     }
 }
 
 impl<'a> Problem<'a> {
     /// With nothing given.
     pub fn new(models: &'a Models, sheets: &'a [Observations<'a>], start: &'a Start) -> Self {
-        Self { sheets, fixes: &[], unwritten: &[], pins: Pins::NONE, start, prior: &models.prior }
+        Self {
+            sheets,
+            fixes: &[],
+            unwritten: &[],
+            pins: Pins::NONE,
+            start,
+            prior: &models.prior,
+            whim: super::habits::UNKNOWN_WHIM,
+        }
     }
 
     fn sum(&self, at: [usize; 2], part: impl Fn(&Observations, usize) -> f32) -> f32 {
@@ -106,7 +123,6 @@ impl<'a> Problem<'a> {
         let shortest = last_fix.map_or(0, |fix| fix.ply.0 + usize::from(fix.san.is_some()));
         let start = self.start.position().clone();
         let mut lines = vec![Hypothesis {
-            placement: Placement::of(&start),
             position: start,
             recent: [None; 2],
             at: [0; 2],
@@ -222,7 +238,7 @@ impl<'a> Problem<'a> {
             if pairs.is_empty() {
                 continue;
             }
-            self.prior.choices(&line.position, line.recent, 1.0, &mut choices);
+            self.prior.choices(&line.position, line.recent, self.whim, &mut choices);
             let origin_of = origins(&choices);
             let hope = pairs.iter().map(|(_, _, cost, base)| base + cost).fold(f32::MIN, f32::max);
             let is_allowed =
@@ -282,27 +298,18 @@ fn select(
     let (mut pruner, mut known) = (Pruner::new(effort), HashMap::new());
     for &Candidate { rank, at, edge } in &*candidates {
         let line = &lines[edge.from as usize];
-        let placement = line.placement.after(&line.position, edge.played);
+        let mut position = line.position.clone();
+        position.play_unchecked(edge.played);
         let pins = line.pins + usize::from(edge.is_pin);
-        let key = placement.key((pins as u64) << 32 | (at[0] << 16 | at[1]) as u64);
+        let key = (position.zobrist_hash::<Zobrist64>(EnPassantMode::Legal), at, pins);
         if let Some(&to) = known.get(&key) {
             edges.push(Edge { to, ..edge });
-        } else if pruner.admits(best - rank, &placement, at) {
-            let mut position = line.position.clone();
-            position.play_unchecked(edge.played);
+        } else if pruner.admits(best - rank, &Placement::of(&position), at) {
             known.insert(key, next.len() as u32);
             edges.push(Edge { to: next.len() as u32, ..edge });
             let recent = [Some(edge.played), line.recent[0]];
             let unseen = if edge.is_pin || edge.cells != [None; 2] { 0 } else { line.unseen + 1 };
-            next.push(Hypothesis {
-                position,
-                placement,
-                recent,
-                at,
-                pins,
-                unseen,
-                score: line.score + edge.weight,
-            });
+            next.push(Hypothesis { position, recent, at, pins, unseen, score: line.score + edge.weight });
         }
     }
     (next, edges)

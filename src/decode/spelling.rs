@@ -9,6 +9,7 @@ use shakmaty::{CastlingSide, File, Move, Rank, Role, Square};
 use super::ink::{Head, Ink, Track, file_shape, rank_shape};
 use crate::evidence::alphabet::{Shape, shapes};
 use crate::notation::Language;
+use crate::notation::forms::{BARE_PROMOTION, Form, Kind, Origin, Style, Target};
 
 /// The likelihood of any move at all, for a cell that reads as another, is illegible, or is empty.
 const UNDER_MOVE: f32 = 0.00003;
@@ -26,11 +27,14 @@ pub struct Habits {
     pub checks: f32,
     /// For each role, the share that gets its English letter on a sheet in another language.
     pub english: [f32; 6],
+    /// For pieces and for pawns, the least weight of each form. Before anything is known of the
+    /// writer there is none, and every form gets the benefit of the doubt.
+    pub forms: Option<[[f32; Form::COUNT]; 2]>,
 }
 
 impl Default for Habits {
     fn default() -> Self {
-        Self { captures: 0.8, checks: 0.65, english: [0.004; 6] }
+        Self { captures: 0.8, checks: 0.65, english: [0.004; 6], forms: None }
     }
 }
 
@@ -43,11 +47,12 @@ pub struct Letters {
     symbols: [Vec<(Vec<Shape>, f32)>; 6],
     /// Arabic and Hebrew letters may stand to the right of the square.
     may_follow: bool,
+    style: Style,
     habits: Habits,
 }
 
 impl Letters {
-    pub fn new(language: &Language, habits: Habits) -> Self {
+    pub fn new(language: &Language, style: Style, habits: Habits) -> Self {
         let alike = language.alike();
         let symbols = Role::ALL.map(|role| {
             let mut found: Vec<(Vec<Shape>, f32)> = Vec::new();
@@ -65,7 +70,7 @@ impl Letters {
             found
         });
         let may_follow = language.symbols(Role::King)[0].contains(|c| ('\u{590}'..='\u{6ff}').contains(&c));
-        Self { symbols, may_follow, habits }
+        Self { symbols, may_follow, style, habits }
     }
 
     fn head(&self, ink: &Ink, after: &Head, role: Role) -> Head {
@@ -76,7 +81,10 @@ impl Letters {
 
     /// The likelihood of the cell as a move of this piece to any square.
     pub fn any_square(&self, ink: &Ink, role: Role) -> f32 {
-        ink.then_any_square(&self.head(ink, &ink.start, role))
+        let tails = self.may_follow.then(|| self.followed_by(ink, role));
+        let followed =
+            tails.map_or(0.0, |tails| Square::ALL.iter().map(|&to| ink.meet(&ink.start, &tails, to)).sum());
+        ink.then_any_square(&self.head(ink, &ink.start, role), self.style) + followed
     }
 
     /// The tail of each square with a piece's symbol after it.
@@ -89,14 +97,6 @@ impl Letters {
     }
 }
 
-/// What SAN would have to say of a move's origin.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Origin {
-    Needless,
-    File,
-    Rank,
-}
-
 /// A move's likelihood, relative to the cell's likeliest reading.
 #[derive(Clone, Copy)]
 pub struct Fit {
@@ -106,17 +106,21 @@ pub struct Fit {
     pub total: f32,
 }
 
+/// The place among the heads of the one with no letter.
+const UNLETTERED: usize = 6;
+
 /// A cell under one language.
 pub struct Spellings<'a> {
     pub ink: &'a Ink,
     letters: &'a Letters,
-    /// For each role, its letter. A pawn mostly has none.
-    heads: [Head; 6],
-    /// The letter and each file, then the letter and each rank.
-    origins: [OnceLock<Vec<Head>>; 6],
+    /// For each role its letter, and then no letter.
+    heads: [Head; 7],
+    /// Each of those with each file after it, then with each rank.
+    origins: [OnceLock<Vec<Head>>; 7],
     promotions: [OnceLock<Vec<Track>>; 6],
-    /// By role and square: with no origin written, and with any.
-    short: [[f32; 64]; 6],
+    /// By head and square, with no origin written.
+    short: [[f32; 64]; 7],
+    /// By role and square, for a writer's slip.
     slipped: [[f32; 64]; 6],
     /// `ed`, `Nxe` and `NxP`: by what takes (a pawn's file, then the pieces) and what is taken.
     abbreviated: OnceLock<[[f32; 14]; 14]>,
@@ -127,13 +131,13 @@ pub struct Spellings<'a> {
 
 impl<'a> Spellings<'a> {
     pub fn new(ink: &'a Ink, letters: &'a Letters) -> Self {
-        let heads = Role::ALL.map(|role| match (role, letters.head(ink, &ink.start, role)) {
-            (Role::Pawn, lettered) => ink.either([(ink.start.clone(), 1.0), (lettered, 0.01)].into_iter()),
-            (_, head) => head,
+        let role = |head: usize| Role::ALL.get(head).copied();
+        let heads: [Head; 7] = std::array::from_fn(|head| {
+            role(head).map_or(ink.start.clone(), |role| letters.head(ink, &ink.start, role))
         });
-        let short = Role::ALL.map(|role| {
-            let mut row = Square::ALL.map(|square| ink.meet(&heads[index(role)], &ink.squares, square));
-            if letters.may_follow {
+        let short = std::array::from_fn(|head| {
+            let mut row = Square::ALL.map(|square| ink.meet(&heads[head], &ink.squares, square));
+            if let Some(role) = role(head).filter(|_| letters.may_follow) {
                 let tails = letters.followed_by(ink, role);
                 Square::ALL
                     .iter()
@@ -162,10 +166,11 @@ impl<'a> Spellings<'a> {
     /// For each role and square, the likelihood that the writer meant it and wrote something near it.
     fn slips(&self) -> [[f32; 64]; 6] {
         let written = Role::ALL.map(|role| {
-            let mut row = self.short[index(role)];
+            let head = if role == Role::Pawn { UNLETTERED } else { index(role) };
+            let mut row = self.short[head];
             if self.ink.is_long || role == Role::Pawn {
                 let any =
-                    self.ink.either(self.origins(role).iter().map(|head| (head.clone().after_blank(), 0.5)));
+                    self.ink.either(self.origins(head).iter().map(|head| (head.clone().after_blank(), 0.5)));
                 Square::ALL
                     .iter()
                     .for_each(|&to| row[usize::from(to)] += self.ink.meet(&any, &self.ink.squares, to));
@@ -197,14 +202,15 @@ impl<'a> Spellings<'a> {
         })
     }
 
-    fn origins(&self, role: Role) -> &[Head] {
-        self.origins[index(role)].get_or_init(|| {
+    fn origins(&self, head: usize) -> &[Head] {
+        self.origins[head].get_or_init(|| {
             let shapes = File::ALL.map(file_shape).into_iter().chain(Rank::ALL.map(rank_shape));
-            shapes.map(|shape| self.ink.spell(&self.heads[index(role)], &[shape])).collect()
+            shapes.map(|shape| self.ink.spell(&self.heads[head], &[shape])).collect()
         })
     }
 
-    fn abbreviated(&self, m: Move, from: Square, victim: Role) -> f32 {
+    /// A capture that is written with no square.
+    fn abbreviated(&self, m: Move, from: Square, form: Form) -> f32 {
         let table = self.abbreviated.get_or_init(|| {
             let add = |head: &Head, code: usize| match code.checked_sub(8) {
                 None => self.ink.spell(head, &[file_shape(File::ALL[code])]),
@@ -215,14 +221,9 @@ impl<'a> Spellings<'a> {
                 std::array::from_fn(|taken| self.ink.alone(&add(&head, taken)))
             })
         });
-        let (file, piece) = (usize::from(m.to().file()), &table[8 + index(m.role())]);
-        let by_pawn = &table[usize::from(from.file())];
-        let pawn_forms = if m.role() == Role::Pawn {
-            0.06 * by_pawn[file] + 0.004 * by_pawn[8 + index(victim)]
-        } else {
-            0.0
-        };
-        pawn_forms + 0.004 * piece[file] + 0.01 * piece[8 + index(victim)]
+        let taker = if form.letter { 8 + index(m.role()) } else { usize::from(from.file()) };
+        let taken = m.capture().filter(|_| form.target == Target::Victim);
+        table[taker][taken.map_or(usize::from(m.to().file()), |victim| 8 + index(victim))]
     }
 
     pub fn fit(&self, m: Move, origin: Origin, check: bool) -> Fit {
@@ -243,38 +244,60 @@ impl<'a> Spellings<'a> {
         Fit { exact: letters, total: (letters + slipped) * signs + self.floor * signs.sqrt() }
     }
 
-    fn letters_fit(&self, m: Move, origin: Origin) -> f32 {
-        let (ink, role, to) = (self.ink, m.role(), m.to());
-        let from = m.from().unwrap_or(to);
-        let (file, rank) = (usize::from(from.file()), 8 + usize::from(from.rank()));
-        // The shares of spellings with no origin, with its file, and with its rank.
-        let shares = match (role, origin) {
-            (Role::Pawn, _) if m.is_capture() => [0.04, 0.9, 0.0],
-            (Role::Pawn, _) => [1.0, 0.0, 0.0],
-            (_, Origin::Needless) if !ink.is_long => [1.0, 0.0, 0.0],
-            (_, Origin::Needless) => [1.0, 0.01, 0.002],
-            (_, Origin::File) => [0.2, 0.75, 0.04],
-            (_, Origin::Rank) => [0.25, 0.05, 0.7],
-        };
-        let with = |tails: &[Track], short: f32| {
-            let mut sum = shares[0] * short;
-            if shares[1] > 0.0 {
-                let origins = self.origins(role);
-                sum += shares[1] * ink.meet(&origins[file], tails, to)
-                    + shares[2] * ink.meet(&origins[rank], tails, to);
-            }
-            if ink.is_long && ink.meet(&ink.any_head, tails, to) > 1e-3 {
-                sum += 0.03
-                    * ink.meet(&ink.spell(&self.origins(role)[file], &[rank_shape(from.rank())]), tails, to);
-            }
-            sum
-        };
-        let mut sum = with(&ink.squares, self.short[index(role)][usize::from(to)]);
-        if let Some(crown) = m.promotion() {
-            let tails = self.promotions[index(crown)].get_or_init(|| self.letters.followed_by(ink, crown));
-            sum = sum * if crown == Role::Queen { 0.25 } else { 0.02 }
-                + with(tails, ink.meet(&self.heads[0], tails, to));
+    /// The likelihood of a form that ends in a square, with `tails` for the squares and what follows them.
+    fn squared(&self, m: Move, from: Square, form: Form, tails: Option<&[Track]>) -> f32 {
+        /// Below this, a cell is not tried as a long move.
+        const HOPELESS: f32 = 1e-3;
+        let (ink, to, head) = (self.ink, m.to(), if form.letter { index(m.role()) } else { UNLETTERED });
+        let after = |head: &Head| ink.meet(head, tails.unwrap_or(&ink.squares), to);
+        let file = || &self.origins(head)[usize::from(from.file())];
+        match form.origin {
+            Origin::None if tails.is_none() => self.short[head][usize::from(to)],
+            Origin::None => after(&self.heads[head]),
+            Origin::File => after(file()),
+            Origin::Rank => after(&self.origins(head)[8 + usize::from(from.rank())]),
+            Origin::Square if !ink.is_long || after(&ink.any_head) < HOPELESS => 0.0,
+            Origin::Square => after(&ink.spell(file(), &[rank_shape(from.rank())])),
         }
-        sum + m.capture().map_or(0.0, |victim| self.abbreviated(m, from, victim))
+    }
+
+    /// The likelihood of the cell as a move in one form.
+    fn form_fit(&self, m: Move, form: Form) -> f32 {
+        let from = m.from().unwrap_or(m.to());
+        let crowned =
+            |crown| self.promotions[index(crown)].get_or_init(|| self.letters.followed_by(self.ink, crown));
+        let bare = m.promotion().map_or(1.0, |crown| BARE_PROMOTION[usize::from(crown != Role::Queen)]);
+        match (form.target, m.promotion()) {
+            (Target::Square, None) => self.squared(m, from, form, None),
+            (Target::Square, Some(crown)) => {
+                bare * self.squared(m, from, form, None) + self.squared(m, from, form, Some(crowned(crown)))
+            }
+            _ => bare * self.abbreviated(m, from, form),
+        }
+    }
+
+    /// The form in which the cell plainly spells a move, if it does.
+    pub fn plain_form(&self, m: Move, needed: Origin) -> Option<Form> {
+        const PLAIN: f32 = 0.3;
+        let forms = Kind::of(m, needed).forms(self.letters.style).iter().filter(|_| !m.is_castle());
+        forms.map(|&(form, _)| form).find(|&form| self.form_fit(m, form) > PLAIN)
+    }
+
+    fn letters_fit(&self, m: Move, needed: Origin) -> f32 {
+        /// An origin that is rarer than this is looked for only where the cell has room for it.
+        const UNUSUAL: f32 = 0.02;
+        let kind = Kind::of(m, needed);
+        let fit = |&(form, usual): &(Form, f32)| {
+            let weight = match &self.letters.habits.forms {
+                Some(least) => usual.max(least[usize::from(kind.is_pawn)][form.index()]),
+                None => usual.sqrt(),
+            };
+            let has_room = self.ink.is_long
+                || usual >= UNUSUAL
+                || form.origin == Origin::None
+                || form.target != Target::Square;
+            if has_room { weight * self.form_fit(m, form) } else { 0.0 }
+        };
+        kind.forms(self.letters.style).iter().map(fit).sum()
     }
 }

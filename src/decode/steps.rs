@@ -6,6 +6,7 @@ use super::lattice::Edge;
 use super::observations::Inked;
 use super::search::{Problem, origins};
 use crate::chess::Ply;
+use crate::notation::forms::{Form, Kind};
 
 /// A move that fits its cell less than this, relative to the cell's best reading, departs from it.
 pub const DEPARTS: f32 = 0.01;
@@ -14,6 +15,11 @@ pub struct Step {
     pub before: Chess,
     pub played: Move,
     pub check: bool,
+    /// How many times likelier the prior finds it than a move at random.
+    pub odds: f32,
+    /// On each sheet, the form that its cell plainly has.
+    pub forms: [Option<Form>; 2],
+    pub kind: Kind,
     pub is_pin: bool,
     /// The user has given it, as a pin or as a fix.
     pub is_given: bool,
@@ -33,8 +39,14 @@ impl Step {
 pub fn replay(problem: &Problem, path: &[Edge]) -> Vec<Step> {
     let (mut position, mut recent, mut choices) = (problem.start.position().clone(), [None; 2], Vec::new());
     let step = |edge: &Edge| {
-        problem.prior.choices(&position, recent, 0.8, &mut choices);
+        problem.prior.choices(&position, recent, problem.whim, &mut choices);
+        let origin_of = origins(&choices);
+        let own = choices.iter().find(|choice| choice.played == edge.played);
+        let odds = own.map_or(1.0, |own| own.log_prior.exp() * choices.len() as f32);
         let mut step = Step {
+            odds: ((odds - problem.whim) / (1.0 - problem.whim)).max(0.0),
+            forms: [None; 2],
+            kind: Kind::of(edge.played, origin_of(edge.played)),
             before: position.clone(),
             played: edge.played,
             check: false,
@@ -43,7 +55,6 @@ pub fn replay(problem: &Problem, path: &[Edge]) -> Vec<Step> {
             cells: [None; 2],
             rivals: Vec::new(),
         };
-        let origin_of = origins(&choices);
         for choice in &choices {
             let (origin, mut chance) = (origin_of(choice.played), choice.log_prior.exp());
             for (index, sheet) in problem.sheets.iter().enumerate() {
@@ -52,6 +63,7 @@ pub fn replay(problem: &Problem, path: &[Edge]) -> Vec<Step> {
                 chance *= fit.total;
                 if choice.played == edge.played {
                     (step.cells[index], step.check) = (Some((cell, fit.exact)), choice.check);
+                    step.forms[index] = sheet.cells[cell].plain_form(choice.played, origin);
                 }
             }
             step.rivals.push((choice.played, chance));

@@ -17,7 +17,7 @@ pub fn moves(reading: &Reading) -> String {
     reading.moves.iter().map(|played| played.san.as_str()).collect::<Vec<_>>().join(" ")
 }
 
-fn read_with(sheets: &[&PageScan], fixes: &[&str]) -> Result<Reading> {
+pub fn read_with(sheets: &[&PageScan], fixes: &[&str]) -> Result<Reading> {
     let fixes: Vec<Fix> = fixes.iter().map(|fix| fix.parse().unwrap()).collect();
     let sheets = sheets.iter().map(|&page| Source { pages: vec![page], ..Source::default() }).collect();
     let Decoded { reading, warnings, .. } =
@@ -25,7 +25,7 @@ fn read_with(sheets: &[&PageScan], fixes: &[&str]) -> Result<Reading> {
     Ok(Reading { warnings: warnings.iter().map(Warning::to_string).collect(), ..reading })
 }
 
-fn read(written: &str) -> Reading {
+pub fn read(written: &str) -> Reading {
     read_with(&[&PageScan::of_text(written)], &[]).unwrap()
 }
 
@@ -35,7 +35,7 @@ fn with(from: &str, to: &str) -> String {
 }
 
 fn in_language(game: &str, language: &Language) -> String {
-    let spell = |san: &str| crate::notation::word::spelled(&san.parse().unwrap(), language);
+    let spell = |san: &str| crate::notation::Notation::of(language).write(&san.parse().unwrap());
     game.split(' ').map(spell).collect::<Vec<_>>().join(" ")
 }
 

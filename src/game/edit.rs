@@ -7,6 +7,7 @@ use serde::Deserialize;
 use super::pages::{Anchor, Pages};
 use super::{Checked, Context, Correction, Game, PageId, State, sans};
 use crate::chess::{Outcome, Ply, Tags};
+use crate::decode::contradiction;
 use crate::error::{Error, Result};
 use crate::notation::{Language, looks_like_move};
 use crate::warning::WarningKind;
@@ -146,12 +147,28 @@ impl Game {
     }
 
     fn correct(&mut self, correction: &Correction, context: Context) -> Result<()> {
+        let (before, mut plies) = (self.made_up(), Vec::new());
         self.reread(context, |state, game, pages| {
             let before = state.corrections.apply(correction, &game.reading, pages)?;
+            plies.extend(state.corrections.confirmed());
             // Any other correction may put an earlier move right, unless a person has checked that.
             let is_kept = game.state.checked.is_some() || matches!(correction, Correction::End { .. });
             Ok(if is_kept { before } else { 0 })
-        })
+        })?;
+        // A move in place of another must not be squared with a later one by making up a move for each side.
+        let &Correction::Play { ply, inserted: false, .. } = correction else { return Ok(()) };
+        let made_up: Vec<usize> = self.made_up().into_iter().filter(|&own| own >= ply.0).collect();
+        let new = made_up.get(before.iter().filter(|&&own| own >= ply.0).count() + 1);
+        let pins = self.state.corrections.pins.iter().filter(|pin| pin.held.is_none() && !pin.waiting);
+        match pins.zip(plies).find(|(pin, _)| new.is_some_and(|&new| pin.ply.0 > new)) {
+            Some((pin, shown_at)) => Err(contradiction(shown_at, pin.san)),
+            None => Ok(()),
+        }
+    }
+
+    /// The plies that are in no cell.
+    fn made_up(&self) -> Vec<usize> {
+        (0..self.reading.moves.len()).filter(|&ply| self.reading.moves[ply].cells.is_empty()).collect()
     }
 
     fn take_scan(&mut self, page: &PageId, context: Context) -> Result<()> {

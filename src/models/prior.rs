@@ -16,9 +16,6 @@ pub const FEATURES: usize = 16;
 /// The opening book reaches this far.
 pub const BOOK_MOVES: u32 = 10;
 
-/// The share of moves that are taken to be played at random. The model learned from adults' games.
-const WHIM: f32 = 0.05;
-
 pub struct Prior {
     /// The weights, then the sorted keys of the book's positions, as little-endian `u32`.
     stored: Bytes,
@@ -223,19 +220,19 @@ impl Prior {
         Ok(Self { stored, book })
     }
 
-    /// Every legal move. A `trust` of 1 gives the odds as they were fitted, and 0 makes them even.
-    pub fn choices(&self, position: &Chess, recent: Recent, trust: f32, choices: &mut Vec<Choice>) {
+    /// Every legal move. `whim` is the share of moves that are taken to be played at random.
+    pub fn choices(&self, position: &Chess, recent: Recent, whim: f32, choices: &mut Vec<Choice>) {
         let situation = Situation::new(position, recent, &self.book);
         choices.clear();
         choices.extend(position.legal_moves().into_iter().map(|played| {
             let (features, check) = situation.features(played);
             let sum: i32 = features.iter().map(|&place| i32::from(self.stored[place] as i8)).sum();
-            Choice { played, check, log_prior: sum as f32 * (trust / STEPS) }
+            Choice { played, check, log_prior: sum as f32 / STEPS }
         }));
         choices.iter_mut().for_each(|choice| choice.log_prior = choice.log_prior.exp());
         let (scale, least) = (
-            (1.0 - WHIM) / choices.iter().map(|choice| choice.log_prior).sum::<f32>(),
-            WHIM / choices.len() as f32,
+            (1.0 - whim) / choices.iter().map(|choice| choice.log_prior).sum::<f32>(),
+            whim / choices.len() as f32,
         );
         choices.iter_mut().for_each(|choice| choice.log_prior = (choice.log_prior * scale + least).ln());
     }
@@ -256,12 +253,12 @@ mod tests {
             recent = [Some(played), recent[0]];
         }
         let mut found = Vec::new();
-        crate::models::Models::without_networks().prior.choices(&position, recent, 1.0, &mut found);
+        crate::models::Models::without_networks().prior.choices(&position, recent, 0.05, &mut found);
         assert!(found.iter().any(|choice| choice.played.is_capture() && choice.log_prior.exp() > 0.9));
         crate::models::Models::without_networks().prior.choices(
             &Chess::default(),
             [None; 2],
-            1.0,
+            0.05,
             &mut found,
         );
         let best = found.iter().max_by(|a, b| a.log_prior.total_cmp(&b.log_prior)).unwrap();

@@ -1,13 +1,16 @@
 //! What people write: the languages, and typed games in any of them.
 
 pub mod encoding;
+pub mod forms;
 mod language;
 pub mod pgn;
 pub mod plain;
 mod play;
+pub mod signs;
 pub mod tokens;
 pub mod typed;
 pub mod word;
+mod write;
 
 use serde::Serialize;
 
@@ -15,6 +18,7 @@ pub use language::Language;
 pub(crate) use language::ROLES;
 use pgn::Pgn;
 pub use plain::looks_like_move;
+pub use write::Notation;
 
 use crate::error::Error;
 

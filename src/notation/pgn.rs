@@ -4,17 +4,15 @@ use std::fmt::Write;
 
 use shakmaty::san::SanPlus;
 
-use super::{Language, word};
+use super::signs::COMMENTS;
+use super::{Language, Notation};
 use crate::chess::{Ply, Side, Tags};
 
 /// Bytes in a line of moves.
 const LINE: usize = 79;
 
-/// The signs that comment on a move, in the order of their NAG numbers from 1.
-pub const SIGNS: [&str; 6] = ["!", "?", "!!", "??", "!?", "?!"];
-
 pub fn nag_of(sign: &str) -> Option<u8> {
-    SIGNS.iter().zip(1..).find(|(known, _)| **known == sign).map(|(_, nag)| nag)
+    COMMENTS.iter().zip(1..).find(|(known, _)| **known == sign).map(|(_, nag)| nag)
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -69,13 +67,18 @@ impl Pgn {
         for item in &self.items {
             match item {
                 Item::Move(ply, san) => {
-                    let san =
-                        language.map_or_else(|| san.to_string(), |language| word::spelled(san, language));
+                    let san = language
+                        .map_or_else(|| san.to_string(), |language| Notation::of(language).write(san));
                     words.extend((ply.side() == Side::White || !flowing).then(|| ply.dotted()));
                     words.push(san);
                 }
                 Item::Nag(nag) => {
-                    match (language, SIGNS.get(usize::from(*nag).wrapping_sub(1)), before, words.last_mut()) {
+                    match (
+                        language,
+                        COMMENTS.get(usize::from(*nag).wrapping_sub(1)),
+                        before,
+                        words.last_mut(),
+                    ) {
                         (Some(_), Some(sign), Some(Item::Move(..)), Some(san)) => san.push_str(sign),
                         _ => words.push(format!("${nag}")),
                     }

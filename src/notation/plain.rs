@@ -1,5 +1,8 @@
-//! What a cell says at its plainest reading, with no board.
+//! What a cell or a word says at its plainest reading, with no board.
 
+use shakmaty::{CastlingSide, File, Rank, Square};
+
+use super::Language;
 use crate::chess::Outcome;
 use crate::evidence::Evidence;
 use crate::evidence::alphabet::shapes;
@@ -22,10 +25,49 @@ pub fn result_in(cell: &Evidence, sureness: f32) -> Option<Outcome> {
     chances.into_iter().find(|(_, chance)| *chance > least).map(|(result, _)| result)
 }
 
-/// Whether the plain reading has a square or castling in it, and is at least so likely.
+/// Where a move goes, which is the same in every language.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Destination {
+    Square(Square),
+    Castling,
+}
+
+/// Two or three rings, with dashes or without.
+pub fn castling(text: &str) -> Option<CastlingSide> {
+    match text
+        .chars()
+        .filter(|&c| c != '-')
+        .map(|c| "0Ooо".contains(c).then_some(1))
+        .sum::<Option<usize>>()?
+    {
+        2 => Some(CastlingSide::KingSide),
+        3 => Some(CastlingSide::QueenSide),
+        _ => None,
+    }
+}
+
+fn file(letter: char) -> Option<File> {
+    let named = |language: &Language| language.files().iter().position(|file| file.starts_with(letter));
+    File::from_char(letter.to_ascii_lowercase())
+        .or_else(|| Language::all().iter().find_map(named).map(|file| File::ALL[file]))
+}
+
+/// The last square in a text, or the castling that it starts with. A text with neither is no move.
+pub fn destination(text: &str) -> Option<Destination> {
+    let letters: Vec<char> = text.chars().collect();
+    let square = |pair: &[char]| {
+        Rank::from_char(pair[1]).and_then(|rank| Some(Square::from_coords(file(pair[0])?, rank)))
+    };
+    let rings = text.split(|c| !"0Ooо-".contains(c)).next().and_then(castling);
+    letters
+        .windows(2)
+        .rev()
+        .find_map(square)
+        .map(Destination::Square)
+        .or(rings.map(|_| Destination::Castling))
+}
+
+/// Whether a cell's plain reading is a move, and is at least so likely.
 pub fn looks_like_move(evidence: &Evidence, sureness: f32) -> bool {
-    let text: Vec<char> = evidence.text().chars().collect();
-    let is_file = |c: char| matches!(c, 'a'..='h' | 'β'..='θ' | 'א'..='ח');
-    let has_square = text.windows(2).any(|pair| is_file(pair[0]) && matches!(pair[1], '1'..='8'));
-    (has_square || text.starts_with(&['O', '-', 'O'])) && evidence.sureness() >= sureness
+    destination(&evidence.text()).is_some() && evidence.sureness() >= sureness
 }

@@ -3,7 +3,7 @@
 use shakmaty::Chess;
 use shakmaty::san::SanPlus;
 
-use super::{Language, word};
+use super::{Language, Notation, word};
 use crate::error::{Error, Result};
 
 /// The move that a person means, in English or in the sheet's language.
@@ -13,7 +13,7 @@ pub fn typed_move(text: &str, position: &Chess, language: &Language) -> Result<s
     match (read(Language::english()), read(language)) {
         (Ok((english, a)), Ok((own, b))) if english != own && a == b => Err(Error::input(format!(
             "{text} is one move in English and another in {language}; type {} or {}",
-            word::spelled(&san(english), language),
+            Notation::of(language).write(&san(english)),
             san(own)
         ))),
         (Ok((_, a)), Ok((own, b))) if b < a => Ok(own),

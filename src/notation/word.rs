@@ -1,10 +1,13 @@
 //! One typed word as a move: every spelling that people use, in one language.
 
 use shakmaty::san::SanPlus;
-use shakmaty::{CastlingSide, Chess, File, Move, Position, Rank, Role};
+use shakmaty::{Chess, File, Move, Position, Rank, Role};
 use unicode_normalization::UnicodeNormalization;
 
-use super::{Language, ROLES};
+use super::forms::{Form, Kind, Origin, Style, Target};
+use super::plain::{castling, destination};
+use super::signs::{self, CAPTURE, CHECK, DRAW_OFFER, EN_PASSANT, MATE};
+use super::{Language, Notation, ROLES};
 use crate::evidence::alphabet::Shape;
 
 /// No move is longer than this many bytes, with all its signs.
@@ -28,44 +31,30 @@ pub struct Parts {
 }
 
 pub fn parts(word: &str) -> Parts {
-    let mut body = folded(word).replace("(=)", "").replace("e.p.", "").replace("e.p", "");
+    let mut body = folded(word).replace(DRAW_OFFER, "").replace("e.p.", "").replace("e.p", "");
     let (mut claims_check, mut sign) = (false, String::new());
-    while let Some(last) = body.chars().last() {
-        let follows_rank = |end: &str| {
-            body.strip_suffix(end).is_some_and(|rest| rest.ends_with(|c: char| c.is_ascii_digit()))
+    loop {
+        // Letters are a sign only after a whole move.
+        let ends = |end: &&str| {
+            body.strip_suffix(end)
+                .is_some_and(|rest| !end.starts_with(char::is_alphabetic) || destination(rest).is_some())
         };
-        let length = match last {
-            '!' | '?' | '.' | '=' | '+' | '#' | '‡' => last.len_utf8(),
-            'h' if body.strip_suffix("ch").is_some_and(|rest| {
-                rest.contains(|c: char| c.is_ascii_digit()) || castling(rest).is_some()
-            }) =>
-            {
-                2
-            }
-            _ => ["ep", "x"].into_iter().find(|end| follows_rank(end)).map_or(0, str::len),
+        let check = signs::written(CHECK).chain(signs::written(MATE)).chain(["‡"]).find(ends);
+        let Some(end) = check.or_else(|| signs::written(EN_PASSANT).chain(["!", "?", ".", "="]).find(ends))
+        else {
+            return Parts { body, claims_check, sign };
         };
-        match last {
-            _ if length == 0 => break,
-            '!' | '?' => sign.insert(0, last),
-            '+' | '#' | '‡' | 'h' => claims_check = true,
-            _ => {}
-        }
-        body.truncate(body.len() - length);
+        // After a move, an x may also be the sign of its capture.
+        claims_check |= check.is_some() && end != "x";
+        sign.insert_str(0, if ["!", "?"].contains(&end) { end } else { "" });
+        body.truncate(body.len() - end.len());
     }
-    Parts { body, claims_check, sign }
 }
 
-fn castling(body: &str) -> Option<CastlingSide> {
-    let rings =
-        body.chars().filter(|&c| c != '-').map(|c| "Ooо".contains(c).then_some(1)).sum::<Option<usize>>()?;
-    [(2, CastlingSide::KingSide), (3, CastlingSide::QueenSide)]
-        .into_iter()
-        .find(|side| side.0 == rings)
-        .map(|side| side.1)
-}
-
-/// Whether a word is meant as a move, right or wrong: it has a letter with a digit after it.
+/// Whether a typed word is meant as a move, right or wrong. A typo counts, and a longer number does not.
 pub fn is_move_shaped(word: &str) -> bool {
+    /// Characters in the longest form of a move.
+    const MOST: usize = 15;
     if word.len() > LONGEST {
         return false;
     }
@@ -73,7 +62,8 @@ pub fn is_move_shaped(word: &str) -> bool {
     let letters: Vec<char> = body.chars().collect();
     let square = |pair: &[char]| pair[0].is_alphabetic() && pair[1].is_ascii_digit();
     let is_number = letters.windows(2).any(|pair| pair.iter().all(char::is_ascii_digit));
-    castling(&body).is_some() || (letters.len() < 16 && !is_number && letters.windows(2).take(8).any(square))
+    castling(&body).is_some()
+        || (letters.len() <= MOST && !is_number && letters.windows(2).take(8).any(square))
 }
 
 /// The ways that a text can start with a piece's symbol: the piece, the rest, and how unusual it is.
@@ -160,7 +150,7 @@ fn patterns(mut text: &str, mut pattern: Pattern, language: &Language, found: &m
             (_, Some(rank), Some((_, last @ None))) => *last = Some(rank),
             (_, Some(rank), _) => places.push((None, Some(rank))),
             // A capital X is also the Vietnamese rook.
-            _ if "xX:*".contains(c) => {
+            _ if signs::written(CAPTURE).any(|sign| sign.starts_with(c)) || "X*".contains(c) => {
                 (pattern.takes, pattern.cost) = (true, pattern.cost + u32::from(c == 'X'))
             }
             _ if "-=(/".contains(c) => {}
@@ -171,6 +161,21 @@ fn patterns(mut text: &str, mut pattern: Pattern, language: &Language, found: &m
 }
 
 impl Pattern {
+    fn form(&self) -> Form {
+        let origin = match self.from {
+            (None, None) => Origin::None,
+            (Some(_), None) => Origin::File,
+            (None, Some(_)) => Origin::Rank,
+            (Some(_), Some(_)) => Origin::Square,
+        };
+        let target = match self.to {
+            (_, Some(_)) => Target::Square,
+            (Some(_), None) => Target::File,
+            (None, None) => Target::Victim,
+        };
+        Form { letter: self.role.is_some(), origin, target }
+    }
+
     fn cost_of(&self, m: Move) -> Option<u32> {
         let from = m.from()?;
         let to = m
@@ -186,16 +191,14 @@ impl Pattern {
             _ if self.role.is_none() && has_origin => 2,
             _ => return None,
         };
-        let is_curt = self.to.1.is_none();
         let needs_sign =
             m.role() == Role::Pawn && m.is_capture() && self.from.0.is_none() && self.role.is_none();
         let fits = is_at(self.from, from)
             && is_at(self.to, to)
             && self.victim.is_none_or(|victim| m.capture() == Some(victim))
             && m.promotion() == self.promotion.or(m.promotion().map(|_| Role::Queen))
-            && (m.is_capture()
-                || !(is_curt
-                    || (m.role() == Role::Pawn && (self.takes || (self.from.0.is_some() && !has_origin)))))
+            && Kind::of(m, Origin::None).weight(self.form(), Style::Short) > 0.0
+            && (m.is_capture() || !(m.role() == Role::Pawn && self.takes))
             && (self.takes || !needs_sign);
         let sign_cost = if self.takes == m.is_capture() {
             0
@@ -237,19 +240,9 @@ pub fn moves(word: &str, position: &Chess, language: &Language) -> (Vec<Move>, u
     (costs.into_iter().filter(|(_, cost)| *cost == least).map(|(m, _)| m).collect(), least)
 }
 
-/// A move in a language's letters.
-pub fn spelled(san: &SanPlus, language: &Language) -> String {
-    let letter = |c: char| match Role::from_char(c).filter(|_| c.is_uppercase()) {
-        Some(role) => language.symbols(role)[0].clone(),
-        None if c == 'O' => "0".to_owned(),
-        None => c.to_string(),
-    };
-    san.to_string().chars().map(letter).collect()
-}
-
 /// The one legal move that a word spells, with the cost of the spelling, or else what is wrong.
 pub fn only_move(word: &str, position: &Chess, language: &Language) -> Result<(Move, u32), String> {
-    let spell = |&m: &Move| spelled(&SanPlus::from_move(position.clone(), m), language);
+    let spell = |&m: &Move| Notation::of(language).write(&SanPlus::from_move(position.clone(), m));
     let shown: String = word.chars().take(20).collect();
     match moves(word, position, language) {
         (found, cost) if found.len() == 1 => Ok((found[0], cost)),

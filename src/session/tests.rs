@@ -1,1 +1,274 @@
+//! Joins, splits and damage, on a workspace in memory.
 
+use std::sync::Arc;
+
+use fastrand::Rng;
+
+use super::*;
+use crate::chess::Ply;
+use crate::collate::Content;
+use crate::decode::tests::{GAME, moves};
+use crate::evidence::PageScan;
+use crate::game::Edit;
+use crate::game::tests::{play, random_edit, random_moves, random_sheet};
+use crate::models::Models;
+use crate::workspace::memory::Memory;
+use crate::workspace::{Cursor, Input, Key, Kind, Location, Store, StoredPage, assemble};
+
+const GERMAN: &str = "d4 d5 c4 e6 Sc3 Sf6 Lg5 Le7 e3 0-0 Sf3 h6 Lh4 b6 Dc2 Lb7";
+const ENGLISH: &str = "e4 c5 Nf3 d6 d4 cxd4 Nxd4 Nf6 Nc3 a6 Be3 e5 Nb3 Be6 f3 Be7";
+
+/// A workspace, and two tabs on it.
+struct Tabs {
+    store: Memory,
+    workspace: Workspace,
+    tabs: [Session; 2],
+}
+
+fn page(number: usize) -> PageId {
+    PageId::new(&format!("p{number}"), 0)
+}
+
+impl Tabs {
+    fn new(pages: &[&str]) -> Self {
+        let (store, models) = (Memory::default(), Models::without_networks());
+        let workspace = Workspace::open(Arc::new(store.clone()), Arc::new(store.clone()), models).unwrap();
+        let input = |(number, written): (usize, &&str)| {
+            let scan = PageScan::of_text(written);
+            workspace
+                .put_page(
+                    &page(number),
+                    &StoredPage { content: Content::of_moves(models, &scan), turns: 0, scan },
+                )
+                .unwrap();
+            Input {
+                content: page(number).content,
+                pages: vec![None],
+                ..Input::new(Location::named(&format!("{number}.jpg")))
+            }
+        };
+        assemble(&workspace, pages.iter().enumerate().map(input).collect(), &|_| ()).unwrap();
+        Self { tabs: [(); 2].map(|()| Session::new(workspace.clone(), || 0).unwrap()), store, workspace }
+    }
+
+    fn batch(&self) {
+        assemble(&self.workspace, self.workspace.inputs().unwrap(), &|_| ()).unwrap();
+    }
+
+    fn list(&self) -> Listing {
+        let Ok(Reply::List(listing)) = self.tabs[0].handle(Call::List) else { panic!() };
+        listing
+    }
+
+    fn view(&self, id: &str) -> GameView {
+        let Reply::Game(view) = self.tabs[1].handle(Call::Game { id: id.to_owned() }).unwrap() else {
+            panic!()
+        };
+        *view
+    }
+
+    fn id_of(&self, number: usize) -> String {
+        let mut ids = self.list().games.into_iter().map(|row| row.id);
+        ids.find(|id| self.view(id).pages.iter().any(|own| own.id == page(number))).unwrap()
+    }
+
+    /// The game that has a page.
+    fn game(&self, number: usize) -> GameView {
+        self.view(&self.id_of(number))
+    }
+
+    fn change(&self, number: usize, change: Change) {
+        let (id, revision) = (self.id_of(number), self.game(number).revision);
+        self.tabs[0].handle(Call::Change { id, revision, change }).map(drop).unwrap();
+    }
+
+    fn edit(&self, number: usize, edit: Edit) {
+        self.change(number, Change::Edit(edit));
+    }
+
+    fn name(&self, number: usize, white: &str, result: &str) {
+        let tags =
+            [("White", white), ("Result", result)].map(|(name, value)| (name.to_owned(), value.to_owned()));
+        self.edit(number, Edit::Tags { tags: tags.into() });
+    }
+
+    /// Every page, as often as it is listed.
+    fn listed_pages(&self) -> Vec<PageId> {
+        let Listing { games, leftovers, .. } = self.list();
+        let in_games = games.iter().flat_map(|row| self.view(&row.id).pages).map(|page| page.id);
+        let mut pages: Vec<PageId> =
+            in_games.chain(leftovers.into_iter().filter_map(|left| left.page)).collect();
+        pages.sort();
+        pages
+    }
+}
+
+fn front_and_back() -> (&'static str, &'static str) {
+    GAME.split_at(GAME.find("Nxb5").unwrap())
+}
+
+#[test]
+fn a_split_gives_each_game_its_own_moves_names_and_result_back() {
+    let tabs = Tabs::new(&[ENGLISH, GERMAN]);
+    tabs.name(0, "Ames", "1-0");
+    tabs.name(1, "Berg", "0-1");
+    tabs.edit(1, Edit::Check { checked: true });
+    let before = [0, 1].map(|number| tabs.game(number).pgn);
+    tabs.change(0, Change::Join { other: tabs.id_of(1), copy: true });
+    assert_eq!(tabs.list().games.len(), 1);
+    tabs.change(0, Change::Split { page: (1, 0) });
+    assert_eq!([0, 1].map(|number| tabs.game(number).pgn), before);
+    assert!(tabs.game(1).checked && !tabs.game(0).checked);
+}
+
+#[test]
+fn a_confirmed_move_leaves_with_its_page_and_comes_back_with_it() {
+    let (front, back) = front_and_back();
+    let tabs = Tabs::new(&[front, back]);
+    tabs.edit(0, play(26, "Rd1"));
+    tabs.change(0, Change::Split { page: (0, 1) });
+    assert_eq!(moves(&tabs.game(0).reading), front.trim());
+    assert!(
+        tabs.game(1).reading.moves.is_empty()
+            && tabs.game(1).warnings.iter().any(|warning| warning.text.contains("14. Rd1"))
+    );
+    tabs.change(0, Change::Join { other: tabs.id_of(1), copy: false });
+    assert_eq!(
+        (moves(&tabs.game(0).reading), tabs.game(0).fixed),
+        (moves(&crate::decode::tests::read(GAME)), vec![Ply(26)])
+    );
+}
+
+#[test]
+fn an_undo_takes_its_page_back_and_leaves_the_other_game() {
+    let (front, back) = front_and_back();
+    let tabs = Tabs::new(&[front, back, &format!("{GERMAN} _ _ _ _")]);
+    tabs.name(2, "Berg", "0-1");
+    let before = [0, 2].map(|number| tabs.game(number).pgn);
+    tabs.change(0, Change::Split { page: (0, 1) });
+    tabs.change(2, Change::Join { other: tabs.id_of(1), copy: false });
+    tabs.edit(0, Edit::Undo);
+    assert_eq!(([0, 2].map(|number| tabs.game(number).pgn), tabs.list().games.len()), (before, 2));
+}
+
+#[test]
+fn a_batch_adds_no_moves_to_a_checked_game() {
+    let (front, back) = front_and_back();
+    let tabs = Tabs::new(&[front, back]);
+    let inputs = tabs.workspace.inputs().unwrap();
+    assemble(&tabs.workspace, inputs[..1].to_vec(), &|_| ()).unwrap();
+    tabs.edit(0, Edit::Check { checked: true });
+    assemble(&tabs.workspace, inputs, &|_| ()).unwrap();
+    assert!(tabs.game(0).checked && moves(&tabs.game(0).reading) == front.trim());
+    assert!(tabs.game(1).warnings[0].text.contains("checked game"));
+}
+
+#[test]
+fn after_any_joins_splits_and_undos_each_page_is_listed_once() {
+    let (seeds, mut arranged) = (std::env::var("SEEDS").map_or(6, |seeds| seeds.parse().unwrap()), 0);
+    for seed in 0..seeds {
+        let rng = &mut Rng::with_seed(seed);
+        let games = [16, 10, 8].map(|plies| random_moves(rng, plies));
+        let pages = [&games[0][..8], &games[0][8..], &games[1], &games[1], &games[2]]
+            .map(|part| random_sheet(rng, part));
+        let tabs = Tabs::new(&pages.each_ref().map(String::as_str));
+        let mut seen: Vec<(String, GameView)> = Vec::new();
+        for step in 0..24 {
+            // A tab may still show a game as it was, or one that is gone.
+            let fresh: Vec<_> =
+                tabs.list().games.into_iter().map(|row| (tabs.view(&row.id), row.id)).collect();
+            seen.drain(..seen.len().saturating_sub(2));
+            seen.extend(fresh.into_iter().map(|(view, id)| (id, view)));
+            let ((id, view), (other, other_view)) = (rng.choice(&seen).unwrap(), rng.choice(&seen).unwrap());
+            let at = rng.choice(&view.pages).unwrap();
+            let copy = rng.bool();
+            let change = match rng.u8(..10) {
+                0..3 => Change::Join { other: other.clone(), copy },
+                3 | 4 => Change::Split { page: (at.sheet, at.page) },
+                5 | 6 => Change::Edit(Edit::Undo),
+                7 => Change::Edit(Edit::Redo),
+                _ => Change::Edit(random_edit(rng, &view.reading)),
+            };
+            let (place, is_join) =
+                (format!("seed {seed}, step {step}"), matches!(change, Change::Join { .. }));
+            let current = |id: &str| {
+                tabs.tabs[0].handle(Call::Game { id: id.to_owned() }).is_ok().then(|| tabs.view(id))
+            };
+            let (before, count) = (
+                [id, other].map(|id| current(id).map(|view| (view.pgn, view.checked))),
+                tabs.list().games.len(),
+            );
+            let other_now = current(other);
+            let done =
+                tabs.tabs[step % 2].handle(Call::Change { id: id.clone(), revision: view.revision, change });
+            assert!(
+                done.as_ref().err().is_none_or(|error| error.kind() != ErrorKind::Bug),
+                "{place}: {:?}",
+                done.err()
+            );
+            arranged += u64::from(tabs.list().games.len() != count);
+            // A join of one page, and the split at that page, change nothing.
+            if let Some(other_now) =
+                other_now.filter(|now| is_join && done.is_ok() && now.pages.len() == 1 && rng.bool())
+            {
+                let joined = tabs.view(id);
+                let at = joined.pages.iter().find(|page| page.id == other_now.pages[0].id).unwrap();
+                let change = Change::Split { page: (at.sheet, at.page) };
+                tabs.tabs[0]
+                    .handle(Call::Change { id: id.clone(), revision: joined.revision, change })
+                    .map(drop)
+                    .unwrap();
+                assert_eq!(
+                    [id, other].map(|id| current(id).map(|view| (view.pgn, view.checked))),
+                    before,
+                    "{place} {}",
+                    other_view.pgn
+                );
+            }
+            if step % 8 == 7 {
+                tabs.batch();
+            }
+            assert_eq!(tabs.listed_pages(), Vec::from_iter((0..5).map(page)), "{place}");
+            assert!(tabs.list().leftovers.is_empty(), "{place}");
+        }
+    }
+    assert!(arranged > 3 * seeds, "{arranged}");
+}
+
+#[test]
+fn any_one_damaged_file_costs_at_most_its_own_item() {
+    let prepared = || {
+        let tabs = Tabs::new(&[ENGLISH, GERMAN, GAME]);
+        (0..2).for_each(|number| tabs.name(number, "Ames", "1-0"));
+        tabs
+    };
+    let keys = |tabs: &Tabs| {
+        [Kind::Top, Kind::Page, Kind::Game]
+            .map(|kind| tabs.store.changes(kind, Cursor::default()).unwrap().0)
+            .concat()
+    };
+    let rng = &mut Rng::with_seed(0);
+    for key in keys(&prepared()) {
+        let tabs = prepared();
+        let (before, bytes) =
+            ([0, 1, 2].map(|number| tabs.game(number).pgn), tabs.store.get(&key).unwrap().unwrap());
+        let damaged = if rng.bool() { b"{".to_vec() } else { bytes[..rng.usize(..bytes.len())].to_vec() };
+        tabs.store.put(&key, Some(&damaged), None).unwrap();
+        assert_eq!(tabs.listed_pages(), [0, 1, 2].map(page), "{key:?}");
+        tabs.batch();
+        for (number, pgn) in before.iter().enumerate() {
+            let is_lost = key == Key::new(Kind::Game, &page(number).to_string()).unwrap();
+            let expected = if is_lost {
+                pgn.replace("Ames", "?").replace("1-0", if number < 2 { "*" } else { "1-0" })
+            } else {
+                pgn.clone()
+            };
+            assert_eq!(tabs.game(number).pgn, expected, "{key:?}");
+        }
+        if key.kind != Kind::Top {
+            assert!(tabs.list().warnings[0].text.contains(key.name()), "{key:?}");
+            let kept = tabs.store.changes(Kind::Damaged, Cursor::default()).unwrap().0;
+            assert_eq!(tabs.store.get(&kept[0]).unwrap(), Some(damaged));
+        }
+    }
+}

@@ -2,6 +2,7 @@
 
 mod cut;
 mod prior;
+mod spell;
 mod times;
 
 use std::path::PathBuf;
@@ -22,6 +23,8 @@ pub enum Tool {
     Prior { output: PathBuf },
     /// Time the decoder on a short and on a long game
     Lengths,
+    /// Spell the moves that are asked for on standard input
+    Spell,
     /// Time each stage of reading one page
     Stages { page: PathBuf },
 }
@@ -30,6 +33,7 @@ pub fn run(tool: Tool) -> Result<()> {
     match tool {
         Tool::Cut { single, folder, pages } => cut::pages(&folder, &pages, single),
         Tool::Prior { output } => prior::fit(&output),
+        Tool::Spell => spell::serve(),
         Tool::Lengths => times::lengths(),
         Tool::Stages { page } => times::stages(&page),
     }
