@@ -36,11 +36,12 @@ def main() -> None:
             Path(scratch, f"in/{number}-{seed.name}").write_bytes(damaged(rng, seed.read_bytes()))
         done = run("batch", f"{scratch}/in", "-o", f"{scratch}/out", "-q", timeout=60 + count)
         rows = report(Path(scratch, "out")) if done.returncode in (0, 1) else []
-    listed, caught = len({row["file"] for row in rows}), sum("could not be processed" in row["remarks"] for row in rows)
-    figures = f"exit status {done.returncode}, {listed} of {count} files in the report, {caught} panics caught"
+    listed, caught = len({row["file"] for row in rows}), sum("decoder gave up" in row["remarks"] for row in rows)
+    bugs = sum("a bug in" in row["remarks"] for row in rows)
+    figures = f"exit status {done.returncode}, {listed} of {count} files in the report, {caught} given up on, {bugs} bugs"
     conclude(
         f"damage: {figures}, {dict(Counter(row['status'] for row in rows))}",
-        listed == count and "panicked" not in done.stderr,
+        listed == count and not bugs and "panicked" not in done.stderr,
     )
 
 

@@ -10,6 +10,14 @@ from pathlib import Path
 from program import ROOT, SHEETS, Json, cases, conclude, on_all_cores, run, score
 
 RECORDED = ROOT / "measure/scores.json"
+# How far each figure may move the wrong way: processors round differently, and that can turn a near tie.
+# For `games` that is one game of the set.
+SLACK = {"moves": 0.5, "cells": 0.5, "games": 100.5, "silent": 0.25}
+
+
+def holds(key: str, now: float, recorded: float, sheets: int) -> bool:
+    loss = now - recorded if key == "silent" else recorded - now
+    return loss <= SLACK[key] / (sheets if key == "games" else 1)
 
 
 def pgn(case: Json) -> str:
@@ -24,13 +32,14 @@ def main() -> None:
     now = {
         f"{name} {key}": round(row[key], 2)
         for name, row in scores.items()
-        for key in ("moves", "cells")
-        if row[key] is not None
+        for key in SLACK
+        if row[key] is not None and name != "descriptive"
     }
     if is_recording:
         RECORDED.write_text(json.dumps(now, indent=2) + "\n", "utf-8")
     for name, recorded in json.loads(RECORDED.read_text("utf-8")).items():
-        conclude(f"{name}: {now[name]}, recorded {recorded}", now[name] >= recorded - 1)
+        row, key = name.split()
+        conclude(f"{name}: {now[name]}, recorded {recorded}", holds(key, now[name], recorded, scores[row]["cases"]))
 
     games = [game for game in on_all_cores(pgn, cases()) if game]
     with tempfile.TemporaryDirectory() as scratch:

@@ -74,3 +74,6 @@ pub use error::{Error, ErrorKind};
 #[cfg(not(target_family = "wasm"))]
 pub use native::Sheet;
 pub use notation::{Converted, Language, convert};
+#[cfg(all(feature = "tools", not(target_family = "wasm")))]
+#[doc(hidden)]
+pub use tools::fuzz::check as check_parsers;

@@ -1,37 +1,22 @@
-"""Drawn cells for the reader, and the wear that both drawn and real cells are put through.
-
-A cell is kept as a patch: the reader's window at twice its resolution, with a border around it so
-that it can be shifted and turned. `src/recognize/window.rs` cuts real patches to the same measure.
-"""
+"""Drawn cells for the reader, as patches."""
 
 import math
 from random import Random
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 import fonts
+import marks
 import spelling
 from alphabet import SCRIBBLE, symbols
-from hand import Hand, Picture, ink, scribble, span
+from hand import Hand, Picture, ink, span
 from printing import stamp
 from spelling import Habits, Writing
+from wear import CLOUDS, GRAIN, MARGIN, PATCH, ROW, WINDOW, texture, viewed
 
-WINDOW = (128, 40)
-PATCH = (320, 112)
-ROW = 50  # a row's height in a patch
-MARGIN = 0.35  # of a row's height, in the window to the left and to the right of the cell
 ROWS = 5
-NOISE = np.random.default_rng(0).standard_normal((512, 1024)).astype(np.float32)
-GRAIN = np.asarray(cv2.GaussianBlur(NOISE, (0, 0), 1.0) * 3.5, np.float32)
-CLOUDS = np.asarray(cv2.GaussianBlur(NOISE, (0, 0), 9.0) * 32, np.float32)
 CAPTIONS = ["WHITE", "BLACK", "White", "Black", "Weiss", "Schwarz", "Blancas", "RESULT", "DRAW", "Signature"]
-
-
-def texture(rng: Random, source: NDArray[np.floating], shape: tuple[int, ...]) -> NDArray[np.floating]:
-    y, x = rng.randint(0, source.shape[0] - shape[0]), rng.randint(0, source.shape[1] - shape[1])
-    return source[y : y + shape[0], x : x + shape[1]]
 
 
 def _content(rng: Random, habits: Habits) -> Writing:
@@ -109,6 +94,9 @@ def strip(rng: Random, empties: Picture | None = None, held_out: bool = False) -
     layer = np.zeros(((ROWS + 2) * ROW, width + 2 * left), np.uint8)
     size = ROW * rng.uniform(0.3 + 0.04 * aspect, min(0.95, 0.42 + 0.14 * aspect))
     size = ROW * rng.uniform(0.25, 0.45) if rng.random() < 0.12 and not (header or tight) else size
+    # A child's writing can be higher than its row, and anyone's can ride on a rule.
+    size = ROW * rng.uniform(0.85, 1.25) if rng.random() < 0.12 and not (header or tight) else size
+    drift = rng.uniform(-0.28, 0.28) * ROW if rng.random() < 0.2 else 0.0
     pen = max(1, round(size * rng.uniform(0.02, 0.06) * rng.choice([1, 1, 1, 1, 1, 1.7])))
     indent, lift = rng.choice([0.05, 0.05, 0.15, 0.15, 0.5, 0.5, 0.9]), rng.uniform(-0.1, 0.6)
     stretch, clock = rng.uniform(0.8 + 0.02 * aspect, 1.05 + 0.12 * aspect), rng.random() < 0.07
@@ -125,8 +113,9 @@ def strip(rng: Random, empties: Picture | None = None, held_out: bool = False) -
         strokes = hand.write(writing.drawn)
         length, is_move = span(strokes), bool(strokes) and not header
         base = (row + 1) * ROW - max(ROW - size, 8) * (lift + rng.gauss(0, 0.1))
+        base += drift + max(0.0, size - ROW) * 0.6
         struck = is_move and not tight and aspect > 3 and rng.random() < 0.04
-        room = width * rng.uniform(0.9, 1.1) * (0.58 if struck else 0.75 if clock else 1)
+        room = width * rng.uniform(0.9, 1.15) * (0.58 if struck else 0.75 if clock else 1)
         across = min(size * stretch, room / max(length, 0.1))
         x = left + max(0.0, room - length * across) * min(1.0, abs(rng.gauss(indent, 0.1))) + rng.gauss(0, 3)
         if struck:
@@ -134,8 +123,7 @@ def strip(rng: Random, empties: Picture | None = None, held_out: bool = False) -
             extent = min(width * 0.4, span(wrong) * across)
             start, x = (left, left + extent + 5) if rng.random() < 0.8 else (left + width - extent, left)
             ink(layer, wrong, (start, base), (extent / max(span(wrong), 0.1), size), pen)
-            flat = rng.choice([0.3, 1.5, 2.0])
-            ink(layer, [scribble(rng)], (start, base - size * (0.5 + flat / 4)), (extent, size * flat), pen)
+            marks.strike(rng, layer, (start, base), (extent, size), pen)
         if not struck and len(letters := symbols(writing.drawn)) <= boxes > 1:
             for box, letter in enumerate(letters):
                 alone, pitch = hand.write(letter), width / boxes
@@ -146,8 +134,13 @@ def strip(rng: Random, empties: Picture | None = None, held_out: bool = False) -
         ink(layer, strokes, (x, base), (across, size), pen)
         if is_move and rng.random() < 0.03:
             ink(layer, strokes, (x + rng.gauss(0, 2), base + rng.gauss(0, 2)), (across, size), pen)
+        if is_move and len(letters := symbols(writing.drawn)) < 5 and rng.random() < 0.04:
+            # Written over another symbol, and then traced to make it stand out.
+            where = x + length * across * rng.randrange(len(letters)) / len(letters)
+            ink(layer, hand.write(rng.choice("abcdefgh12345678NBRQ")), (where, base), (across, size), pen)
+            ink(layer, strokes, (x + rng.gauss(0, 1), base + rng.gauss(0, 1)), (across, size), pen + 1)
         if clock and is_move and not struck:
-            time = hand.write(rng.choice(["{}", "{}", "1:{:02}", "({})"]).format(rng.randint(1, 59)))
+            time = hand.write(marks.clock(rng))
             small = min(size * 0.55, width * 0.2 / span(time))
             ink(layer, time, (left + width * 0.8, base - rng.uniform(0, 12)), (small, size * 0.55), pen)
         if not writing.drawn and rng.random() < 0.2:
@@ -165,6 +158,9 @@ def strip(rng: Random, empties: Picture | None = None, held_out: bool = False) -
             spans.append(
                 (x - rng.uniform(2, 24), x + length * across + rng.uniform(2, 24)) if close else (left, left + width)
             )
+    if rng.random() < 0.08:
+        # A carbon copy.
+        layer = np.asarray(cv2.GaussianBlur(cv2.dilate(layer, np.ones((2, 2), np.uint8)), (0, 0), 1.2), np.uint8)
     pressure = 1 + texture(rng, CLOUDS, layer.shape) * rng.uniform(0, 0.25)
     pressure += texture(rng, GRAIN, layer.shape) * rng.choice([0.03, 0.1, 0.3])
     cover = 1 - np.clip(layer * pressure * (rng.choice([0.3, 0.45, 0.6, 0.8, 0.9, 0.9]) / 255), 0, 0.95)
@@ -176,66 +172,8 @@ def strip(rng: Random, empties: Picture | None = None, held_out: bool = False) -
     for row, (label, (start, end)) in enumerate(zip(labels, spans, strict=True)):
         scale = (end - start + 2 * MARGIN * ROW) / (2 * WINDOW[0])
         view = [[scale, 0, (start + end - scale * PATCH[0]) / 2], [0, 1, (row + 1.5) * ROW - PATCH[1] / 2]]
-        flags = cv2.WARP_INVERSE_MAP | cv2.INTER_LINEAR
-        patch = cv2.warpAffine(page, np.array(view), PATCH, flags=flags, borderMode=cv2.BORDER_REPLICATE)
+        patch = viewed(page, view)
         if on_real and empties is not None:
-            patch = cv2.multiply(patch, empties[rng.randrange(len(empties))], scale=1 / 255)
-        cells.append((np.asarray(patch, np.uint8), label))
+            patch = np.asarray(cv2.multiply(patch, empties[rng.randrange(len(empties))], scale=1 / 255), np.uint8)
+        cells.append((patch, label))
     return cells
-
-
-def window(patch: Picture) -> NDArray[np.float32]:
-    """What the reader sees of a patch, unchanged."""
-    x, y = PATCH[0] // 2 - WINDOW[0], PATCH[1] // 2 - WINDOW[1]
-    return np.asarray(cv2.resize(patch[y:-y, x:-x], WINDOW, interpolation=cv2.INTER_AREA) / 255, np.float32)
-
-
-_GRID = np.stack(np.meshgrid(np.linspace(-1, 1, 13), np.linspace(-1, 1, 5)), axis=2)
-
-
-def closer(rng: Random, patch: Picture, centres: list[float]) -> Picture:
-    """The patch enlarged around its writing, as for the second look in `src/recognize/window.rs`."""
-    share = max(rng.uniform(0.55, 0.75), (centres[-1] - centres[0] + 60) / rng.uniform(150, 190))
-    if share > 0.95:
-        return patch
-    room = WINDOW[0] * (1 - share)
-    middle = PATCH[0] / 2 + min(room, max(-room, (centres[0] + centres[-1] - PATCH[0]) / 2))
-    view = np.array([[share, 0, middle - share * PATCH[0] / 2], [0, 0.9, 1 + 0.05 * PATCH[1]]])
-    flags = cv2.WARP_INVERSE_MAP | cv2.INTER_LINEAR
-    return np.asarray(cv2.warpAffine(patch, view, PATCH, flags=flags, borderMode=cv2.BORDER_REPLICATE), np.uint8)
-
-
-def worn(rng: Random, patch: Picture, strength: float) -> NDArray[np.float32]:
-    """A patch as another camera, another pen and a less exact layout would have given it."""
-
-    def jitter(spread: float) -> float:
-        return rng.gauss(0, spread * strength)
-
-    if rng.random() < 0.2 * strength:
-        kernel = np.ones(rng.choice([(2, 2), (2, 3), (3, 3)]), np.uint8)
-        thicker = cv2.erode(patch, kernel) if rng.random() < 0.7 else cv2.dilate(patch, kernel)
-        patch = np.asarray(cv2.addWeighted(patch, 0.35, thicker, 0.65, 0), np.uint8)
-    linear = [[WINDOW[0] * (1 + jitter(0.06)), jitter(3)], [jitter(7), WINDOW[1] * (1 + jitter(0.1))]]
-    grid = _GRID @ np.array(linear) + (PATCH[0] / 2 + jitter(5), PATCH[1] / 2 + jitter(3.5))
-    grid += texture(rng, NOISE, (5, 26)).reshape(5, 13, 2) * (2.2 * strength, 1.5 * strength)
-    xs, ys = (cv2.resize(grid[..., i].astype(np.float32), (276, 100))[10:-10, 10:-10].copy() for i in (0, 1))
-    seen = cv2.remap(patch, xs, ys, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-    if rng.random() < 0.2:
-        coarse = rng.uniform(0.33, 0.6)
-        seen = cv2.resize(seen, None, fx=coarse, fy=coarse, interpolation=cv2.INTER_AREA)
-        if rng.random() < 0.5:
-            packed = cv2.imencode(".jpg", seen, [cv2.IMWRITE_JPEG_QUALITY, rng.randint(35, 85)])[1]
-            seen = np.asarray(cv2.imdecode(packed, cv2.IMREAD_GRAYSCALE))
-        seen = cv2.resize(seen, WINDOW)
-    elif rng.random() < 0.04 and seen.std() > 22:
-        seen = np.where(seen > cv2.blur(seen, (31, 31)) * rng.uniform(0.85, 0.94), 255, 0).astype(np.uint8)
-    small = cv2.resize(seen, WINDOW, interpolation=cv2.INTER_AREA).astype(np.float32) / 255
-    small = small ** math.exp(rng.gauss(0, 0.3))
-    if rng.random() < 0.25:
-        small = np.asarray(cv2.GaussianBlur(small, (3, 3), rng.uniform(0.4, 0.9)))
-    contrast = rng.uniform(0.6, 1)
-    light = rng.uniform(0.5, 1) + texture(rng, CLOUDS, small.shape) * rng.choice([0, 0.005, 0.025])
-    if rng.random() < 0.1:
-        light *= np.linspace(1, rng.uniform(0.6, 1.4), WINDOW[0], dtype=np.float32)
-    noise = texture(rng, NOISE, small.shape) * rng.choice([0.002, 0.005, 0.012])
-    return np.asarray((1 - contrast + small * contrast) * light + noise, np.float32)

@@ -13,7 +13,7 @@ from torch import Tensor, nn
 
 from paths import MODELS, WORK
 
-REPORT_EVERY = 250
+REPORT_EVERY = 500
 
 
 def _orthogonal(update: Tensor) -> Tensor:

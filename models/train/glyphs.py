@@ -14,6 +14,7 @@ from skimage.morphology import skeletonize
 
 import fonts
 from alphabet import CLASS, SHAPES
+from archives import pictures
 from paths import DATA, WORK
 
 Points = NDArray[np.float32]
@@ -81,6 +82,13 @@ def _picture_glyphs() -> Iterator[tuple[str, str, Glyph | None]]:
                 yield label, f"{name}/{index // 5}", _trace(picture)
 
 
+def _letter_glyphs() -> Iterator[tuple[str, str, Glyph | None]]:
+    for name in ("gcdb_letters", "russian_tracked", "rukopys_letters"):
+        for picture, label, writer in pictures(DATA / f"words/{name}.npz"):
+            if label in CLASS:
+                yield label, f"{name}/{writer}", _trace(255 - picture)
+
+
 def _font_glyphs() -> Iterator[tuple[str, str, Glyph | None]]:
     for name in fonts.HANDWRITING + fonts.FIGURINES:
         for symbol in [*SHAPES, *"0αΠ♚♛♜♝♞♟"]:
@@ -103,7 +111,7 @@ def bank(held_out: bool) -> Bank:
     file = WORK / "glyphs.pickle"
     if not file.exists():
         whole: Bank = defaultdict(dict)
-        for source in (_pen_glyphs(), _picture_glyphs(), _font_glyphs()):
+        for source in (_pen_glyphs(), _picture_glyphs(), _letter_glyphs(), _font_glyphs()):
             for symbol, writer, drawn in source:
                 if drawn and symbol in CLASS:
                     whole[symbol].setdefault(writer, []).append(drawn)

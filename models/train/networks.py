@@ -1,6 +1,10 @@
 """The two networks. Both are plain convolutions, which `tract` runs quickly."""
 
+from itertools import pairwise
+
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -34,25 +38,35 @@ def standardised(pixels: Tensor) -> Tensor:
 class Reader(nn.Module):
     """A cell's window in; for each of 32 frames, class scores and the features behind them."""
 
-    def __init__(self) -> None:
+    def __init__(self, height: int, widths: list[int], features: int) -> None:
+        """It sees the middle `height` rows of a window, and each of `widths` halves them."""
         super().__init__()
+        self.height = height
+        layers: list[nn.Module] = [block(1, widths[0], (5, 5), (2, 2))]
+        for stage, (inputs, outputs) in enumerate(pairwise(widths)):
+            layers += [block(inputs, outputs, stride=(2, 1 if stage else 2)), Residual(block(outputs, outputs))]
         self.body = nn.Sequential(
-            block(1, 32, (5, 5), (2, 2)),
-            block(32, 64, stride=(2, 2)),
-            Residual(block(64, 64)),
-            block(64, 96, stride=(2, 1)),
-            Residual(block(96, 96)),
-            nn.Conv2d(96, 176, (5, 1), bias=False),
-            nn.BatchNorm2d(176),
+            *layers,
+            nn.Conv2d(widths[-1], features, (height >> len(widths), 1), bias=False),
+            nn.BatchNorm2d(features),
             nn.ReLU(inplace=True),
-            *(Residual(block(176, 176, (1, 3), dilation=d)) for d in (1, 2, 4)),
+            *(Residual(block(features, features, (1, 3), dilation=d)) for d in (1, 2, 4)),
         )
         self.dropout = nn.Dropout(0.1)
-        self.head = nn.Conv2d(176, len(SHAPES) + 1, 1)
+        self.head = nn.Conv2d(features, len(SHAPES) + 1, 1)
+
+    def frames(self, windows: list[NDArray[np.float32]]) -> Tensor:
+        """Log probabilities, by window, frame and class."""
+        top = (len(windows[0]) - self.height) // 2
+        scores: Tensor = self(torch.from_numpy(np.stack(windows)[:, None, top : top + self.height]))[0]
+        return scores[:, :, 0].permute(0, 2, 1).log_softmax(2)
 
     def forward(self, pixels: Tensor) -> tuple[Tensor, Tensor]:
         features = self.body(standardised(pixels).contiguous(memory_format=torch.channels_last))
         return self.head(self.dropout(features)), features
+
+
+READERS = {"reader": (40, [32, 64, 96], 176), "second-reader": (48, [32, 56, 88, 128], 192)}
 
 
 class Finder(nn.Module):

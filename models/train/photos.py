@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from cells import NOISE
 from hand import Picture
+from wear import NOISE
 
 Plane = NDArray[np.float32]
 

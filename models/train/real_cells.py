@@ -9,26 +9,32 @@ import argparse
 import csv
 import difflib
 import json
+import math
 import pickle
 import re
 import subprocess
 import tempfile
+import zlib
 from collections.abc import Iterator
+from functools import cache
+from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import cv2
 import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
 
-import cells
-from alphabet import LANGUAGES, SCRIBBLE, classes, text_of
+import notation
+from alphabet import SCRIBBLE, classes, text_of
+from archives import pictures
 from fitting import load_onnx
 from hand import Picture
-from networks import Reader
+from networks import READERS, Reader
 from paths import BINARY, DATA, REAL_CELLS, WORK
-from spelling import ROLES, SAN
+from wear import PATCH, window
 
 Case = dict[str, Any]
 Candidates = dict[str, float]  # label, and its log prior
@@ -36,6 +42,7 @@ Candidates = dict[str, float]  # label, and its log prior
 # A label that the reader finds this much less likely than its own reading is taken to be misplaced.
 HOPELESS = 22.0
 EMPTIES_PER_SHEET = 10
+RAREST = 0.002
 
 
 class RealCell(NamedTuple):
@@ -43,6 +50,7 @@ class RealCell(NamedTuple):
     label: str
     sheet: str
     set: str
+    is_held_out: bool
     centres: list[float]  # of each symbol, in pixels of the patch
 
 
@@ -50,29 +58,33 @@ def cut(pages: list[Path], *flags: str) -> Iterator[tuple[Picture, list[Case]]]:
     with tempfile.TemporaryDirectory() as folder:
         subprocess.run([BINARY, "tool", "cut", *flags, folder, *pages], check=True)
         for index in range(len(pages)):
-            patches = np.fromfile(f"{folder}/{index}.bin", np.uint8).reshape(-1, *cells.PATCH[::-1])
+            patches = np.fromfile(f"{folder}/{index}.bin", np.uint8).reshape(-1, *PATCH[::-1])
             yield patches, json.loads(Path(f"{folder}/{index}.json").read_text("utf-8"))
 
 
+def is_held_out(case: Case) -> bool:
+    """One game in five of the training sheets is kept from the second reader, to fit the decoder on."""
+    return zlib.crc32(case.get("game", case["id"]).encode()) % 5 == 0
+
+
+@cache
 def spellings(san: str, language: str) -> Candidates:
-    """The usual ways to write a move."""
-    letters = {piece: LANGUAGES[language][role][0] for piece, role in ROLES.items() if piece}
-    bare, parsed = san.rstrip("+#"), SAN.match(san)
-    forms = {bare: 0.0}
-    if parsed:
-        piece, origin, capture, file, rank, promotion = parsed.groups()
-        piece, crown = letters.get(piece, ""), letters.get(promotion, "")
-        origins = dict.fromkeys(["", *"abcdefgh"], -6.0) if piece else {}
-        signs = {"x": 0.0, "": -2.0, ":": -4.0} if capture else {"": 0.0}
-        ends = {rank + "=" + crown: 0.0, rank + crown: -1.0, rank: -2.0} if crown else {rank: 0.0}
-        forms = {
-            piece + start + sign + file + end: a + b + c
-            for start, a in (origins | {origin: 0.0}).items()
-            for sign, b in signs.items()
-            for end, c in (ends | ({"": -5.0} if capture and not piece else {})).items()
-        }
-    marks = {san[len(bare) :]: 0.0, "": -1.0} if san != bare else {"": 0.0}
-    return {form + mark: a + b for form, a in forms.items() for mark, b in marks.items()}
+    """The ways to write a move whose piece may have come from any file."""
+    letters, usual = notation.letters(language), notation.usual_signs()
+    used = {"capture": "x" in san, "check": "+" in san, "mate": "#" in san, "promotion": "=" in san}
+    names = [name for name, is_used in used.items() if is_used]
+    found: Candidates = {}
+    for picks in product(*(notation.choices(name).items() for name in names)):
+        chosen: dict[str, Any] = {name: text for name, (text, _) in zip(names, picks, strict=True)}
+        share = math.prod(share for _, share in picks)
+        for file in san[0] if san[0] in notation.FILES else notation.FILES:
+            for text, weight in notation.spellings(san, file + "1", usual._replace(**chosen)).items():
+                label = "".join(letters.get(c, c) for c in text)
+                # The rank that it came from is not known, and neither is what it took.
+                if weight * share > RAREST and file + "1" not in text.replace(san.rstrip("+#")[-2:], ""):
+                    found[label] = max(found.get(label, -math.inf), math.log(weight * share))
+    bare = {san.split("=")[0]: math.log(notation.bare_promotion())} if used["promotion"] else {}
+    return bare | found or {san: 0.0}
 
 
 def candidates(case: Case, ply: int, cell: Case, copies: list[Case]) -> Candidates:
@@ -123,15 +135,14 @@ def log_likelihoods(frames: Tensor, labels: list[str]) -> list[float]:
 def labelled(reader: Reader, case: Case, found: list[tuple[Picture, Candidates]]) -> Iterator[RealCell]:
     if not found:
         return
-    pixels = torch.from_numpy(np.stack([cells.window(patch) for patch, _ in found]))[:, None]
-    for (patch, options), frames in zip(found, reader(pixels)[0][:, :, 0].permute(0, 2, 1).log_softmax(2), strict=True):
+    for (patch, options), frames in zip(found, reader.frames([window(patch) for patch, _ in found]), strict=True):
         best = frames.argmax(1).tolist()
         own, *fits = log_likelihoods(frames, [text_of(best), *options])
         fit, label = max(zip(fits, options, strict=True), key=lambda pair: pair[0] + options[pair[1]])
         if own - fit < (HOPELESS if len(label) > 1 else 8):
             starts = [t for t, c in enumerate(best) if c and (t == 0 or best[t - 1] != c)]
             centres = [36.0 + 8 * t for t in starts] if len(starts) == len(label) else []
-            yield RealCell(patch.copy(), label, case["id"], case["set"], centres)
+            yield RealCell(patch.copy(), label, case["id"], case["set"], is_held_out(case), centres)
 
 
 def from_sheets(reader: Reader, listing: Path) -> Iterator[RealCell]:
@@ -166,18 +177,31 @@ def from_single_cells(reader: Reader) -> Iterator[RealCell]:
     print(f"chessreader: {right} of {len(rows)} cells read exactly ({right / len(rows):.1%})")
 
 
+def from_written_cells(reader: Reader) -> Iterator[RealCell]:
+    """Cells that are labelled as they are written."""
+    more = list(pictures(DATA / "cells/chessreader_more.npz"))
+    with tempfile.TemporaryDirectory() as folder:
+        files = [Path(folder, f"{index}.png") for index in range(len(more))]
+        for file, (picture, _, _) in zip(files, more, strict=True):
+            cv2.imwrite(str(file), cv2.resize(picture, None, fx=2, fy=2, interpolation=cv2.INTER_CUBIC))
+        for (_, label, writer), (patches, _) in zip(more, cut(files, "--single"), strict=True):
+            small = re.sub(r"[A-H](?=[A-H]?[1-8])", lambda file: file[0].lower(), label[1:])
+            case = {"id": f"chessreader-more-{writer}", "set": "chessreader"}
+            yield from labelled(reader, case, [(patches[0], {label[0] + small: 0.0})])
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cases", nargs="*", type=Path, help="more cases in the scorer's format")
     parser.add_argument("--single-cells", action="store_true", help="measure on, and add, cells/chessreader")
     args = parser.parse_args()
-    reader = Reader().eval()
+    reader = Reader(*READERS["reader"]).eval()
     load_onnx(reader, WORK / "reader.onnx")
     with torch.no_grad():
         found = [
             cell for listing in [DATA / "sheets/train.jsonl", *args.cases] for cell in from_sheets(reader, listing)
         ]
-        found += from_single_cells(reader) if args.single_cells else []
+        found += [*from_single_cells(reader), *from_written_cells(reader)] if args.single_cells else []
     REAL_CELLS.with_suffix(".part").write_bytes(pickle.dumps([tuple(cell) for cell in found]))
     REAL_CELLS.with_suffix(".part").replace(REAL_CELLS)
     print(f"{len(found)} real cells, {sum(not cell.label for cell in found)} of them empty")

@@ -1,20 +1,18 @@
 """What an invented player writes: moves in their language and habits, results, names, dates."""
 
 import gzip
-import re
 import string
 from functools import cache
 from random import Random
 from typing import NamedTuple
 
+import notation
 from alphabet import LANGUAGES
+from notation import FILES, ROLES, Signs
 from paths import DATA
 
-ROLES = {"K": "king", "Q": "queen", "R": "rook", "B": "bishop", "N": "knight", "": "pawn"}
-SAN = re.compile(r"([KQRBN]?)([a-h]?[1-8]?)(x?)([a-h])([1-8])(?:=([QRBN]))?")
-FILES = "abcdefgh"
 # Scripts with shapes of their own need more than an equal share of the drawn cells.
-SHARES = {"en": 34, "de": 4, "es": 4, "ru": 5, "el": 8, "bg": 2, "fan": 4, "ar": 4, "he": 6}
+SHARES = {"en": 34, "de": 4, "es": 4, "ru": 5, "el": 12, "bg": 2, "fan": 4, "ar": 4, "he": 6}
 SHARES |= {"ja": 3, "ko": 3, "zh": 3, "pl": 3, "tr": 2, "eo": 2, "lt": 2}
 RESULTS = ["1-0", "0-1", "½-½", "1-0", "0-1", "1:0", "0:1", "½", "1/2", "1/2-1/2", "½:½", "0.5-0.5"]
 WORDS = ["resigns", "Resign", "draw", "Draw", "remis", "Remis", "Ab.", "mate", "Matt", "Mattum", "1", "0"]
@@ -36,7 +34,7 @@ def any_move(rng: Random) -> str:
     """A played move or, so that the reader cannot learn chess, a random one."""
     if rng.random() < 0.6:
         return rng.choice(rng.choice(games()))
-    piece, file, rank = rng.choice(list(ROLES)), rng.choice(FILES), rng.choice("12345678")
+    piece, file, rank = rng.choice([*"KQRBN", ""]), rng.choice(FILES), rng.choice("12345678")
     capture = "x" * (rng.random() < 0.25)
     if piece:
         origin = rng.choice(FILES + "12345678") * (piece in "RN" and rng.random() < 0.3)
@@ -80,25 +78,29 @@ class Habits:
         def sometimes(share: float) -> bool:
             return not plain and rng.random() < share
 
+        def sign(name: str) -> str:
+            choices = notation.choices(name)
+            return rng.choices(list(choices), list(choices.values()))[0]
+
         self.letters = {}
         for piece, role in ROLES.items():
-            options = language[role] or [""]
+            options = language[role] or [piece]
             own = [option for option in options if not option.isascii()]
             if self.code in ("ar", "he", "ja", "ko", "zh", "fan"):
-                self.letters[piece] = own[0] if plain else rng.choice(own)
+                self.letters[piece] = (own or options)[0] if plain else rng.choice(own or options)
             else:
                 self.letters[piece] = rng.choice(options) if sometimes(0.1) else options[0]
         if sometimes(0.04):
             self.letters = {piece: rng.choice(string.ascii_uppercase) for piece in ROLES}
-        if not sometimes(0.04 if self.letters[""].isascii() else 0.3):
-            self.letters[""] = ""
-        self.files = language["files"] if language["files"] and rng.random() < 0.75 else list(FILES)
-        self.capture = rng.choice([":", ""]) if sometimes(0.3) else "x"
-        self.capture_last = sometimes(0.03)
-        self.long, self.short_pawns, self.no_check = sometimes(0.04), sometimes(0.06), sometimes(0.2)
-        self.mirrored = self.code in ("ar", "he") and sometimes(0.3)
-        self.promotion = rng.choice(["={}", "={}", "{}", "({})", "/{}"])
-        self.castle = rng.choice(["00", "o-o"]) if sometimes(0.2) else rng.choice(["0-0", "O-O"])
+        if language["files"] and rng.random() < 0.75:
+            self.letters |= dict(zip(FILES, language["files"], strict=True))
+        capture, dash, check, mate, promotion, castling = map(sign, Signs._fields[:6])
+        mirrored = self.code in ("ar", "he") and sometimes(0.3)
+        own_signs = Signs(capture, dash, check, mate, promotion, castling, sometimes(0.03), mirrored)
+        self.signs = notation.usual_signs() if plain else own_signs
+        self.style = "long" if sometimes(0.06) else "short"
+        # Rare forms need more than their share of the drawn cells, so their weights are evened out.
+        self.evenness = None if plain else 0.4 if sometimes(0.15) else 1.0
         self.stop, self.comments = "." * sometimes(0.04), sometimes(0.08)
         # Other shapes for the same symbol: the label keeps the usual one.
         self.shapes = {c: c.upper() for c in FILES if sometimes(0.2 if c == "f" else 0.04)}
@@ -108,23 +110,12 @@ class Habits:
 
     def spell(self, san: str) -> Writing:
         rng = self.rng
-        mark = san[len(san.rstrip("+#")) :]
-        mark = "" if self.no_check else "++" if mark == "#" and rng.random() < 0.15 else mark
-        if self.comments and rng.random() < 0.4:
-            mark += rng.choice(["!", "?", "!!", "??", "!?", "?!", "(=)"])
-        parsed = SAN.match(san)
-        if not parsed:
-            drawn = self.castle + self.castle[1:] * san.startswith("O-O-O")
-            return Writing(drawn + mark, drawn.upper() + mark)
-        piece, origin, capture, file, rank, promotion = parsed.groups()
-        sign = self.capture if capture else ""
-        if self.long:
-            origin, sign = rng.choice(FILES) + rng.choice("12345678"), sign or "-"
-        if self.capture_last and capture:
-            sign, mark = "", ":" + mark
-        if self.short_pawns and capture and not piece:
-            rank = ""
-        body = "".join(self.files[FILES.index(c)] if c in FILES else c for c in origin + sign + file + rank)
-        text = body + self.letters[piece] if self.mirrored else self.letters[piece] + body
-        text += (self.promotion.format(self.letters[promotion]) if promotion else "") + mark
-        return Writing("".join(self.shapes.get(c, c) for c in text) + self.stop, text)
+        origin = (san[0] if san[0] in FILES else rng.choice(FILES)) + rng.choice("12345678")
+        forms = notation.spellings(san, origin, self.signs, self.style, rng.choice("pppnbrq"))
+        english = next(iter(forms))
+        if self.evenness:
+            english = rng.choices(list(forms), [weight**self.evenness for weight in forms.values()])[0]
+        text = "".join(self.letters.get(c, c) for c in english).replace("†", "+").replace("≠", "#").replace("×", "x")
+        text += rng.choice(notation.comments()) if self.comments and rng.random() < 0.4 else ""
+        label = text.upper() if san.startswith("O") else text
+        return Writing("".join(self.shapes.get(c, c) for c in text) + self.stop, label)

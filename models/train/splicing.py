@@ -6,8 +6,8 @@ from random import Random
 
 import numpy as np
 
-from cells import PATCH, ROW
 from real_cells import RealCell
+from wear import PATCH, ROW
 
 # A move can be cut before its square, or inside it.
 MOVE = re.compile(r"(.*)([a-h])([1-8])[+#]?")

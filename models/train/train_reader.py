@@ -1,4 +1,4 @@
-"""Trains the cell reader on drawn cells and, once `real_cells.py` has cut them, on real ones."""
+"""Trains a cell reader on drawn cells, on real words, and on the cells that `real_cells.py` has cut."""
 
 import argparse
 import pickle
@@ -12,41 +12,59 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 import cells
+import marks
+import wear
+import words
 from alphabet import SCRIBBLE, classes, text_of
 from fitting import fit
 from hand import Picture
-from networks import Reader
+from networks import READERS, Reader
 from paths import REAL_CELLS
 from real_cells import RealCell
 from splicing import Splicer
 
 BATCH = 48
 REAL_IN_BATCH = 22
+WORDS_IN_BATCH = 3
 Example = tuple[Picture, str]
 
 
 class Examples:
-    def __init__(self, without: list[str]) -> None:
-        stored = pickle.loads(REAL_CELLS.read_bytes()) if REAL_CELLS.exists() else []
-        self.real = [cell for cell in map(RealCell._make, stored) if cell.set not in without]
-        sizes = Counter(cell.set for cell in self.real)
+    def __init__(self, real: list[RealCell]) -> None:
+        self.real = real
+        sizes = Counter(cell.set for cell in real)
         # A small set brings other hands and forms, so its cells come up more often.
-        self.odds = list(accumulate(sizes[cell.set] ** -0.3 * (1 if cell.label else 0.3) for cell in self.real))
-        empty = [cell.patch for cell in self.real if not cell.label]
-        self.empties = np.stack(empty) if empty else None
-        self.splicer = Splicer(self.real)
+        self.odds = list(accumulate(sizes[cell.set] ** -0.3 * (1 if cell.label else 0.3) for cell in real))
+        self.empties = np.stack([cell.patch for cell in real if not cell.label])
+        self.splicer = Splicer(real)
         self.drawn: list[Example] = []
+
+    def varied(self, rng: Random, cell: RealCell) -> Example:
+        cell = self.splicer.splice(rng, cell) if rng.random() < 0.35 else cell
+        patch, label, kind = cell.patch, cell.label, rng.random()
+        if not cell.centres:
+            return patch, label
+        if kind < 0.07:
+            return marks.beside(rng, patch, cell.centres), label
+        if kind < 0.11:
+            patch = marks.over(rng, patch, cell.centres)
+        elif kind < 0.12:
+            patch, label = marks.struck(rng, patch, cell.centres), SCRIBBLE
+        return wear.closer(rng, patch, cell.centres) if rng.random() < 0.45 else patch, label
 
     def batch(self, rng: Random) -> list[tuple[Example, float]]:
         """Examples, each with how hard to wear it."""
-        real = rng.choices(self.real, cum_weights=self.odds, k=REAL_IN_BATCH) if self.real else []
-        real = [self.splicer.splice(rng, cell) if rng.random() < 0.35 else cell for cell in real]
-        patches = [cells.closer(rng, c.patch, c.centres) if c.centres and rng.random() < 0.4 else c.patch for c in real]
-        chosen = [((patch, cell.label), 1.0) for patch, cell in zip(patches, real, strict=True)]
+        real = rng.choices(self.real, cum_weights=self.odds, k=REAL_IN_BATCH)
+        chosen = [(self.varied(rng, cell), 1.0) for cell in real]
+        papers = [self.empties[rng.randrange(len(self.empties))] for _ in range(WORDS_IN_BATCH)]
+        chosen += [(words.cell(rng, paper), 0.55) for paper in papers]
         while len(self.drawn) < 400:
             self.drawn += cells.strip(rng, self.empties)
         rng.shuffle(self.drawn)
-        chosen += [(self.drawn.pop(), 0.55) for _ in range(BATCH - len(real))]
+        chosen += [(self.drawn.pop(), 0.6) for _ in range(BATCH - len(chosen))]
+        for index, ((patch, label), strength) in enumerate(chosen):
+            if rng.random() < (0.05 if label else 0.35):
+                chosen[index] = (marks.showing_through(rng, patch, rng.choice(self.real).patch), label), strength
         # Writing that is upside down is no move, which is how a page's orientation is told.
         index = rng.randrange(2 * BATCH)
         if index < BATCH and len(chosen[index][0][1]) > 1 and "-" not in chosen[index][0][1]:
@@ -56,30 +74,40 @@ class Examples:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("name", choices=READERS)
     parser.add_argument("--steps", type=int, default=21_000, help="the length of the schedule")
     parser.add_argument("--until", type=int, help="stop at this step")
-    parser.add_argument("--without", nargs="*", default=[], help="sets to leave out")
     args = parser.parse_args()
-    network, examples = Reader(), Examples(args.without)
-    test = [cell for seed in range(80) for cell in cells.strip(Random(seed), held_out=True)]
+    real = list(map(RealCell._make, pickle.loads(REAL_CELLS.read_bytes())))
+    network, examples = Reader(*READERS[args.name]), Examples([cell for cell in real if not cell.is_held_out])
+    tests = {
+        "drawn": [cell for seed in range(80) for cell in cells.strip(Random(seed), held_out=True)],
+        "real": [(cell.patch, cell.label) for cell in real if cell.is_held_out and cell.label][::5],
+    }
 
     def loss_at(step: int) -> Tensor:
         rng = Random(step)
         batch = examples.batch(rng)
-        pixels = np.stack([cells.worn(rng, patch, wear) for (patch, _), wear in batch])
+        frames = network.frames([wear.worn(rng, patch, strength) for (patch, _), strength in batch]).transpose(0, 1)
         labels = [classes(label) for (_, label), _ in batch]
-        frames = network(torch.from_numpy(pixels)[:, None])[0][:, :, 0].permute(2, 0, 1).log_softmax(2)
         flat = torch.tensor([c for label in labels for c in label])
         lengths = torch.full((BATCH,), len(frames)), torch.tensor([len(label) for label in labels])
         return functional.ctc_loss(frames, flat, *lengths, reduction="sum", zero_infinity=True) / BATCH
 
-    def report(average: nn.Module) -> str:
-        pixels = torch.from_numpy(np.stack([cells.window(patch) for patch, _ in test]))[:, None]
-        read = [best for part in torch.split(pixels, BATCH) for best in average(part)[0][:, :, 0].argmax(1).tolist()]
-        right = sum(classes(text_of(best)) == classes(label) for best, (_, label) in zip(read, test, strict=True))
-        return f"held-out drawn cells {right / len(test):.1%}"
+    def share_right(average: Reader, test: list[Example]) -> float:
+        right = 0
+        for at in range(0, len(test), BATCH):
+            patches, labels = zip(*test[at : at + BATCH], strict=True)
+            read = average.frames(list(map(wear.window, patches))).argmax(2).tolist()
+            right += sum(classes(text_of(best)) == classes(label) for best, label in zip(read, labels, strict=True))
+        return right / len(test)
 
-    fit("reader", network, torch.zeros(1, 1, 40, 128), (args.until or args.steps, args.steps), loss_at, report, 0.55)
+    def report(average: nn.Module) -> str:
+        assert isinstance(average, Reader)
+        return "held-out cells: " + ", ".join(f"{k} {share_right(average, test):.1%}" for k, test in tests.items())
+
+    example = torch.zeros(1, 1, network.height, wear.WINDOW[0])
+    fit(args.name, network, example, (args.until or args.steps, args.steps), loss_at, report, 0.55)
 
 
 if __name__ == "__main__":

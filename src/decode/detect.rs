@@ -71,7 +71,7 @@ pub fn detect(models: &Models, inked: &Inked, start: &Start) -> Detection {
 
 /// The score and the moves of a quick search.
 pub fn trial(models: &Models, cells: &[(Entry, Ink)], letters: &Letters, start: &Start) -> (f32, Vec<Move>) {
-    let sheets = [Observations::new(cells, letters)];
+    let sheets = [Observations::new(cells, letters, &models.costs)];
     let problem = Problem::new(models, &sheets, start);
     let (score, path) = problem.search(|_| TRIAL).map_or((f32::MIN, Vec::new()), |lattice| lattice.best());
     (score, path.iter().map(|edge| edge.played).collect())

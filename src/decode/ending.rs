@@ -2,12 +2,13 @@
 
 use shakmaty::Position;
 
-use super::observations::Inked;
+use super::ink::Ink;
+use super::observations::{Entry, Inked};
 use super::steps::{Step, end_on};
 use crate::chess::{Outcome, Side};
 use crate::evidence::Evidence;
 use crate::header::Header;
-use crate::notation::plain::{chance, result_in};
+use crate::notation::plain::{chance, is_plain_move, result_in};
 use crate::warning::{Warning, WarningKind};
 
 /// The result among the cells after the last move, each with whether it is in White's column.
@@ -18,6 +19,18 @@ fn written(cells: &[(&Evidence, bool)]) -> Option<Outcome> {
         if has("1", "0") { Some(Outcome::WhiteWins) } else { has("0", "1").then_some(Outcome::BlackWins) }
     });
     agreed(whole.chain(halves))
+}
+
+/// The place of a written result after which the sheet plainly has no more moves.
+pub fn closing_result(cells: &[(Entry, Ink)]) -> Option<usize> {
+    let is_needed = |(entry, _): &(Entry, Ink)| entry.is_pinned || is_plain_move(entry.evidence);
+    let is_result = |&at: &usize| {
+        let row =
+            cells[at..].iter().take(2).map(|(entry, _)| (entry.evidence, entry.side == Some(Side::White)));
+        let row: Vec<_> = row.collect();
+        written(&row).is_some() && written(&row[1..]).is_none() || written(&row[..1]).is_some()
+    };
+    (cells.iter().rposition(is_needed)? + 1..cells.len()).find(is_result)
 }
 
 /// The one result that all name.

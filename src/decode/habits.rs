@@ -7,7 +7,7 @@ use shakmaty::Role;
 use super::ink::{Ink, Quirk, file_shape, is_sign, rank_shape};
 use super::observations::Inked;
 use super::spelling::Habits;
-use super::steps::Step;
+use super::steps::{DEPARTS, Step};
 use crate::evidence::Evidence;
 use crate::evidence::alphabet::{Shape, shapes};
 use crate::notation::Language;
@@ -68,6 +68,7 @@ pub fn of(steps: &[Step], sheet: usize, inked: &Inked) -> Habits {
         captures: share(usual.captures, &|step, ink| step.played.is_capture().then_some(ink.capture)),
         checks: share(usual.checks, &|step, ink| step.check.then_some(ink.check)),
         english,
+        misread: share(usual.misread, &|step, _| step.cells[sheet].map(|(_, fit)| f32::from(fit < DEPARTS))),
         forms: Some(forms(steps, sheet, inked.style)),
     }
 }
@@ -97,7 +98,8 @@ pub fn whim(steps: &[Step]) -> f32 {
         let random = steps.iter().map(|step| whim / (whim + (1.0 - whim) * step.odds));
         (random.sum::<f32>() + ADULT.0 * ADULT.1) / (steps.len() as f32 + ADULT.1)
     };
-    (0..20).fold(UNKNOWN_WHIM, round).max(ADULT.0)
+    // One game tells a beginner from an adult, and no more.
+    Some((0..20).fold(UNKNOWN_WHIM, round)).filter(|&whim| whim > UNKNOWN_WHIM).unwrap_or(ADULT.0)
 }
 
 /// The shapes that the reader has taken for others more than once on this sheet.

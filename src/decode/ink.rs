@@ -10,16 +10,10 @@ use shakmaty::{File, Rank, Square};
 
 use crate::evidence::alphabet::{BLANK, Shape, shapes};
 use crate::evidence::{Evidence, FRAMES};
+use crate::models::Costs;
 use crate::notation::Language;
 use crate::notation::forms::Style;
 use crate::notation::signs::{self, CAPTURE, CHECK, COMMENTS, Choices, DASH, DRAW_OFFER, MATE, PROMOTION};
-
-/// The reader is surer than it should be on a stranger's hand. Fitted on the `dev` sheets.
-const TEMPERATURE: f32 = 1.6;
-/// The chances that the reader saw a shape that is not there, missed one, or took it for any other.
-const INVENTED: f32 = 0.004;
-const MISSED: f32 = 0.00003;
-const MISTAKEN: f32 = 0.0002;
 
 /// A number for each frame, and one for the end.
 pub type Track = [f32; FRAMES + 1];
@@ -142,9 +136,9 @@ pub fn rank_shape(rank: Rank) -> Shape {
 }
 
 impl Ink {
-    pub fn new(evidence: &Evidence, quirks: &[Quirk]) -> Self {
+    pub fn new(evidence: &Evidence, quirks: &[Quirk], costs: &Costs) -> Self {
         if let Some((alone, is_check)) = super::words::without_word(evidence) {
-            return Self { check: f32::from(is_check), ..Self::new(&alone, quirks) };
+            return Self { check: f32::from(is_check), ..Self::new(&alone, quirks, costs) };
         }
         let none = [0.0; FRAMES + 1];
         let mut ink = Self {
@@ -168,7 +162,7 @@ impl Ink {
         let (mut best, mut previous) = (Vec::new(), BLANK);
         for (at, frame) in evidence.frames().iter().enumerate() {
             let mut chances: Vec<_> =
-                frame.log_chances().map(|(shape, log)| (shape, (log / TEMPERATURE).exp())).collect();
+                frame.log_chances().map(|(shape, log)| (shape, (log / costs.temperature).exp())).collect();
             let total: f32 = chances.iter().map(|(_, chance)| chance).sum();
             chances.iter_mut().for_each(|(_, chance)| *chance /= total);
             let share = |of: &[Shape]| {
@@ -185,8 +179,8 @@ impl Ink {
             // A shape that lasts several frames is one shape, and pays for being misread only once.
             let goes_on = top.0 == previous && top.0 != BLANK;
             previous = top.0;
-            ink.blank[at] = (blank + (1.0 - blank) * if goes_on { 0.3 } else { INVENTED }) / top.1;
-            ink.floor[at] = (MISSED + (1.0 - blank) * MISTAKEN) / top.1;
+            ink.blank[at] = (blank + (1.0 - blank) * if goes_on { 0.3 } else { costs.invented }) / top.1;
+            ink.floor[at] = (costs.missed + (1.0 - blank) * costs.mistaken) / top.1;
             let counted = chances.iter().flat_map(|&(shape, chance)| {
                 let own = quirks
                     .iter()

@@ -1,9 +1,7 @@
 //! The most plausible legal game for the evidence. It knows nothing of pixels.
-//!
-//! A quick search finds most of the game and shows the writer's habits. A second one uses those,
-//! and is wide only near the plies where the first met trouble.
 
 mod beam;
+mod confidence;
 mod detect;
 mod ending;
 mod habits;
@@ -11,6 +9,7 @@ mod ink;
 mod lattice;
 pub mod likeness;
 mod observations;
+mod passes;
 mod pins;
 mod reading;
 mod report;
@@ -25,34 +24,19 @@ mod words;
 
 use shakmaty::san::San;
 
-use beam::Effort;
-use lattice::Lattice;
-use observations::{Entry, Inked, Observations};
-use pins::Pins;
+use observations::{Entry, Inked};
 pub use pins::{Pin, Place};
 pub use reading::{Alternative, Cell, Move, Reading};
-pub use report::NO_GAME;
-use search::{Problem, Unmet};
+use search::Unmet;
 use spelling::{Habits, Letters};
-use steps::Step;
 
 use crate::chess::{Fix, Ply, Start};
 use crate::error::{Error, Result};
 use crate::evidence::PageScan;
 use crate::limits;
-use crate::models::Models;
+use crate::models::{Costs, Models};
 use crate::notation::Language;
 use crate::warning::{Warning, WarningKind};
-
-const QUICK: Effort = Effort { width: 32, margin: 9.0, variety: 0, reach: 13.0 };
-const CAREFUL: Effort = Effort { width: 32, margin: 10.0, variety: 1, reach: 13.0 };
-const WIDE: Effort = Effort { width: 160, margin: 14.0, variety: 2, reach: 21.0 };
-/// For fixes that no likely game meets.
-const UTMOST: Effort = Effort { width: 600, margin: 25.0, variety: 6, reach: 40.0 };
-
-/// The plies around trouble in which the search is wide. Its cause mostly lies well before it.
-const WIDE_BEFORE: usize = 24;
-const WIDE_AFTER: usize = 4;
 
 /// One player's sheet.
 #[derive(Clone, Default)]
@@ -86,57 +70,26 @@ pub struct Decoded {
     pub warnings: Vec<Warning>,
     /// Where each of the request's pins is played.
     pub pins: Vec<Ply>,
+    /// What each move's confidence was worked out from.
+    #[cfg(feature = "tools")]
+    pub clues: Vec<confidence::Clues>,
 }
 
 impl<'a> Source<'a> {
-    fn inked(&self, is_pinned: impl Fn(usize) -> bool) -> Inked<'a> {
+    fn inked(&self, costs: &Costs, is_pinned: impl Fn(usize) -> bool) -> Inked<'a> {
         let cells = self.pages.iter().flat_map(|page| {
             let side = |place: usize| (!page.running).then(|| Ply(place).side());
             page.cells.iter().enumerate().map(move |(place, cell)| (&cell.evidence, side(place)))
         });
         let entry = |(index, (evidence, side))| Entry { index, evidence, side, is_pinned: is_pinned(index) };
         let entries = cells.enumerate().map(entry).filter(|entry| !self.skipped.contains(&entry.index));
-        Inked::new(&entries.collect::<Vec<_>>(), self.end)
+        Inked::new(&entries.collect::<Vec<_>>(), self.end, costs)
     }
 }
 
 impl Request<'_> {
     fn end(&self) -> Option<&Fix> {
         self.fixes.iter().filter(|fix| fix.san.is_none()).min_by_key(|fix| fix.ply)
-    }
-}
-
-/// A search's games, and the best of them.
-struct Searched {
-    lattice: Lattice,
-    steps: Vec<Step>,
-}
-
-fn search(
-    models: &Models,
-    request: &Request,
-    (inked, letters, whim): (&[Inked], &[Letters], f32),
-    effort: impl Fn(Ply) -> Effort,
-) -> Result<Searched, Unmet> {
-    let sheets: Vec<Observations> = inked
-        .iter()
-        .zip(letters)
-        .map(|(inked, letters)| Observations::new(inked.in_game(), letters))
-        .collect();
-    // The cells after an early end still help to read those before it, so the search goes on through them.
-    let moves: Vec<Fix> = request.fixes.iter().filter(|fix| fix.san.is_some()).cloned().collect();
-    let pins = Pins::new(&request.pins, inked);
-    let run = |fixes: &[Fix]| {
-        let unwritten = &request.unwritten;
-        let problem =
-            Problem { fixes, unwritten, pins: &pins, whim, ..Problem::new(models, &sheets, &request.start) };
-        let lattice = problem.search(&effort)?;
-        Ok(Searched { steps: steps::replay(&problem, &lattice.best().1), lattice })
-    };
-    let found = run(&moves)?;
-    match request.end() {
-        Some(end) if request.start.ply(found.steps.len()) < end.ply => run(&request.fixes),
-        _ => Ok(found),
     }
 }
 
@@ -167,7 +120,7 @@ pub fn decode(models: &Models, request: &Request) -> Result<Decoded> {
         |sheet: usize, cell: usize| request.pins.iter().any(|pin| pin.places[sheet] == Place::In(cell));
     let sources = request.sheets.iter().take(2).enumerate();
     let mut inked: Vec<Inked> =
-        sources.map(|(sheet, source)| source.inked(|cell| is_pinned(sheet, cell))).collect();
+        sources.map(|(sheet, source)| source.inked(&models.costs, |cell| is_pinned(sheet, cell))).collect();
     if inked.iter().any(|sheet| sheet.cells.len() > 2 * limits::MOVES + 2) {
         return Err(Error::input(format!("the game is longer than the limit of {} moves", limits::MOVES)));
     }
@@ -194,30 +147,9 @@ pub fn decode(models: &Models, request: &Request) -> Result<Decoded> {
         inked.truncate(1);
     }
 
-    let mut letters: Vec<Letters> = languages
-        .iter()
-        .zip(&inked)
-        .map(|(language, inked)| Letters::new(language, inked.style, Habits::default()))
-        .collect();
-    let first = search(models, request, (&inked, &letters, habits::UNKNOWN_WHIM), |_| QUICK).ok();
-    if let Some(Searched { steps, .. }) = &first {
-        for (sheet, (inked, language)) in inked.iter_mut().zip(&languages).enumerate() {
-            letters[sheet] = Letters::new(language, inked.style, habits::of(steps, sheet, inked));
-            inked.adapt(&habits::quirks(steps, sheet, inked, language));
-        }
-    }
-    let whim = first.as_ref().map_or(habits::UNKNOWN_WHIM, |first| habits::whim(&first.steps));
-    let (length, troubles) =
-        first.map_or((0, vec![0]), |first| (first.steps.len(), steps::troubles(&first.steps, &inked)));
-    let effort = |Ply(ply)| {
-        let step = (ply - request.start.ply(0).0).min(length);
-        let near = step.saturating_sub(WIDE_AFTER)..=step + WIDE_BEFORE;
-        if troubles.iter().any(|trouble| near.contains(trouble)) { WIDE } else { CAREFUL }
-    };
-    let found = search(models, request, (&inked, &letters, whim), effort)
-        .or_else(|_| search(models, request, (&inked, &letters, whim), |_| UTMOST))
-        .map_err(|unmet| refusal(request, unmet))?;
-    Ok(report::report(request, &languages, &inked, &found, warnings))
+    let found =
+        passes::best(models, request, &mut inked, &languages).map_err(|unmet| refusal(request, unmet))?;
+    Ok(report::report(request, &languages, &inked, &found, warnings, &models.costs))
 }
 
 /// How well a page's writing plays as the start of a game, and as the sequel to each of several.
@@ -230,7 +162,7 @@ impl<'a> Trial<'a> {
     const CELLS: usize = 24;
 
     pub fn new(models: &'a Models, page: &'a PageScan) -> Self {
-        let mut inked = Source { pages: vec![page], ..Source::default() }.inked(|_| false);
+        let mut inked = Source { pages: vec![page], ..Source::default() }.inked(&models.costs, |_| false);
         inked.cells.truncate(Self::CELLS);
         Self { models, inked }
     }

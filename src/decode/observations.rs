@@ -1,30 +1,28 @@
 //! One player's cells in a row, and what it costs to read the next move from them in each way.
 //!
-//! All scores are log probabilities. The costs are estimates, checked on the `dev` sheets.
+//! All scores are log probabilities.
 
 use rayon::prelude::*;
 
-use super::habits;
 use super::ink::{Ink, Quirk};
 use super::spelling::{Letters, Spellings};
+use super::{ending, habits};
 use crate::chess::{Ply, Side};
 use crate::evidence::Evidence;
+use crate::models::Costs;
 use crate::notation::forms::Style;
-
-/// The chances that a cell inside the game holds no move of it: an empty one, a scribble, a move.
-const SKIP_EMPTY: f32 = 0.03;
-const SKIP_SCRIBBLE: f32 = 0.004;
-const SKIP_MOVE: f32 = 0.00003;
-/// The chances of a scribble, and of something like a move, after the end.
-const LATE_SCRIBBLE: f32 = 0.015;
-const LATE_MOVE: f32 = 0.0005;
-/// The costs of ending the game with moves left, of a move in the wrong column, and of one left out.
-const GIVING_UP: f32 = 4.0;
-const WRONG_COLUMN: f32 = 0.8;
-const LEFT_OUT: f32 = 7.0;
+use crate::notation::plain::is_plain_move;
 
 /// Cells in a row that can be passed over before a move.
-const MOST_SKIPS: usize = 4;
+const MOST_SKIPS: usize = 8;
+/// A run of empty cells that is longer than this is a gap in the form, if the game goes on after it.
+const LONGEST_PAUSE: usize = 4;
+/// Cells are passed over in runs, so each further one costs this much less. At most it costs what a
+/// move that follows from no board does, and the even chance that the run goes on.
+const IN_RUN: f32 = 1.5;
+const MOST_IN_RUN: f32 = 5.5;
+/// The share of cells after the end that plainly read as a move.
+const PLAIN_AFTER_END: f32 = 0.05;
 
 /// A cell as the decoder gets it.
 #[derive(Clone, Copy)]
@@ -41,7 +39,7 @@ pub struct Entry<'a> {
 /// The cells that may matter, each with its ink.
 pub struct Inked<'a> {
     pub cells: Vec<(Entry<'a>, Ink)>,
-    /// The first of the sheet's cells that the user says is after the game.
+    /// The first of the sheet's cells that is after the game: as the user says, or a written result.
     end: Option<usize>,
     pub style: Style,
     /// Those of a writer who makes files large or pieces small.
@@ -50,18 +48,18 @@ pub struct Inked<'a> {
 
 impl<'a> Inked<'a> {
     /// Leaves out the empty cells at the end, and long runs of them that the game goes on after.
-    pub fn new(entries: &[Entry<'a>], end: Option<usize>) -> Self {
+    pub fn new(entries: &[Entry<'a>], end: Option<usize>, costs: &Costs) -> Self {
         let last =
             entries.iter().rposition(|entry| entry.is_pinned || !entry.evidence.best_shapes().is_empty());
         let entries = &entries[..last.map_or(0, |last| (last + 3).min(entries.len()))];
         let case = habits::case(entries.iter().map(|entry| entry.evidence));
-        let inks: Vec<Ink> = entries.par_iter().map(|entry| Ink::new(entry.evidence, &case)).collect();
+        let inks: Vec<Ink> = entries.par_iter().map(|entry| Ink::new(entry.evidence, &case, costs)).collect();
         let mut kept = vec![true; inks.len()];
         let mut at = 0;
         while at < inks.len() {
             let run = inks[at..].iter().take_while(|ink| ink.empty > 0.5 || ink.move_like < 0.02).count();
             let goes_on = inks[at + run..].iter().take(4).filter(|ink| ink.move_like > 0.3).count() > 2;
-            if run > MOST_SKIPS && goes_on {
+            if run > LONGEST_PAUSE && goes_on {
                 (at..at + run - 2)
                     .filter(|&cell| inks[cell].empty > 0.5)
                     .for_each(|cell| kept[cell] = entries[cell].is_pinned);
@@ -70,7 +68,9 @@ impl<'a> Inked<'a> {
         }
         let style = habits::style(&inks);
         let cells = entries.iter().copied().zip(inks).zip(kept).filter(|(_, kept)| *kept);
-        Self { cells: cells.map(|(cell, _)| cell).collect(), end, style, case }
+        let cells: Vec<_> = cells.map(|(cell, _)| cell).collect();
+        let result = ending::closing_result(&cells).map(|place| cells[place].0.index);
+        Self { cells, end: end.into_iter().chain(result).min(), style, case }
     }
 
     /// The place here of the first cell from one of the sheet's on.
@@ -83,12 +83,12 @@ impl<'a> Inked<'a> {
         &self.cells[..self.place_of(self.end.unwrap_or(usize::MAX))]
     }
 
-    pub fn adapt(&mut self, quirks: &[Quirk]) {
+    pub fn adapt(&mut self, quirks: &[Quirk], costs: &Costs) {
         let all = [&self.case, quirks].concat();
         self.cells
             .par_iter_mut()
             .filter(|_| !quirks.is_empty())
-            .for_each(|(entry, ink)| *ink = Ink::new(entry.evidence, &all));
+            .for_each(|(entry, ink)| *ink = Ink::new(entry.evidence, &all, costs));
     }
 
     /// About how many moves are written from one cell on.
@@ -110,24 +110,35 @@ pub struct Observations<'a> {
     pub cells: Vec<Spellings<'a>>,
     sides: Vec<Option<Side>>,
     skips: Vec<f32>,
+    wrong_column: f32,
+    left_out: f32,
     /// From each cell on: the score if the game is over, and about what it will be if not.
     pub over: Vec<f32>,
     pub ahead: Vec<f32>,
 }
 
 impl<'a> Observations<'a> {
-    pub fn new(inked: &'a [(Entry, Ink)], letters: &'a Letters) -> Self {
+    pub fn new(inked: &'a [(Entry, Ink)], letters: &'a Letters, costs: &Costs) -> Self {
         let texts: Vec<_> = inked.iter().map(|(entry, _)| entry.evidence.best_shapes()).collect();
         let skip = |(at, (entry, ink)): (usize, &(Entry, Ink))| {
             let repeats = texts[at.saturating_sub(2)..at].contains(&texts[at]);
-            let stray = if repeats { 0.003 } else { SKIP_MOVE };
-            let prose = if entry.side.is_none() { 0.1 } else { SKIP_SCRIBBLE };
-            (SKIP_EMPTY * ink.empty + prose * (1.0 - ink.move_like) + stray).ln()
+            let stray = if repeats { 0.003 } else { costs.skip_move };
+            let prose = if entry.side.is_none() { 0.1 } else { costs.skip_scribble };
+            (costs.skip_empty * ink.empty + prose * (1.0 - ink.move_like) + stray).ln()
         };
         let (mut over, mut ahead) = (vec![0.0; inked.len() + 1], vec![0.0; inked.len() + 1]);
+        // Where the hand is plain, ink that is not plain is all the likelier to be no part of the game.
+        let plain: Vec<bool> = inked.iter().map(|(entry, _)| is_plain_move(entry.evidence)).collect();
+        let body = &plain[..plain.iter().rposition(|&is_plain| is_plain).map_or(0, |last| last + 1)];
+        let unclear =
+            (body.iter().filter(|&&is_plain| !is_plain).count() + 1) as f32 / (body.len() + 2) as f32;
+        let strange = |at: usize| if plain[at] { 1.0 } else { ((1.0 - PLAIN_AFTER_END) / unclear).max(1.0) };
         let mut moves_left = 0.0;
         for (at, (_, ink)) in inked.iter().enumerate().rev() {
-            let unused = (ink.empty + LATE_SCRIBBLE * (1.0 - ink.move_like) + LATE_MOVE).min(1.0).ln();
+            let unused = (ink.empty
+                + (costs.late_scribble * (1.0 - ink.move_like) + costs.late_move) * strange(at))
+            .min(1.0)
+            .ln();
             over[at] = over[at + 1] + unused;
             moves_left += ink.move_like;
             let in_game = if moves_left > 1.5 { -5.0 } else { unused };
@@ -136,13 +147,15 @@ impl<'a> Observations<'a> {
         // Giving up on a record with moves left in it is rare in itself.
         let mut moves_left = 0.0f32;
         for (at, (_, ink)) in inked.iter().enumerate().rev() {
-            moves_left += ink.move_like;
-            over[at] -= GIVING_UP * (moves_left / 2.0).min(1.0);
+            moves_left += ink.move_like / strange(at);
+            over[at] += costs.giving_up.ln() * (moves_left / 2.0).min(1.0);
         }
         Self {
-            cells: inked.par_iter().map(|(_, ink)| Spellings::new(ink, letters)).collect(),
+            cells: inked.par_iter().map(|(_, ink)| Spellings::new(ink, letters, costs)).collect(),
             sides: inked.iter().map(|(entry, _)| entry.side).collect(),
             skips: inked.iter().enumerate().map(skip).collect(),
+            wrong_column: costs.wrong_column.ln(),
+            left_out: costs.left_out.ln(),
             over,
             ahead,
         }
@@ -164,14 +177,14 @@ impl<'a> Observations<'a> {
             let transition = Transition {
                 cell: Some(cell),
                 next: cell + 1,
-                cost: skipped - WRONG_COLUMN * f32::from(wrong_column),
+                cost: skipped + self.wrong_column * f32::from(wrong_column),
             };
-            // Cells are passed over in runs, so each further one costs less.
-            skipped += self.skips[cell] + if cell > at { 1.5 } else { 0.0 };
+            skipped +=
+                if cell > at { (self.skips[cell] + IN_RUN).max(-MOST_IN_RUN) } else { self.skips[cell] };
             transition
         });
         let has_ended = self.ahead[at] > -2.5 && self.over[at] > -8.0;
-        let cost = if has_ended && has_partner { -0.7 } else { -LEFT_OUT };
+        let cost = if has_ended && has_partner { -0.7 } else { self.left_out };
         written.chain([Transition { cell: None, next: at, cost }])
     }
 }

@@ -1,28 +1,43 @@
 //! Turns the best game into a reading: confidences, departures from the ink, result and warnings.
 
-use shakmaty::Chess;
 use shakmaty::san::SanPlus;
+use shakmaty::{Chess, Position};
 
+use super::confidence::{clues, confidence};
 use super::lattice::Odds;
 use super::observations::Inked;
+use super::passes::Searched;
 use super::steps::{DEPARTS, Step, end_on};
 use super::{Alternative, Cell, Move, Reading};
-use super::{Decoded, Request, Searched, ending};
+use super::{Decoded, Request, ending};
 use crate::chess::Tags;
 use crate::header::Header;
+use crate::models::Costs;
 use crate::notation::Language;
-use crate::notation::looks_like_move;
 use crate::notation::pgn::nag_of;
+use crate::notation::plain::{is_plain_move, looks_like_move};
 use crate::warning::{Warning, WarningKind};
 
-/// A move is flagged below this confidence.
-const DOUBTFUL: f32 = 0.88;
+/// A move is flagged if another piece of its kind may have made it, with more than this probability.
+const OTHER_PIECE: f32 = 0.02;
+/// So many cells after the game may look a little like moves by chance.
+const UNCLEAR_MOVES: usize = 5;
+/// On a sheet in algebraic notation, at least this share of the written cells name a square.
+const ALGEBRAIC: f32 = 0.35;
 
 const ALTERNATIVES: usize = 5;
 /// Characters that are kept of a cell that is no move, so that it fits a line of PGN.
 const LONGEST_WORD: usize = 20;
 
-pub const NO_GAME: &str = "the writing makes no legal game from move 1; it may be a later page, or illegible";
+const NO_GAME: &str = "the writing makes no legal game from move 1; it may be a later page, or illegible";
+
+const NOT_ALGEBRAIC: &str = "the writing cannot be read: too few cells name a square, so it is illegible or in a notation that is not known, such as the descriptive one";
+
+fn is_algebraic(inked: &Inked) -> bool {
+    let written =
+        || inked.in_game().iter().map(|(entry, _)| entry.evidence).filter(|cell| cell.text().len() > 1);
+    written().filter(|cell| looks_like_move(cell, 0.0)).count() as f32 >= ALGEBRAIC * written().count() as f32
+}
 
 /// The best game, if enough of the writing fits it. Otherwise it is an invention, and only what the
 /// user has fixed stands.
@@ -32,12 +47,13 @@ fn believed<'a>(steps: &'a [Step], request: &Request, inked: &[Inked]) -> &'a [S
     let fitting = steps.iter().filter(|step| step.fit() > DEPARTS).count() as f32;
     let written = inked.first().map_or(0.0, |cells| cells.moves_from(0));
     let enough = (0.4 * written).clamp(1.0, 8.0).max(0.4 * steps.len() as f32);
+    // A short game may be followed by much else, but then nearly all of it fits.
+    let is_game = fitting >= enough && (inked.iter().any(is_algebraic) || fitting > 0.8 * steps.len() as f32);
     // An end that is marked on one sheet holds for a copy that goes on.
     let marked: Vec<usize> = (0..inked.len()).filter(|&sheet| request.sheets[sheet].end.is_some()).collect();
     let is_before_end =
         |step: &Step| marked.is_empty() || marked.iter().any(|&sheet| step.cells[sheet].is_some());
-    let length =
-        steps.iter().rposition(is_before_end).filter(|_| fitting >= enough).map_or(0, |last| last + 1);
+    let length = steps.iter().rposition(is_before_end).filter(|_| is_game).map_or(0, |last| last + 1);
     &steps[..end.unwrap_or(length).max(given)]
 }
 
@@ -49,30 +65,25 @@ fn rounded(chance: f32) -> f32 {
     (chance.clamp(0.0, 1.0) * 1e4).round() / 1e4
 }
 
-/// The search's posterior assumes that the true game is among those it kept. Near a move that
-/// departs from the ink that is less sure, most of all for the move itself. The weights were
-/// fitted on the `dev` sheets.
-fn confidence(ply: usize, steps: &[Step], odds: &[Odds]) -> f32 {
-    let step = &steps[ply];
-    // Doubt about a move's number belongs to the ply where it arises, and not to all after it.
-    let inherited = ply.checked_sub(1).map_or(0.0, |before| odds[before].shifted.min(odds[ply].shifted));
-    let posterior = (odds[ply].of(step.played) + inherited).min(1.0);
-    let near = &steps[ply.saturating_sub(4)..(ply + 7).min(steps.len())];
-    let trouble = near.iter().filter(|step| step.fit() < DEPARTS).count() as f32 / near.len() as f32;
-    let strain = 1.0 / (1.0 + step.fit() / DEPARTS);
-    posterior * (0.999 - strain * (0.1 + 0.6 * trouble) - 0.2 * trouble * trouble)
+/// The probability that the other rook or knight went to the square.
+fn other_piece(step: &Step, odds: &Odds) -> f32 {
+    let is_twin = |other: shakmaty::Move| {
+        other != step.played && (other.role(), other.to()) == (step.played.role(), step.played.to())
+    };
+    odds.moves.iter().filter(|(other, _)| is_twin(*other)).map(|(_, chance)| chance).sum()
 }
 
-fn alternatives(step: &Step, odds: &Odds, left: f32) -> Vec<Alternative> {
+fn alternatives(step: &Step, odds: &Odds, confidence: f32) -> Vec<Alternative> {
     let others = step.rivals.iter().filter(|(played, _)| *played != step.played);
     let mut others: Vec<_> =
         others.map(|&(played, local)| (played, odds.of(played) + 0.02 * local)).collect();
     others.sort_by(|a, b| b.1.total_cmp(&a.1));
     let total: f32 = others.iter().map(|(_, weight)| weight).sum();
-    let scale = (left / total.max(1e-9)).min(2.0);
+    let scale = ((1.0 - confidence) / total.max(1e-9)).min(2.0);
     let alternative = |&(played, weight): &(_, f32)| Alternative {
         san: san(&step.before, played),
-        confidence: rounded(weight * scale),
+        // The best game is likelier than any other, so no move is put above its own.
+        confidence: rounded((weight * scale).min(confidence)),
     };
     others.iter().take(ALTERNATIVES).map(alternative).collect()
 }
@@ -114,7 +125,8 @@ fn sign(step: &Step, inked: &[Inked]) -> Option<String> {
 /// The text of the cells after the game, if they seem to hold more moves.
 fn unread(cells: &Inked, from: usize) -> Vec<String> {
     let rest = || cells.in_game()[from..].iter().map(|(entry, _)| entry.evidence);
-    let goes_on = cells.moves_from(from) > 0.9 && rest().any(|cell| looks_like_move(cell, 0.0));
+    let goes_on =
+        rest().any(is_plain_move) || rest().filter(|cell| looks_like_move(cell, 0.0)).count() > UNCLEAR_MOVES;
     let texts = rest().map(|cell| cell.text().chars().take(LONGEST_WORD).collect::<String>());
     texts.filter(|text| goes_on && !text.is_empty()).collect()
 }
@@ -125,6 +137,7 @@ pub fn report(
     inked: &[Inked],
     found: &Searched,
     mut warnings: Vec<Warning>,
+    costs: &Costs,
 ) -> Decoded {
     let (steps, odds) = (believed(&found.steps, request, inked), found.lattice.odds());
     let sheets: Vec<Vec<Cell>> = request
@@ -133,18 +146,20 @@ pub fn report(
         .enumerate()
         .map(|(sheet, source)| Cell::all(sheet, source.pages.iter().copied()).collect())
         .collect();
+    let clues: Vec<_> = (0..steps.len()).map(|ply| clues(ply, steps, &odds)).collect();
     let mut moves: Vec<Move> = Vec::new();
     for (ply, step) in steps.iter().enumerate() {
         let san = san(&step.before, step.played);
-        let confidence = if step.is_given { 1.0 } else { confidence(ply, steps, &odds) };
+        let confidence = if step.is_given { 1.0 } else { confidence(&clues[ply], costs) };
         let place =
             |sheet: usize| Some(sheet * sheets[0].len() + inked[sheet].cells[step.cells[sheet]?.0].0.index);
         moves.push(Move {
             number: request.start.ply(ply).number(),
             side: request.start.ply(ply).side(),
             confidence: rounded(confidence),
-            doubtful: confidence < DOUBTFUL,
-            alternatives: alternatives(step, &odds[ply], 1.0 - confidence),
+            doubtful: confidence < costs.doubtful
+                || (!step.is_given && other_piece(step, &odds[ply]) > OTHER_PIECE),
+            alternatives: alternatives(step, &odds[ply], confidence),
             cells: (0..inked.len()).filter_map(place).collect(),
             note: note(ply, steps, inked, &san),
             sign: sign(step, inked),
@@ -159,14 +174,25 @@ pub fn report(
     if request.end().is_none() && !has_end {
         unread = self::unread(&inked[fullest], end_on(steps, fullest));
         if steps.is_empty() {
-            warnings = vec![WarningKind::NoGame.says(NO_GAME)];
+            warnings = vec![WarningKind::NoGame.says(if inked.iter().any(is_algebraic) {
+                NO_GAME
+            } else {
+                NOT_ALGEBRAIC
+            })];
         } else if !unread.is_empty() {
             let at = request.start.ply(steps.len()).dotted();
             let text = format!("from {at} on, the writing fits no legal game and is kept in a comment");
             warnings.push(WarningKind::Unread.says(text));
         }
         let goes_on = odds.get(steps.len()).is_some_and(|next| next.reached > 0.1);
-        if let Some(last) = moves.last_mut().filter(|_| goes_on || left_over(fullest) > 0.5) {
+        let mut next = inked[fullest].in_game()[end_on(steps, fullest)..].iter().take(2);
+        let has_ink = next.any(|(_, ink)| ink.empty < 0.5 && ink.move_like > 0.02);
+        let is_over = steps
+            .last()
+            .and_then(|last| last.before.clone().play(last.played).ok())
+            .is_some_and(|last| last.is_checkmate());
+        let may_go_on = goes_on || !unread.is_empty() || (!is_over && (has_ink || left_over(fullest) > 0.5));
+        if let Some(last) = moves.last_mut().filter(|_| may_go_on) {
             last.doubtful = true;
             last.note.get_or_insert_with(|| "the game may go on".to_owned());
         }
@@ -204,5 +230,11 @@ pub fn report(
     };
     let pins =
         steps.iter().enumerate().filter(|(_, step)| step.is_pin).map(|(ply, _)| request.start.ply(ply));
-    Decoded { reading, warnings, pins: pins.collect() }
+    Decoded {
+        reading,
+        warnings,
+        pins: pins.collect(),
+        #[cfg(feature = "tools")]
+        clues,
+    }
 }

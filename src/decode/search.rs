@@ -20,6 +20,7 @@ use crate::models::prior::{Choice, Prior, Recent};
 use crate::notation::forms::Origin;
 
 /// What a search is about.
+#[derive(Clone, Copy)]
 pub struct Problem<'a> {
     /// One sheet or two.
     pub sheets: &'a [Observations<'a>],

@@ -1,6 +1,4 @@
 //! How likely a cell's ink is under each move: a sum over spellings and over a writer's slips.
-//!
-//! The shares here are estimates, checked on the `dev` sheets.
 
 use std::sync::OnceLock;
 
@@ -8,13 +6,12 @@ use shakmaty::{CastlingSide, File, Move, Rank, Role, Square};
 
 use super::ink::{Head, Ink, Track, file_shape, rank_shape};
 use crate::evidence::alphabet::{Shape, shapes};
+use crate::models::Costs;
 use crate::notation::Language;
 use crate::notation::forms::{BARE_PROMOTION, Form, Kind, Origin, Style, Target};
 
-/// The likelihood of any move at all, for a cell that reads as another, is illegible, or is empty.
-const UNDER_MOVE: f32 = 0.00003;
-const UNDER_SCRIBBLE: f32 = 0.0006;
-const UNDER_NOTHING: f32 = 0.006;
+/// The share of misread cells that the costs stand for. On a sheet with more, any cell is more of a wildcard.
+const USUALLY_MISREAD: f32 = 0.03;
 /// The shares of moves that get a sign which they should not have.
 const STRAY_CAPTURE: f32 = 0.015;
 const STRAY_CHECK: f32 = 0.02;
@@ -27,6 +24,8 @@ pub struct Habits {
     pub checks: f32,
     /// For each role, the share that gets its English letter on a sheet in another language.
     pub english: [f32; 6],
+    /// The share of cells that are read as something else than their move.
+    pub misread: f32,
     /// For pieces and for pawns, the least weight of each form. Before anything is known of the
     /// writer there is none, and every form gets the benefit of the doubt.
     pub forms: Option<[[f32; Form::COUNT]; 2]>,
@@ -34,7 +33,7 @@ pub struct Habits {
 
 impl Default for Habits {
     fn default() -> Self {
-        Self { captures: 0.8, checks: 0.65, english: [0.004; 6], forms: None }
+        Self { captures: 0.8, checks: 0.65, english: [0.004; 6], misread: USUALLY_MISREAD, forms: None }
     }
 }
 
@@ -130,7 +129,7 @@ pub struct Spellings<'a> {
 }
 
 impl<'a> Spellings<'a> {
-    pub fn new(ink: &'a Ink, letters: &'a Letters) -> Self {
+    pub fn new(ink: &'a Ink, letters: &'a Letters, costs: &Costs) -> Self {
         let role = |head: usize| Role::ALL.get(head).copied();
         let heads: [Head; 7] = std::array::from_fn(|head| {
             role(head).map_or(ink.start.clone(), |role| letters.head(ink, &ink.start, role))
@@ -146,20 +145,22 @@ impl<'a> Spellings<'a> {
             row
         });
         let castle = |text| ink.alone(&ink.spell(&ink.start, &shapes(text)));
-        let unreadable = UNDER_MOVE + UNDER_SCRIBBLE * (1.0 - ink.move_like);
+        let doubt = (letters.habits.misread / USUALLY_MISREAD).max(1.0);
+        let unreadable =
+            costs.under_move * doubt + costs.under_scribble * doubt.sqrt() * (1.0 - ink.move_like);
         let mut spellings = Self {
             origins: Default::default(),
             promotions: Default::default(),
             slipped: [[0.0; 64]; 6],
             abbreviated: OnceLock::new(),
             castles: [castle("OO"), castle("OOO")],
-            floor: unreadable + UNDER_NOTHING * ink.empty,
+            floor: unreadable + costs.under_nothing * ink.empty,
             ink,
             letters,
             heads,
             short,
         };
-        spellings.slipped = spellings.slips();
+        spellings.slipped = spellings.slips().map(|row| row.map(|chance| chance * costs.slips));
         spellings
     }
 

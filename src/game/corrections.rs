@@ -10,9 +10,6 @@ use super::PageId;
 use super::pages::{Anchor, CellIndex, Pages};
 use crate::chess::{Fix, Ply};
 use crate::decode::{self, Place, Reading, Request};
-use crate::error::{Error, Result};
-use crate::notation::Language;
-use crate::notation::typed::typed_move;
 use crate::warning::{Warning, WarningKind};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -21,7 +18,7 @@ pub struct Corrections {
     /// and on each sheet the cells that hold no move.
     #[serde(serialize_with = "as_texts", deserialize_with = "from_texts")]
     pub fixes: Vec<Fix>,
-    unwritten: Vec<Ply>,
+    pub(super) unwritten: Vec<Ply>,
     skipped: [Vec<usize>; 2],
     /// In the game's order.
     #[serde(default)]
@@ -73,45 +70,22 @@ fn from_texts<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Fix>, D:
     texts.iter().map(|text| text.parse().map_err(serde::de::Error::custom)).collect()
 }
 
-/// One step of correcting the reading that is shown.
-#[derive(Debug, Clone, Deserialize)]
-#[serde(tag = "do", rename_all = "snake_case")]
-pub enum Correction {
-    /// A move in English SAN, or as a person `typed` it. An `inserted` one is in no cell.
-    Play {
-        ply: Ply,
-        text: String,
-        #[serde(default)]
-        typed: bool,
-        #[serde(default)]
-        inserted: bool,
-    },
-    /// The game ended before this ply.
-    End { ply: Ply },
-    /// Takes back what was said about a ply.
-    Release { ply: Ply },
-    /// The cell that a ply is read from holds no move. That on `sheet` is meant, if it has one.
-    SkipAt { ply: Ply, sheet: usize },
-    /// One of [`Reading::cells`] holds no move, or does after all.
-    Skip { cell: usize },
-}
-
-fn cell_on(sheet: usize, ply: usize, shown: &Reading, pages: &Pages) -> Option<CellIndex> {
+pub(super) fn cell_on(sheet: usize, ply: usize, shown: &Reading, pages: &Pages) -> Option<CellIndex> {
     shown.moves.get(ply)?.cells.iter().map(|&cell| pages.index(cell)).find(|cell| cell.0 == sheet)
 }
 
-fn last_on(sheet: usize, before: usize, shown: &Reading, pages: &Pages) -> Option<CellIndex> {
+pub(super) fn last_on(sheet: usize, before: usize, shown: &Reading, pages: &Pages) -> Option<CellIndex> {
     (0..before).rev().find_map(|ply| cell_on(sheet, ply, shown, pages))
 }
 
 /// On each sheet, the last cell of the moves before a ply.
-fn last_cells(before: usize, shown: &Reading, pages: &Pages) -> Vec<Anchor> {
+pub(super) fn last_cells(before: usize, shown: &Reading, pages: &Pages) -> Vec<Anchor> {
     (0..pages.sheets()).filter_map(|sheet| pages.anchor(last_on(sheet, before, shown, pages)?)).collect()
 }
 
 impl Pin {
     /// The move that is shown at a ply, where it is shown.
-    fn shown(ply: usize, shown: &Reading, pages: &Pages) -> Option<Self> {
+    pub(super) fn shown(ply: usize, shown: &Reading, pages: &Pages) -> Option<Self> {
         let played = shown.moves.get(ply)?;
         let own: Vec<Anchor> =
             played.cells.iter().filter_map(|&cell| pages.anchor(pages.index(cell))).collect();
@@ -152,7 +126,7 @@ impl Corrections {
         (!moves.is_empty()).then(|| WarningKind::Correction.says(text))
     }
 
-    fn skips(&self, pages: &Pages) -> Vec<CellIndex> {
+    pub(super) fn skips(&self, pages: &Pages) -> Vec<CellIndex> {
         let numbered = (0..2).flat_map(|sheet| self.skipped[sheet].iter().map(move |&cell| (sheet, cell)));
         self.ignored.iter().filter_map(|anchor| pages.find(anchor)).chain(numbered).collect()
     }
@@ -195,12 +169,12 @@ impl Corrections {
     }
 
     /// Puts a pin before those of its own and later plies.
-    fn insert(&mut self, pin: Pin) {
+    pub(super) fn insert(&mut self, pin: Pin) {
         let at = self.pins.iter().position(|other| !other.waiting && other.ply >= pin.ply);
         self.pins.insert(at.unwrap_or(self.pins.len()), pin);
     }
 
-    fn release(&mut self, is_released: impl Fn(&Pin) -> bool) {
+    pub(super) fn release(&mut self, is_released: impl Fn(&Pin) -> bool) {
         self.pins.retain(|pin| pin.waiting || !is_released(pin));
     }
 
@@ -218,12 +192,12 @@ impl Corrections {
     }
 
     /// A move in no cell has only its order to go by, so those in the same gap before it are held.
-    fn hold_gap(&mut self, before: usize, shown: &Reading, pages: &Pages) {
+    pub(super) fn hold_gap(&mut self, before: usize, shown: &Reading, pages: &Pages) {
         let gap = (0..before).rev().take_while(|&ply| shown.moves[ply].cells.is_empty());
         self.hold(&gap.collect::<Vec<_>>(), shown, pages);
     }
 
-    fn confirm(&mut self, ply: usize, shown: &Reading, pages: &Pages) {
+    pub(super) fn confirm(&mut self, ply: usize, shown: &Reading, pages: &Pages) {
         if let Some(pin) = Pin::shown(ply, shown, pages) {
             self.release(|other| other.ply.0 == ply);
             self.hold_gap(if pin.inserted { ply } else { 0 }, shown, pages);
@@ -231,7 +205,7 @@ impl Corrections {
         }
     }
 
-    fn end_before(&mut self, ply: usize, shown: &Reading, pages: &Pages) {
+    pub(super) fn end_before(&mut self, ply: usize, shown: &Reading, pages: &Pages) {
         self.release(|pin| pin.ply.0 >= ply);
         self.hold_gap(ply, shown, pages);
         self.end = Some(End { after: last_cells(ply, shown, pages) });
@@ -289,89 +263,5 @@ impl Corrections {
             end: self.end.as_ref().and_then(|end| Some(End { after: within(&end.after)? })),
             ..Self::default()
         }
-    }
-
-    /// The cell that a person means by skipping at a ply. Right after a cell that they have skipped,
-    /// it is the next with writing, whatever the decoder has made of that.
-    fn cell_to_skip(&self, ply: usize, sheet: usize, shown: &Reading, pages: &Pages) -> Option<CellIndex> {
-        let own =
-            cell_on(sheet, ply, shown, pages).or_else(|| cell_on(usize::from(sheet == 0), ply, shown, pages));
-        let (sheet, skips) = (own.map_or(sheet, |own| own.0), self.skips(pages));
-        let first = last_on(sheet, ply, shown, pages).map_or(0, |last| last.1 + 1);
-        let written =
-            pages.on(sheet).enumerate().skip(first).filter(|(_, (_, cell))| !cell.evidence.text().is_empty());
-        let next = written.map(|(cell, _)| (sheet, cell)).find(|cell| !skips.contains(cell));
-        let goes_on = next.is_some_and(|next| (first..next.1).any(|cell| skips.contains(&(sheet, cell))));
-        own.filter(|own| !goes_on || Some(*own) <= next).or(next)
-    }
-
-    /// Skips a cell, or takes that back, and returns how many moves come before it.
-    fn toggle(&mut self, cell: CellIndex, shown: &Reading, pages: &Pages) -> Result<usize> {
-        let anchor = pages.anchor(cell).ok_or_else(|| Error::input("there is no such cell"))?;
-        let is_here = |anchor: &Anchor| pages.find(anchor) == Some(cell);
-        if self.ignored.iter().any(is_here) {
-            self.ignored.retain(|anchor| !is_here(anchor));
-        } else {
-            self.ignored.push(anchor);
-            // A move that the other sheet has too stays confirmed there.
-            self.pins
-                .iter_mut()
-                .filter(|pin| !pin.inserted)
-                .for_each(|pin| pin.cells.retain(|anchor| !is_here(anchor)));
-            self.pins.retain(|pin| pin.inserted || !pin.cells.is_empty());
-        }
-        let is_before = |ply: &usize| cell_on(cell.0, *ply, shown, pages).is_some_and(|own| own < cell);
-        Ok((0..shown.moves.len()).rfind(is_before).map_or(0, |last| last + 1))
-    }
-
-    /// Takes a step, on corrections that are tied, and returns how many moves come before it.
-    pub(super) fn apply(&mut self, correction: &Correction, shown: &Reading, pages: &Pages) -> Result<usize> {
-        let before =
-            |ply: Ply| shown.position(ply).ok_or_else(|| Error::input("the game does not reach that move"));
-        let ply = match *correction {
-            Correction::Play { ply, ref text, typed, inserted } => {
-                let position = before(ply)?;
-                let language =
-                    if typed { Language::from_code(&shown.language)? } else { Language::english().clone() };
-                let san = San::from_move(&position, typed_move(text, &position, &language)?);
-                if inserted {
-                    self.hold_gap(ply.0, shown, pages);
-                    self.release(|pin| pin.held.is_some() && pin.ply >= ply);
-                    let cells = last_cells(ply.0, shown, pages);
-                    self.insert(Pin { ply, san, cells, inserted, held: None, waiting: false });
-                } else if Pin::shown(ply.0, shown, pages).is_some_and(|pin| pin.san == san) {
-                    self.confirm(ply.0, shown, pages);
-                    return Ok(shown.moves.len());
-                } else {
-                    let was_inserted =
-                        self.pins.iter().any(|pin| pin.ply == ply && pin.inserted && !pin.waiting);
-                    self.release(|pin| pin.ply == ply);
-                    self.fixes.push(Fix { ply, san: Some(san) });
-                    self.unwritten.extend(was_inserted.then_some(ply));
-                    self.end.take_if(|_| ply.0 == shown.moves.len());
-                }
-                ply.0
-            }
-            Correction::End { ply } => {
-                before(ply)?;
-                self.end_before(ply.0, shown, pages);
-                ply.0
-            }
-            Correction::Release { ply } => {
-                before(ply)?;
-                self.release(|pin| pin.ply == ply);
-                self.end.take_if(|_| ply.0 == shown.moves.len());
-                ply.0
-            }
-            Correction::SkipAt { ply, sheet } => {
-                before(ply)?;
-                let cell = self.cell_to_skip(ply.0, sheet, shown, pages);
-                self.toggle(cell.ok_or_else(|| Error::input("there is no cell left to skip"))?, shown, pages)?
-            }
-            Correction::Skip { cell } => self.toggle(pages.index(cell), shown, pages)?,
-        };
-        // What follows is read again.
-        self.release(|pin| pin.held.is_some() && pin.ply.0 >= ply);
-        Ok(ply)
     }
 }

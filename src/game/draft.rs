@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::corrections::Corrections;
 use super::{Context, Edit, Game, PageId, Scans, State};
 use crate::chess::{Fix, Ply};
-use crate::decode::{NO_GAME, Reading};
+use crate::decode::Reading;
 use crate::error::{Error, Result};
 use crate::evidence::PageScan;
 use crate::models::Models;
@@ -66,8 +66,8 @@ impl<'a> Draft<'a> {
         let (first, context) =
             (&self.sheets[0][0].file, Context { models: self.models, scans: &self.sheets });
         self.game.read_afresh(context).map_err(|error| error.in_file(first))?;
-        if self.game.reading.moves.is_empty() && self.game.state.corrections.fixes.is_empty() {
-            return Err(Error::at(first, NO_GAME));
+        if let Some(no_game) = self.game.warnings.iter().find(|warning| warning.kind == WarningKind::NoGame) {
+            return Err(Error::at(first, no_game));
         }
         let empty = self.sheets.iter().flatten().filter(|page| page.scan.cells.is_empty());
         let text = |page: &NamedScan| {

@@ -9,11 +9,9 @@ use super::{Checked, Context, Correction, Game, PageId, State, sans};
 use crate::chess::{Outcome, Ply, Tags};
 use crate::decode::contradiction;
 use crate::error::{Error, Result};
-use crate::notation::{Language, looks_like_move};
+use crate::notation::Language;
+use crate::notation::plain::is_plain_move;
 use crate::warning::WarningKind;
-
-/// How likely a cell's reading must be for the cell to be plainly a move.
-const PLAIN: f32 = 0.5;
 
 #[derive(Debug, Clone, Deserialize)]
 #[serde(tag = "do", rename_all = "lowercase")]
@@ -56,9 +54,7 @@ impl Game {
             Edit::Pair { rows, row } => game.pair(rows, *row)?,
             Edit::Check { checked } if *checked == self.state.checked.is_some() => {}
             Edit::Check { checked: true } => game.check(context),
-            Edit::Check { checked: false } => {
-                game.reread(context, |_, game, _| Ok(game.reading.moves.len()))?
-            }
+            Edit::Check { checked: false } => game.uncheck(context)?,
             Edit::Moves(correction) => game.correct(correction, context)?,
             Edit::Language { code } => {
                 let language = code.as_deref().map(Language::from_code).transpose()?;
@@ -103,8 +99,7 @@ impl Game {
             let used =
                 self.reading.moves.iter().flat_map(|played| &played.cells).map(|&cell| pages.index(cell));
             let first = used.filter(|cell| cell.0 == sheet).map(|cell| cell.1 + 1).max().unwrap_or(0);
-            let plain =
-                pages.on(sheet).skip(first).filter(|(_, cell)| looks_like_move(&cell.evidence, PLAIN));
+            let plain = pages.on(sheet).skip(first).filter(|(_, cell)| is_plain_move(&cell.evidence));
             plain.count() >= self.reading.unread.len().min(2)
         };
         !is_over && (0..pages.sheets()).any(goes_on)
@@ -117,12 +112,21 @@ impl Game {
         self.remember(State { checked: Some(Checked::of(&self.reading)), ..self.state.clone() });
     }
 
+    /// The moves stay, and so does the end, whatever the decoder would make of the sheet today.
+    fn uncheck(&mut self, context: Context) -> Result<()> {
+        let (mut open, length) = (self.clone(), self.reading.moves.len());
+        open.reread(context, |_, _, _| Ok(length))?;
+        if open.reading.moves.len() > length {
+            return self.correct(&Correction::End { ply: Ply(length) }, context);
+        }
+        *self = open;
+        Ok(())
+    }
+
     /// The state with its corrections tied to their cells, and no longer checked. The moves of a
     /// checked game keep their cells too, since its stored moves overrule its corrections.
     pub(super) fn opened(&mut self, context: Context) -> Result<(State, Pages)> {
-        if self.is_stale(context)? {
-            self.refresh(self.state.sheets.clone(), self.assigned.clone(), context)?;
-        }
+        self.catch_up(context)?;
         let (mut state, pages) = (self.state.clone(), Pages::load(&self.state.sheets, context.scans)?);
         if state.checked.take().is_some() {
             state.corrections.retie(&self.reading, &pages);

@@ -5,6 +5,7 @@ use shakmaty::Position;
 use shakmaty::san::SanPlus;
 
 use super::*;
+use crate::chess::Ply;
 use crate::decode::style_tests::{random_game, san};
 use crate::decode::tests::{GAME, moves};
 use crate::evidence::PageScan;

@@ -73,9 +73,9 @@ enum Format {
 }
 
 fn format(start: &[u8]) -> Option<Format> {
-    use image::ImageFormat::{Bmp, Jpeg, Png, Tiff, WebP};
+    use image::ImageFormat::{Bmp, Gif, Jpeg, Png, Tiff, WebP};
     match image::guess_format(start) {
-        Ok(format @ (Jpeg | Png | WebP | Bmp)) => Some(Format::Raster(format)),
+        Ok(format @ (Jpeg | Png | WebP | Bmp | Gif)) => Some(Format::Raster(format)),
         Ok(Tiff) => Some(Format::Tiff),
         _ if start.starts_with(b"II+\0") || start.starts_with(b"MM\0+") => Some(Format::Tiff),
         _ if matches!(start.get(4..11), Some(b"ftyphei" | b"ftyphev" | b"ftypmif" | b"ftypmsf")) => {
@@ -101,9 +101,9 @@ fn identify(bytes: &Arc<Vec<u8>>) -> Result<Kind> {
         Some(Format::Tiff) => tiff::pages(bytes).map(Kind::Tiff),
         Some(Format::Pdf) => pdf::open(Arc::clone(bytes)).map(|pdf| Kind::Pdf(Box::new(pdf))),
         None if bytes.is_empty() => Err(Error::input("the file is empty")),
-        None => {
-            Err(Error::input("not an image or a PDF (JPEG, PNG, WebP, BMP, TIFF, HEIC and PDF are read)"))
-        }
+        None => Err(Error::input(
+            "not an image or a PDF (JPEG, PNG, WebP, BMP, GIF, TIFF, HEIC and PDF are read)",
+        )),
     }
 }
 

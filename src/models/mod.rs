@@ -1,5 +1,6 @@
 //! All that was learned from data. A shell has the bytes, and the core is given them.
 
+pub mod costs;
 mod network;
 pub mod prior;
 
@@ -8,10 +9,11 @@ use std::sync::OnceLock;
 
 use sha2::{Digest, Sha256};
 
+pub use costs::Costs;
 pub use network::Network;
 pub use prior::Prior;
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 pub type Bytes = Cow<'static, [u8]>;
 
@@ -23,7 +25,9 @@ pub fn fingerprint(bytes: &[u8]) -> String {
 pub struct Models {
     pub finder: Network,
     pub reader: Network,
+    pub second_reader: Network,
     pub prior: Prior,
+    pub costs: Costs,
     scanner_id: OnceLock<String>,
 }
 
@@ -33,17 +37,20 @@ impl Models {
         Ok(Self {
             finder: Network::new(file("finder.onnx")?),
             reader: Network::new(file("reader.onnx")?),
+            second_reader: Network::new(file("second-reader.onnx")?),
             prior: Prior::new(file("prior.bin")?)?,
+            costs: serde_json::from_slice(&file("costs.json")?).map_err(Error::bug)?,
             scanner_id: OnceLock::new(),
         })
     }
 
-    /// The real prior, and networks that fail when they are run.
+    /// The real prior and costs, and networks that fail when they are run.
     #[cfg(test)]
     pub fn without_networks() -> &'static Self {
         static MODELS: OnceLock<Models> = OnceLock::new();
         let file = |name: &str| match name {
             "prior.bin" => Ok(Bytes::from(&include_bytes!("../../models/prior.bin")[..])),
+            "costs.json" => Ok(Bytes::from(&include_bytes!("../../models/costs.json")[..])),
             _ => Ok(Bytes::default()),
         };
         MODELS.get_or_init(|| Self::new(file).unwrap())
@@ -51,6 +58,10 @@ impl Models {
 
     /// Names the networks that turn pixels into evidence. A page that others have read is stale.
     pub fn scanner_id(&self) -> &str {
-        self.scanner_id.get_or_init(|| fingerprint((self.finder.id() + &self.reader.id()).as_bytes()))
+        self.scanner_id.get_or_init(|| {
+            fingerprint(
+                [&self.finder, &self.reader, &self.second_reader].map(Network::id).concat().as_bytes(),
+            )
+        })
     }
 }

@@ -22,10 +22,11 @@ macro_rules! embedded {
     ($($name:literal),*) => { [$(($name, include_bytes!(concat!("../../models/", $name)))),*] };
 }
 
-const EMBEDDED: &[(&str, &[u8])] = &embedded!["finder.onnx", "reader.onnx", "prior.bin"];
+const EMBEDDED: &[(&str, &[u8])] =
+    &embedded!["finder.onnx", "reader.onnx", "second-reader.onnx", "prior.bin", "costs.json"];
 
 /// With the `tools` feature, a file in the folder `SCORESHEET_MODELS` is tried in place of the embedded one.
-fn model_file(name: &str) -> Result<Bytes> {
+pub fn model_file(name: &str) -> Result<Bytes> {
     let folder = std::env::var_os("SCORESHEET_MODELS").filter(|_| cfg!(feature = "tools"));
     if let Some(file) =
         folder.map(|folder| std::path::Path::new(&folder).join(name)).filter(|file| file.exists())

@@ -77,8 +77,13 @@ impl Language {
             )));
         }
         let pieces = std::array::from_fn(|index| symbols.get(index).cloned().into_iter().collect());
-        let code =
-            symbols.join(if symbols.iter().all(|symbol| symbol.chars().count() == 1) { "" } else { "," });
+        let code = symbols.join(
+            if symbols.iter().all(|symbol| symbol.chars().count() == 1 && *symbol == symbol.to_uppercase()) {
+                ""
+            } else {
+                ","
+            },
+        );
         Ok(Self(Arc::new(Entry { name: code.clone(), code, pieces, ..Entry::default() })))
     }
 

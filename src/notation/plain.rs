@@ -71,3 +71,8 @@ pub fn destination(text: &str) -> Option<Destination> {
 pub fn looks_like_move(evidence: &Evidence, sureness: f32) -> bool {
     destination(&evidence.text()).is_some() && evidence.sureness() >= sureness
 }
+
+/// Whether a cell is a move, and likelier to be read rightly than not.
+pub fn is_plain_move(evidence: &Evidence) -> bool {
+    looks_like_move(evidence, 0.5)
+}

@@ -15,7 +15,7 @@ use crate::image::Page;
 use crate::models::Models;
 use crate::notation::looks_like_move;
 use crate::scan::layout::{Area, Detection, FIRST_SIZES, Layout};
-use crate::scan::reader::Reader;
+use crate::scan::reader::{CellReader, Reader};
 
 /// Cells that are read both ways up.
 const SAMPLES: usize = 8;
@@ -28,7 +28,8 @@ const LOOK_AHEAD: usize = 4;
 pub fn prepare(models: &Models) {
     // A failure comes back when the network is used.
     let _ = models.finder.model();
-    reader::prepare(&models.reader);
+    CellReader::first(models).prepare();
+    CellReader::second(models).prepare();
     models.scanner_id();
 }
 

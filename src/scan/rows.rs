@@ -4,7 +4,7 @@
 use super::corners;
 use crate::error::Result;
 use crate::notation::looks_like_move;
-use crate::scan::layout::Row;
+use crate::scan::layout::{Area, Row};
 use crate::scan::reader::Reader;
 
 /// Rows that can be added to a block's end, or dropped from it.
@@ -32,6 +32,16 @@ fn stepped(row: &Row, rows: f32) -> Row {
     row.map(|area| area.stepped(rows))
 }
 
+/// How many rows `row` lies below `other`, which is in a block beside it.
+fn rows_below(row: &Row, other: &Row) -> f32 {
+    let ([own, _], [_, other]) = (row.map(|area| area.corners), other.map(|area| area.corners));
+    let (across, offset) = (other.at(1.0, 0.5) - other.at(0.0, 0.5), own.centre() - other.centre());
+    (across.x * offset.y - across.y * offset.x) / across.length() / other.height()
+}
+
+/// Rows that lie less than so many rows apart are level.
+const LEVEL: f32 = 0.6;
+
 /// Whether the block starts with moves, once its top is settled.
 fn settle_top(reader: &Reader, rows: &mut Vec<Row>) -> Result<bool> {
     let mut captions = 0;
@@ -56,12 +66,16 @@ fn settle_top(reader: &Reader, rows: &mut Vec<Row>) -> Result<bool> {
     Ok(false)
 }
 
-fn settle_bottom(reader: &Reader, rows: &mut Vec<Row>, game_goes_on: bool) -> Result<()> {
+/// `next` is the last row of the block where the game goes on, if it does.
+fn settle_bottom(reader: &Reader, rows: &mut Vec<Row>, next: Option<Row>) -> Result<()> {
     for step in 0..MOST_ROWS {
         let Some(&last) = rows.last() else { break };
-        if content(reader, &stepped(&last, 1.0))?.sure_moves > 0 && content(reader, &last)?.moves > 0 {
+        // Blots can hide a row from the finder, but the next block shows that the form has it.
+        let below = content(reader, &stepped(&last, 1.0))?;
+        let is_hidden = next.is_some_and(|next| rows_below(&next, &last) > LEVEL) && !below.is_blank;
+        if is_hidden || (below.sure_moves > 0 && content(reader, &last)?.moves > 0) {
             rows.push(stepped(&last, 1.0));
-        } else if game_goes_on
+        } else if next.is_some()
             && step < 2
             && rows.len() > 1
             && matches!(content(reader, &last)?, Content { moves: 0, is_blank: true, .. })
@@ -76,27 +90,31 @@ fn settle_bottom(reader: &Reader, rows: &mut Vec<Row>, game_goes_on: bool) -> Re
 
 pub fn settled(reader: &Reader, blocks: &[Vec<Row>]) -> Result<Vec<Vec<Row>>> {
     let mut blocks = blocks.to_vec();
-    let mut is_begun = Vec::new();
+    let mut is_begun: Vec<bool> = Vec::new();
     for index in 0..blocks.len() {
+        let before = index.checked_sub(1).map(|before| blocks[before][0]);
+        // A game's last row may stand alone in its block, where it passes for a caption.
+        let above = stepped(&blocks[index][0], -1.0);
+        let is_level = before.is_some_and(|before| rows_below(&above, &before).abs() < LEVEL);
+        let is_missed = is_level && is_begun[index - 1] && content(reader, &above)?.moves > 0;
+        if is_missed {
+            blocks[index].insert(0, above.map(|area| Area { seen: true, written: 1.0, ..area }));
+        }
         let may_be_written = index == 0
             || blocks[index].iter().take(MOST_ROWS).flatten().any(|area| area.seen && area.written > 0.3);
         is_begun.push(may_be_written && settle_top(reader, &mut blocks[index])?);
         // An unused block has nothing to read, so it starts level with the one before it.
-        if let Some(before) =
-            index.checked_sub(1).filter(|_| !is_begun[index]).map(|before| blocks[before][0][1].corners)
-        {
-            let across = before.at(1.0, 0.5) - before.at(0.0, 0.5);
-            let is_above = |row: &&Row| {
-                let offset = row[0].corners.centre() - before.centre();
-                (across.y * offset.x - across.x * offset.y) / across.length() > 0.6 * before.height()
-            };
+        if let Some(before) = before.filter(|_| !is_begun[index]) {
+            let is_above = |row: &&Row| rows_below(row, &before) < -LEVEL;
             let captions =
                 blocks[index].iter().take(2.min(blocks[index].len() - 1)).take_while(is_above).count();
             blocks[index].drain(..captions);
         }
     }
-    for (index, rows) in blocks.iter_mut().enumerate().filter(|(index, _)| is_begun[*index]) {
-        settle_bottom(reader, rows, is_begun.get(index + 1) == Some(&true))?;
+    for index in (0..blocks.len()).filter(|&index| is_begun[index]) {
+        let next =
+            blocks.get(index + 1).filter(|_| is_begun[index + 1]).and_then(|next| next.last()).copied();
+        settle_bottom(reader, &mut blocks[index], next)?;
     }
     Ok(blocks)
 }

@@ -113,7 +113,10 @@ impl Session {
                 "This game is now part of another, or was set aside. Choose one in the list.",
             ));
         }
-        self.workspace.game(id)
+        let (mut game, version) = self.workspace.game(id)?;
+        // A damaged page is read again here. One that cannot be is named in the view.
+        let _ = game.catch_up(self.workspace.context());
+        Ok((game, version))
     }
 
     fn view(&self, id: &str, catalog: &Catalog) -> Result<Reply> {

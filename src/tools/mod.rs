@@ -1,9 +1,11 @@
 //! Commands for training and measuring, built with `--features tools`.
 
 mod cut;
+pub mod fuzz;
 mod prior;
 mod spell;
 mod times;
+mod trial;
 
 use std::path::PathBuf;
 
@@ -27,6 +29,8 @@ pub enum Tool {
     Spell,
     /// Time each stage of reading one page
     Stages { page: PathBuf },
+    /// Decode the sheets that are asked for on standard input, each under its own costs
+    Trial,
 }
 
 pub fn run(tool: Tool) -> Result<()> {
@@ -34,6 +38,7 @@ pub fn run(tool: Tool) -> Result<()> {
         Tool::Cut { single, folder, pages } => cut::pages(&folder, &pages, single),
         Tool::Prior { output } => prior::fit(&output),
         Tool::Spell => spell::serve(),
+        Tool::Trial => trial::serve(),
         Tool::Lengths => times::lengths(),
         Tool::Stages { page } => times::stages(&page),
     }

@@ -70,7 +70,7 @@ fn json(value: &impl Serialize) -> Result<Vec<u8>> {
     serde_json::to_vec(value).map_err(Error::bug)
 }
 
-fn parse_game(bytes: &[u8]) -> Result<Game> {
+pub fn parse_game(bytes: &[u8]) -> Result<Game> {
     let game = match serde_json::from_slice::<StoredGame<Game>>(bytes) {
         Ok(stored) => stored.game,
         Err(cause) => format_1::game(bytes).ok_or_else(|| Error::input(cause))?,

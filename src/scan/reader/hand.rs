@@ -5,7 +5,7 @@
 use std::sync::Arc;
 
 use super::output::{Frame, Output};
-use crate::evidence::{Evidence, normalise};
+use crate::evidence::normalise;
 
 /// The probability from which a shape serves as an example.
 const SURE: f32 = 0.8;
@@ -83,11 +83,11 @@ impl Hand {
         std::iter::once(frame.scores[0]).chain(shapes.into_iter().map(|score| score + inked)).collect()
     }
 
-    /// The evidence of the output for the cell that has this place among those of [`Self::of`].
-    pub fn reads(&self, output: &Output, cell: usize) -> Evidence {
-        if self.examples.len() < FEWEST {
-            return output.evidence.clone();
-        }
-        Evidence::from_scores(output.frames.iter().map(|frame| self.adapted(frame, cell)))
+    /// Each frame's log probabilities, for the cell that has this place among those of [`Self::of`].
+    pub fn reads(&self, output: &Output, cell: usize) -> Vec<Vec<f32>> {
+        let scores = |frame: &Frame| {
+            if self.examples.len() < FEWEST { frame.scores.clone() } else { self.adapted(frame, cell) }
+        };
+        output.frames.iter().map(scores).collect()
     }
 }

@@ -7,11 +7,12 @@ pub mod window;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use image::GrayImage;
 use rayon::prelude::*;
 
 use hand::Hand;
+pub use output::CellReader;
 use output::Output;
-pub use output::prepare;
 
 use crate::error::Result;
 use crate::evidence::Evidence;
@@ -42,7 +43,8 @@ impl<'a> Reader<'a> {
             if let Some(known) = seen().get(&key) {
                 return Ok(Arc::clone(known));
             }
-            let output = Arc::new(Output::at(&self.models.reader, &window::window(self.page, &cell))?);
+            let output =
+                Arc::new(Output::at(CellReader::first(self.models), &window::window(self.page, &cell))?);
             seen().insert(key, Arc::clone(&output));
             Ok(output)
         };
@@ -55,20 +57,31 @@ impl<'a> Reader<'a> {
     }
 
     /// Cells by one writer, as well as they can be read: the sure ones show how this hand makes
-    /// each shape, and the others are also seen from closer.
+    /// each shape, and the others are also seen from closer, and by the second reader.
     pub fn read_adapted(&self, cells: &[Quad]) -> Result<Vec<Evidence>> {
         let outputs = self.outputs(cells)?;
         let hand = Hand::of(&outputs);
         let one = |(index, (cell, first)): (usize, (&Quad, &Arc<Output>))| {
-            let evidence = hand.reads(first, index);
+            let scores = hand.reads(first, index);
+            let evidence = Evidence::from_scores(scores.iter());
             if evidence.sureness().min(first.evidence.sureness()) >= SURE {
                 return Ok(evidence);
             }
-            let closer = hand.reads(
-                &Output::at(&self.models.reader, &window::closer(self.page, &cell.rounded(), first.span()))?,
-                index,
-            );
-            Ok(if closer.sureness() > evidence.sureness() { closer } else { evidence })
+            let with_second = |scores: Vec<Vec<f32>>, window: &GrayImage| -> Result<Evidence> {
+                let second = Output::at(CellReader::second(self.models), window)?;
+                let mean = |(a, b): (&f32, &f32)| ((a.exp() + b.exp()) / 2.0).ln();
+                let frames = scores.iter().zip(&second.frames);
+                Ok(Evidence::from_scores(
+                    frames.map(|(own, other)| Vec::from_iter(own.iter().zip(&other.scores).map(mean))),
+                ))
+            };
+            let whole = with_second(scores, &window::window(self.page, &cell.rounded()))?;
+            let closer = window::closer(self.page, &cell.rounded(), first.span());
+            let closer = with_second(
+                hand.reads(&Output::at(CellReader::first(self.models), &closer)?, index),
+                &closer,
+            )?;
+            Ok(if closer.sureness() > whole.sureness() { closer } else { whole })
         };
         cells.par_iter().zip(&outputs).enumerate().with_max_len(4).map(one).collect()
     }

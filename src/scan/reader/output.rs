@@ -2,17 +2,35 @@
 
 use image::GrayImage;
 
-use super::window::{HEIGHT, WIDTH};
+use super::window::{FIRST_HEIGHT, HEIGHT, WIDTH};
 use crate::error::Result;
 use crate::evidence::{Evidence, FRAMES, normalise};
-use crate::models::Network;
+use crate::models::{Models, Network};
 
-const SHAPE: [usize; 4] = [1, 1, HEIGHT, WIDTH];
+/// One of the two networks, and how many rows of a window it sees.
+#[derive(Clone, Copy)]
+pub struct CellReader<'a>(&'a Network, usize);
 
-/// Loads the network, which a caller can do while it waits for something else.
-pub fn prepare(reader: &Network) {
-    // A failure comes back when the network is used.
-    let _ = reader.prepare(SHAPE);
+impl<'a> CellReader<'a> {
+    /// The quick one, which reads every cell.
+    pub fn first(models: &'a Models) -> Self {
+        Self(&models.reader, FIRST_HEIGHT)
+    }
+
+    /// The one for cells that the first is unsure of. It has learned from rougher sheets.
+    pub fn second(models: &'a Models) -> Self {
+        Self(&models.second_reader, HEIGHT)
+    }
+
+    fn shape(self) -> [usize; 4] {
+        [1, 1, self.1, WIDTH]
+    }
+
+    /// Loads the network, which a caller can do while it waits for something else.
+    pub fn prepare(self) {
+        // A failure comes back when the network is used.
+        let _ = self.0.prepare(self.shape());
+    }
 }
 
 pub struct Frame {
@@ -34,9 +52,14 @@ pub struct Output {
 }
 
 impl Output {
-    pub fn at(reader: &Network, window: &GrayImage) -> Result<Self> {
-        let pixels: Vec<f32> = window.iter().map(|&grey| f32::from(grey) / 255.0).collect();
-        let [scores, features] = reader.run(SHAPE, &pixels)?;
+    pub fn at(reader: CellReader, window: &GrayImage) -> Result<Self> {
+        let pixels: Vec<f32> = window
+            .iter()
+            .skip((HEIGHT - reader.1) / 2 * WIDTH)
+            .take(reader.1 * WIDTH)
+            .map(|&grey| f32::from(grey) / 255.0)
+            .collect();
+        let [scores, features] = reader.0.run(reader.shape(), &pixels)?;
         let column =
             |values: &[f32], at: usize| values.as_chunks::<FRAMES>().0.iter().map(|row| row[at]).collect();
         let frame = |at| Frame { scores: normalise(column(&scores, at)), features: column(&features, at) };

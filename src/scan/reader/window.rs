@@ -6,11 +6,13 @@ use crate::geometry::Quad;
 use crate::image::{Page, halved};
 
 pub const WIDTH: usize = 128;
-pub const HEIGHT: usize = 40;
+/// The first reader sees the middle rows of the window, and the second all of it.
+pub const HEIGHT: usize = 48;
+pub const FIRST_HEIGHT: usize = 40;
 
 /// Writing crosses the rules, so the window reaches past the cell by these shares of its height.
 const BESIDE: f32 = 0.35;
-const ABOVE: f32 = 0.3;
+const ABOVE: f32 = 0.46;
 
 fn around(cell: &Quad) -> Quad {
     cell.grown(BESIDE * cell.height() / cell.width().max(1.0), ABOVE)
@@ -34,8 +36,8 @@ pub fn closer(page: &Page, cell: &Quad, span: Option<[f32; 2]>) -> GrayImage {
     let [first, last] = span.unwrap_or([0.0, 1.0]);
     let share = (1.5 * (last - first) + 0.35).clamp(0.62, 1.04);
     let (left, top, bottom) = match share {
-        ..1.0 => (((first + last - share) / 2.0).clamp(0.0, 1.0 - share), 0.07, 0.95),
-        _ => ((1.0 - share) / 2.0, -0.06, 1.04),
+        ..1.0 => (((first + last - share) / 2.0).clamp(0.0, 1.0 - share), 0.0675, 0.9475),
+        _ => ((1.0 - share) / 2.0, -0.0583, 1.0417),
     };
     halved(&page.cut(
         &around(cell).part([left, left + share], [top, bottom]),

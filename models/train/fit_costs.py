@@ -1,0 +1,174 @@
+"""Fits the decoder's costs and the confidence on the held-out games of the training sheets.
+
+Each sheet counts as it is, and once more as a poor photo of a blotted sheet. Where the truth is only
+two transcripts, the game that the decoder is sure of from both stands for it: model-labelled.
+"""
+
+import argparse
+import difflib
+import json
+import math
+import subprocess
+from pathlib import Path
+from random import Random
+from typing import Any, NamedTuple
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from hand import ink, scribble
+from paths import BINARY, DATA, MODELS, WORK
+from real_cells import Case, is_held_out
+
+Costs = dict[str, Any]
+SHEETS = DATA / "sheets"
+# The share of moves that get a flag on the sheets as they are.
+FLAGGED = 0.05
+# A cost changes only if that saves this much of the loss, which is about one wrong move's worth.
+GAIN = 2.0
+BANDS = [0.0, 0.5, 0.8, 0.9, 0.97, 0.99, 0.999, 1.0]
+
+
+class Sheet(NamedTuple):
+    picture: Path
+    language: str
+    moves: list[str]
+    known: list[bool]  # for each move, and for the end
+    is_spoiled: bool
+
+
+class Judged(NamedTuple):
+    clues: NDArray[np.float64]
+    right: NDArray[np.bool_]
+    lost: int
+
+
+class Decoder:
+    def __init__(self) -> None:
+        pipe = subprocess.PIPE
+        self.process = subprocess.Popen([BINARY, "tool", "trial"], stdin=pipe, stdout=pipe, encoding="utf-8", bufsize=1)
+
+    def moves(self, sheets: list[dict[str, str]], language: str, costs: Costs) -> list[Case]:
+        assert self.process.stdin and self.process.stdout
+        self.process.stdin.write(json.dumps({"sheets": sheets, "language": language, "costs": costs}) + "\n")
+        return list(json.loads(self.process.stdout.readline()))
+
+    def judge(self, sheet: Sheet, costs: Costs) -> Judged:
+        moves = self.moves([{"picture": str(sheet.picture)}], sheet.language, costs)
+        moves = moves if sheet.known[-1] else moves[: len(sheet.moves)]
+        read, truth = (
+            [(ply % 2, san.rstrip("+#")) for ply, san in enumerate(game)]
+            for game in ([move["san"] for move in moves], sheet.moves)
+        )
+        kept, right, lost = [], [], 0
+        for tag, start, end, first, last in difflib.SequenceMatcher(None, read, truth, False).get_opcodes():
+            if tag == "equal" or all(sheet.known[first : max(last, first + 1)]):
+                kept += [move["clues"] for move in moves[start:end]]
+                right += [tag == "equal"] * (end - start)
+                lost += max(0, (last - first) - (end - start))
+        return Judged(np.array(kept).reshape(-1, len(costs["confidence"])), np.array(right, bool), lost)
+
+
+def chances(clues: NDArray[np.float64], weights: NDArray[np.float64]) -> NDArray[np.float64]:
+    return 1 / (1 + np.exp(-clues @ weights))
+
+
+def spoiled(rng: Random, picture: Path, file: Path) -> Path:
+    page = np.asarray(cv2.imread(str(picture), cv2.IMREAD_GRAYSCALE), np.uint8)
+    layer, unit = np.zeros_like(page), page.shape[1] / 40
+    for _ in range(round(25 * len(page) / page.shape[1])):
+        at, size = (rng.uniform(0, page.shape[1]), rng.uniform(0, len(page))), unit * rng.uniform(0.7, 2.5)
+        ink(layer, [scribble(rng)], at, (size, 2 * unit), max(1, round(unit / rng.uniform(6, 20))))
+    scale = min(1.0, rng.uniform(520, 800) / page.shape[1])
+    small = cv2.resize(page * (1 - layer / 320), None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+    blurred = cv2.GaussianBlur(small, (0, 0), rng.uniform(0.4, 0.9)).astype(np.uint8)
+    cv2.imwrite(str(file), blurred, [cv2.IMWRITE_JPEG_QUALITY, rng.randint(35, 70)])
+    return file
+
+
+def held_out(decoder: Decoder, costs: Costs) -> list[Sheet]:
+    cases = [case for line in (SHEETS / "train.jsonl").open(encoding="utf-8") if is_held_out(case := json.loads(line))]
+    (WORK / "spoiled").mkdir(exist_ok=True)
+    sheets = []
+    for case in cases:
+        moves = case.get("moves", [])
+        known = [True] * len(moves) + [case.get("complete", True)]
+        if "written" in case:
+            copies = [case, *(other for other in cases if other is not case and other.get("game") == case["game"])]
+            texts = [" ".join(text.replace(" ", "") or "_" for text in copy["written"]) for copy in copies]
+            found = decoder.moves([{"transcript": text} for text in texts], case["language"], costs)
+            found = found[: len(case["written"])]
+            sure = chances(np.array([move["clues"] for move in found]), np.array(costs["confidence"])) if found else []
+            moves, known = [move["san"] for move in found], [chance > 0.95 for chance in sure]
+            known.append(len(moves) == len(case["written"]) and all(known[-2:]))
+        picture = SHEETS / case["pages"][0]
+        poor = spoiled(Random(case["id"]), picture, WORK / f"spoiled/{case['id']}.jpg")
+        sheets += [Sheet(file, case["language"], moves, known, file == poor) for file in (picture, poor)]
+    return sheets
+
+
+def logistic(judged: list[Judged]) -> NDArray[np.float64]:
+    """By Newton's method, with a weak pull towards zero."""
+    clues, right = np.concatenate([j.clues for j in judged]), np.concatenate([j.right for j in judged])
+    weights = np.zeros(clues.shape[1])
+    for _ in range(30):
+        chance = chances(clues, weights)
+        curve = (clues.T * chance * (1 - chance)) @ clues + 0.3 * np.eye(len(weights))
+        weights += np.linalg.solve(curve, clues.T @ (right - chance) - 0.3 * weights)
+    return weights
+
+
+def loss(judged: list[Judged]) -> float:
+    """Wrong and lost moves, and the log loss of the best confidence. One derailed sheet counts for less."""
+    weights, total = logistic(judged), 0.0
+    for clues, right, lost in judged:
+        chance = chances(clues, weights)
+        own = int((~right).sum()) + lost - float(np.log(np.where(right, chance, 1 - chance)).sum())
+        total += 20 * math.log1p(own / 20)
+    return total
+
+
+def show(name: str, judged: list[Judged], weights: NDArray[np.float64]) -> None:
+    chance = chances(np.concatenate([j.clues for j in judged]), weights)
+    right = np.concatenate([j.right for j in judged])
+    print(f"{name}: {right.sum()} of {len(right)} moves right, {sum(j.lost for j in judged)} lost")
+    for low, high in zip(BANDS, BANDS[1:], strict=False):
+        band = (low < chance) & (chance <= high)
+        print(f"  {low} to {high}: {right[band].sum()} of {band.sum()} right, {chance[band].sum():.1f} expected")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rounds", type=int, default=2, help="passes over the costs; 0 fits only the confidence")
+    rounds, file = parser.parse_args().rounds, WORK / "costs.json"
+    costs: Costs = json.loads((file if file.exists() else MODELS / "costs.json").read_text("utf-8"))
+    decoder = Decoder()
+    sheets = held_out(decoder, costs)
+    judged = [decoder.judge(sheet, costs) for sheet in sheets]
+    print(f"{len(sheets)} sheets, loss {loss(judged):.1f}", flush=True)
+    for name in [name for name in costs if name not in ("confidence", "doubtful")] * rounds:
+        step = 1.15 if name == "temperature" else 3.0
+        for factor in (step, 1 / step):
+            before = costs
+            while True:
+                tried = costs | {name: float(f"{costs[name] * factor:.3g}")}
+                found = [decoder.judge(sheet, tried) for sheet in sheets]
+                print(f"{name} {tried[name]}: {loss(found):.1f}", flush=True)
+                if loss(found) > loss(judged) - GAIN:
+                    break
+                costs, judged = tried, found
+                file.write_text(json.dumps(costs, indent=2) + "\n", "utf-8")
+            if costs is not before:
+                break
+    weights = logistic(judged)
+    clean, poor = ([j for j, sheet in zip(judged, sheets, strict=True) if sheet.is_spoiled == kind] for kind in (0, 1))
+    doubtful = np.quantile(chances(np.concatenate([j.clues for j in clean]), weights), FLAGGED)
+    costs |= {"confidence": weights.round(3).tolist(), "doubtful": round(float(doubtful), 3)}
+    file.write_text(json.dumps(costs, indent=2) + "\n", "utf-8")
+    show("as they are", clean, weights)
+    show("spoiled", poor, weights)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,41 @@
+//! The probability that a move of the best game is right.
+//!
+//! The search's posterior assumes that the true game is among those it kept. Near a move that
+//! departs from the ink that is less sure, so a logistic model weighs it with the strain around it.
+
+use super::lattice::Odds;
+use super::steps::{DEPARTS, Step};
+use crate::models::Costs;
+use crate::models::costs::CLUES;
+
+pub type Clues = [f32; CLUES];
+
+/// The plies before and after a move whose strain counts against it.
+const BEFORE: usize = 4;
+const AFTER: usize = 6;
+
+/// From 0 where the moves are as written, to 1 where all depart from their cells.
+fn strain(steps: &[Step]) -> f32 {
+    steps.iter().map(|step| 1.0 / (1.0 + step.fit() / DEPARTS)).sum::<f32>() / steps.len().max(1) as f32
+}
+
+pub fn clues(ply: usize, steps: &[Step], odds: &[Odds]) -> Clues {
+    let step = &steps[ply];
+    // Doubt about a move's number belongs to the ply where it arises, and not to all after it.
+    let inherited = ply.checked_sub(1).map_or(0.0, |before| odds[before].shifted.min(odds[ply].shifted));
+    let posterior = (odds[ply].of(step.played) + inherited).clamp(0.001, 0.9995);
+    [
+        1.0,
+        (posterior / (1.0 - posterior)).ln(),
+        strain(&steps[ply..=ply]),
+        strain(&steps[ply.saturating_sub(BEFORE)..ply]),
+        strain(&steps[ply + 1..(ply + 1 + AFTER).min(steps.len())]),
+        strain(steps),
+        1.0 - step.fit().min(1.0).sqrt(),
+    ]
+}
+
+pub fn confidence(clues: &Clues, costs: &Costs) -> f32 {
+    let log_odds: f32 = clues.iter().zip(costs.confidence).map(|(clue, weight)| clue * weight).sum();
+    1.0 / (1.0 + (-log_odds).exp())
+}

@@ -1,0 +1,149 @@
+//! The searches that make one reading.
+//!
+//! A quick search finds most of the game and shows the writer's habits. A second one uses those,
+//! and is wide only near the plies where the first met trouble.
+//!
+//! With two sheets, the ways to line them up can crowd the true game out of the beam. So when a pair
+//! is in trouble, each sheet is read alone, and a search that keeps its sure moves is tried too.
+
+use shakmaty::san::San;
+
+use super::beam::Effort;
+use super::confidence::{clues, confidence};
+use super::lattice::Lattice;
+use super::observations::{Inked, Observations};
+use super::pins::{Pins, satisfies};
+use super::search::{Problem, Unmet};
+use super::spelling::{Habits, Letters};
+use super::steps::{self, DEPARTS, Step};
+use super::{Request, habits};
+use crate::chess::{Fix, Ply};
+use crate::models::Models;
+use crate::notation::Language;
+
+const QUICK: Effort = Effort { width: 32, margin: 9.0, variety: 0, reach: 13.0 };
+const CAREFUL: Effort = Effort { width: 32, margin: 10.0, variety: 1, reach: 13.0 };
+const WIDE: Effort = Effort { width: 160, margin: 14.0, variety: 2, reach: 21.0 };
+/// For fixes that no likely game meets.
+const UTMOST: Effort = Effort { width: 600, margin: 25.0, variety: 6, reach: 40.0 };
+
+/// The plies around trouble in which the search is wide. Its cause mostly lies well before it.
+const WIDE_BEFORE: usize = 24;
+const WIDE_AFTER: usize = 4;
+
+/// A search's games, and the best of them.
+pub struct Searched {
+    pub lattice: Lattice,
+    pub steps: Vec<Step>,
+    score: f32,
+}
+
+struct Pass<'a> {
+    models: &'a Models,
+    request: &'a Request<'a>,
+    inked: &'a [Inked<'a>],
+    letters: &'a [Letters],
+    whim: f32,
+    /// For each sheet that was read alone, the moves that it is sure of.
+    guides: &'a [Vec<Fix>],
+}
+
+impl Pass<'_> {
+    fn run(&self, effort: impl Fn(Ply) -> Effort) -> Result<Searched, Unmet> {
+        let Self { models, request, inked, whim, .. } = *self;
+        let sheets: Vec<Observations> = inked
+            .iter()
+            .zip(self.letters)
+            .map(|(inked, letters)| Observations::new(inked.in_game(), letters, &models.costs))
+            .collect();
+        let (pins, unwritten) = (&Pins::new(&request.pins, inked), &request.unwritten);
+        let search = |fixes: &[Fix], guide: &[Fix]| {
+            let problem =
+                Problem { fixes, unwritten, pins, whim, ..Problem::new(models, &sheets, &request.start) };
+            let lattice = Problem { fixes: &[fixes, guide].concat(), ..problem }.search(&effort)?;
+            let (score, path) = lattice.best();
+            Ok(Searched { steps: steps::replay(&problem, &path), lattice, score })
+        };
+        // The cells after an early end still help to read those before it, so the search goes on through them.
+        let moves: Vec<Fix> = request.fixes.iter().filter(|fix| fix.san.is_some()).cloned().collect();
+        let mut found = search(&moves, &[])?;
+        for guide in self.guides {
+            let is_met = |fix: &Fix| {
+                let step = found.steps.get(fix.ply.0 - request.start.ply(0).0);
+                step.zip(fix.san).is_some_and(|(step, san)| satisfies(&san, step.played))
+            };
+            if !guide.iter().all(is_met) {
+                found =
+                    search(&moves, guide).ok().filter(|guided| guided.score > found.score).unwrap_or(found);
+            }
+        }
+        match request.end() {
+            Some(end) if request.start.ply(found.steps.len()) < end.ply => search(&request.fixes, &[]),
+            _ => Ok(found),
+        }
+    }
+}
+
+/// The moves that one sheet is sure of by itself.
+fn guide(models: &Models, request: &Request, inked: &mut Inked, language: &Language) -> Vec<Fix> {
+    let alone = Request { start: request.start.clone(), fixes: request.fixes.clone(), ..Request::default() };
+    let Ok(Searched { lattice, steps, .. }) =
+        best(models, &alone, std::slice::from_mut(inked), std::slice::from_ref(language))
+    else {
+        return Vec::new();
+    };
+    let odds = lattice.odds();
+    let is_sure =
+        |&ply: &usize| confidence(&clues(ply, &steps, &odds), &models.costs) > models.costs.doubtful;
+    let fix = |ply: usize| {
+        let Step { before, played, .. } = &steps[ply];
+        Fix { ply: request.start.ply(ply), san: Some(San::from_move(before, *played)) }
+    };
+    (0..steps.len()).filter(is_sure).map(fix).collect()
+}
+
+/// Whether a pair's game departs from both sheets, or ends before one of them.
+fn is_troubled(steps: &[Step], inked: &[Inked]) -> bool {
+    let goes_on = |(sheet, inked): (usize, &Inked)| inked.moves_from(steps::end_on(steps, sheet)) > 1.0;
+    steps.iter().any(|step| step.fit() < DEPARTS && !step.is_given) || inked.iter().enumerate().any(goes_on)
+}
+
+/// The games for a request. `inked` is left adapted to the writers.
+pub fn best(
+    models: &Models,
+    request: &Request,
+    inked: &mut [Inked],
+    languages: &[Language],
+) -> Result<Searched, Unmet> {
+    let usual =
+        |(language, inked): (&Language, &Inked)| Letters::new(language, inked.style, Habits::default());
+    let mut letters: Vec<Letters> = languages.iter().zip(&*inked).map(usual).collect();
+    let quick = |inked: &[Inked], guides: &[Vec<Fix>]| {
+        Pass { models, request, inked, letters: &letters, whim: habits::UNKNOWN_WHIM, guides }
+            .run(|_| QUICK)
+            .ok()
+    };
+    let (mut first, mut guides) = (quick(inked, &[]), Vec::new());
+    if inked.len() > 1 && first.as_ref().is_some_and(|first| is_troubled(&first.steps, inked)) {
+        guides.extend(
+            inked.iter_mut().zip(languages).map(|(inked, language)| guide(models, request, inked, language)),
+        );
+        first = quick(inked, &guides);
+    }
+    if let Some(Searched { steps, .. }) = &first {
+        for (sheet, (inked, language)) in inked.iter_mut().zip(languages).enumerate() {
+            letters[sheet] = Letters::new(language, inked.style, habits::of(steps, sheet, inked));
+            inked.adapt(&habits::quirks(steps, sheet, inked, language), &models.costs);
+        }
+    }
+    let whim = first.as_ref().map_or(habits::UNKNOWN_WHIM, |first| habits::whim(&first.steps));
+    let (length, troubles) =
+        first.map_or((0, vec![0]), |first| (first.steps.len(), steps::troubles(&first.steps, inked)));
+    let effort = |Ply(ply)| {
+        let step = (ply - request.start.ply(0).0).min(length);
+        let near = step.saturating_sub(WIDE_AFTER)..=step + WIDE_BEFORE;
+        if troubles.iter().any(|trouble| near.contains(trouble)) { WIDE } else { CAREFUL }
+    };
+    let pass = Pass { models, request, inked, letters: &letters, whim, guides: &guides };
+    pass.run(effort).or_else(|_| pass.run(|_| UTMOST))
+}
