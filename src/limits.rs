@@ -12,5 +12,7 @@ pub const PIXELS: u64 = 120_000_000;
 pub const FILE_PAGES: usize = 5_000;
 /// Pages in one player's sheet.
 pub const SHEET_PAGES: usize = 20;
+/// Variations inside one another, in a typed game.
+pub const VARIATIONS: usize = 100;
 /// Moves by each player in one game.
 pub const MOVES: usize = 600;

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use common::{copy_folder, games, program, text, truth};
+use common::{games, program, text, truth};
 use tempfile::TempDir;
 
 /// A folder whose `scans` are these samples, numbered from 1.
@@ -133,4 +133,21 @@ fn a_name_that_is_not_unicode_is_read_once() {
     fs::rename(scans.join("1.jpg"), scans.join(std::ffi::OsStr::from_bytes(b"r\xe9ti.jpg"))).unwrap();
     assert_eq!([run!("batch", scans, "-o", out).code, run!("batch", scans, "-o", out).code], [0, 0]);
     assert_eq!((games(&pgn(&out)), column(&out, "status")), (vec![truth("latin")], vec!["read".to_owned()]));
+}
+
+#[test]
+fn a_deleted_input_is_reported_and_a_hint_is_quoted() {
+    let folder = tempfile::tempdir().unwrap();
+    let (scan, output) = (folder.path().join("a.jpg"), folder.path().join("$x & y"));
+    std::fs::copy("tests/data/formats/plain.jpg", &scan).unwrap();
+    assert_eq!(run!("batch", scan, "-o", output).code, 0);
+    std::fs::remove_file(&scan).unwrap();
+    let run = run!("batch", folder.path(), "-o", output);
+    assert!(text(output.join("report.csv")).contains("1,\"missing\",1,1"), "{}", run.err);
+    assert_eq!(games(&text(output.join("games.pgn"))).len(), 1);
+    assert!(
+        cfg!(windows) || run.err.contains(&format!("scoresheet review '{}'", output.display())),
+        "{}",
+        run.err
+    );
 }

@@ -70,7 +70,9 @@ fn a_bad_move_is_explained_and_the_other_games_are_written() {
         &[&"convert"],
         b"1. d4 d5 *\n\n1. e4 e5\n2. Nf4 *\n\n1. Nf3 a6 2. d3 a5 3. Nd2 *\n\n1. c4 *\n",
     );
-    assert_eq!((games(&run.out), run.code), (vec!["1. d4 d5 *".to_owned(), "1. c4 *".to_owned()], 1));
+    let broken = ["1. e4 e5 {The text goes on: Nf4} *", "1. Nf3 a6 2. d3 a5 {The text goes on: Nd2} *"];
+    assert_eq!(games(&run.out), ["1. d4 d5 *", broken[0], broken[1], "1. c4 *"]);
+    assert_eq!(run.code, 1);
     assert!(run.err.contains("line 4: 2. Nf4 is not a legal move") && run.err.contains("Nf3"), "{}", run.err);
     assert!(run.err.contains("line 6: 3. Nd2 is ambiguous: Nbd2 or Nfd2"), "{}", run.err);
 }

@@ -58,7 +58,7 @@ fn every_format_gives_the_same_game_whatever_its_name() {
     let folder = tempfile::tempdir().unwrap();
     let files: Vec<_> =
         fs::read_dir("tests/data/formats").unwrap().map(|entry| entry.unwrap().path()).collect();
-    assert!(files.len() >= 15);
+    assert!(files.len() >= 25);
     for file in files {
         let misnamed = folder.path().join("sheet.gif");
         fs::copy(&file, &misnamed).unwrap();
@@ -95,6 +95,19 @@ fn bad_input_gets_one_line_and_leaves_the_output_alone() {
     let mut vast = fs::read("tests/data/formats/ccitt.pdf").unwrap();
     let at = vast.windows(7).position(|start| start == b"/Width ").unwrap();
     vast.splice(at + 7..at + 7, *b"999");
+    // Zeros take the place of a part of the picture, so that the rest of the file stays where it was.
+    let spoiled = |name: &str, from: usize, end: &[u8]| {
+        let mut pdf = fs::read(format!("tests/data/formats/{name}")).unwrap();
+        let find = |word: &[u8], after: usize| {
+            after + pdf[after..].windows(word.len()).position(|at| at == word).unwrap()
+        };
+        let start = find(b"stream", find(b"/Width", 0));
+        let stop = find(b"endstream", start) - 1;
+        pdf[start + from..stop].fill(0);
+        pdf[start + from..][..end.len()].copy_from_slice(end);
+        file(&format!("{from}-{}-{name}", end.len()), &pdf)
+    };
+    let closed = [&fs::read(SHORT).unwrap()[..8000], &[0xFF, 0xD9]].concat();
     let output = file("game.pgn", b"precious");
     for (input, cause) in [
         (folder.path().join("missing.jpg"), "os error"),
@@ -104,6 +117,11 @@ fn bad_input_gets_one_line_and_leaves_the_output_alone() {
         (half("plain.jpg"), "cut short"),
         (half("palette.png"), "cut short"),
         (half("turned.pdf"), "cut short"),
+        (file("closed.jpg", &closed), "cut short"),
+        (spoiled("turned.pdf", 9, b""), "page 1: the image is damaged"),
+        (spoiled("turned.pdf", 8000, b""), "page 1: the image is damaged"),
+        (spoiled("turned.pdf", 8000, b"\xFF\xD9"), "page 1: the image is damaged"),
+        (spoiled("ccitt.pdf", 1500, b""), "page 1: the image is damaged"),
         (file("huge.bmp", &huge), "more than the limit"),
         (file("vast.pdf", &vast), "more than the limit"),
         (folder.path().join("waves.png"), "no score sheet"),
@@ -115,8 +133,29 @@ fn bad_input_gets_one_line_and_leaves_the_output_alone() {
         assert!(run.err.contains(input.to_str().unwrap()) && run.err.contains(cause), "{}", run.err);
     }
     assert_eq!(text(&output), "precious");
-    let input = file("sheet.jpg", &fs::read(SHORT).unwrap());
-    assert!(run!("read", input, "-o", input).err.contains("would be overwritten"));
+}
+
+#[test]
+fn no_output_replaces_a_picture_or_pairings() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, bytes) in [
+        ("a.jpg", fs::read(SHORT).unwrap()),
+        ("scan", fs::read("tests/data/formats/ccitt.pdf").unwrap()),
+        ("round.txt", b"White,Black\nAmes,Cruz\n".to_vec()),
+        ("round.pgn", b"[White \"Ames\"]\n[Black \"Cruz\"]\n\n*\n".to_vec()),
+        ("round.xlsx", b"PK\x03\x04\x14\0\x06\0".to_vec()),
+    ] {
+        let file = folder.path().join(name);
+        fs::write(&file, &bytes).unwrap();
+        for run in [run!("read", "-o", file, SHORT), run!("convert", "samples/german.pgn", "-o", file)] {
+            assert!(run.code == 1 && run.err.contains("would be overwritten"), "{name}: {}", run.err);
+        }
+        assert_eq!(fs::read(&file).unwrap(), bytes);
+    }
+    let own = folder.path().join("game.pgn");
+    for _ in 0..2 {
+        assert_eq!(run!("read", SHORT, "--tag", "White=Ames", "--tag", "Black=Cruz", "-o", own).code, 0);
+    }
 }
 
 #[test]

@@ -10,6 +10,12 @@ pub enum Outcome {
     Unknown,
 }
 
+fn folded(text: &str) -> String {
+    let text: String = text.to_lowercase().split_whitespace().collect();
+    let text = text.replace([':', '–', '—', '‑', '−'], "-").replace("1/2", "½").replace(',', ".");
+    text.replace("0.5", "½").replace(".5", "½")
+}
+
 impl Outcome {
     /// As PGN writes it.
     pub fn as_str(self) -> &'static str {
@@ -23,9 +29,7 @@ impl Outcome {
 
     /// From any usual spelling.
     pub fn parse(text: &str) -> Option<Self> {
-        let text: String = text.to_lowercase().split_whitespace().collect();
-        let text = text.replace([':', '–', '—', '‑', '−'], "-").replace("1/2", "½").replace(',', ".");
-        match text.replace("0.5", "½").replace(".5", "½").as_str() {
+        match folded(text).as_str() {
             "1-0" | "1-o" | "+-" | "+--" | "+/-" => Some(Self::WhiteWins),
             "0-1" | "o-1" | "-+" | "--+" | "-/+" => Some(Self::BlackWins),
             "½-½" | "½" | "½½" | "=-=" | "draw" | "remis" | "remise" | "tablas" | "nulle" | "patta"
@@ -33,6 +37,11 @@ impl Outcome {
             "*" => Some(Self::Unknown),
             _ => None,
         }
+    }
+
+    /// Whether it is a score that arbiters give and PGN cannot hold, such as the double forfeit.
+    pub fn is_irregular(text: &str) -> bool {
+        ["0-0", "½-0", "0-½", "1-1", "1-½", "½-1", "-/-", "---"].contains(&folded(text).as_str())
     }
 
     /// What a mate or a stalemate means.

@@ -1,7 +1,7 @@
 //! The position that a game is played from.
 
 use shakmaty::fen::Fen;
-use shakmaty::{CastlingMode, Chess};
+use shakmaty::{CastlingMode, Chess, EnPassantMode, PositionError};
 
 use super::Ply;
 use crate::error::{Error, Result};
@@ -17,10 +17,21 @@ impl From<Chess> for Start {
 }
 
 impl Start {
+    /// Rights to castle or to take en passant that the position cannot have are left out.
     pub fn from_fen(text: &str) -> Result<Self> {
-        let position =
-            text.trim().parse::<Fen>().ok().and_then(|fen| fen.into_position(CastlingMode::Standard).ok());
-        position.map(Self).ok_or_else(|| Error::input("the FEN tag is not a legal position"))
+        let position = |fen: Fen| {
+            let position = fen.into_position(CastlingMode::Standard);
+            position
+                .or_else(PositionError::ignore_invalid_castling_rights)
+                .or_else(PositionError::ignore_invalid_ep_square)
+                .ok()
+        };
+        let position = text.trim().parse().ok().and_then(position);
+        position.map(Self).ok_or_else(|| Error::input(format!("the FEN {text:?} is not a legal position")))
+    }
+
+    pub fn fen(&self) -> String {
+        Fen::from_position(&self.0, EnPassantMode::Legal).to_string()
     }
 
     pub fn position(&self) -> &Chess {

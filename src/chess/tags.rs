@@ -42,6 +42,23 @@ pub fn usual_name(name: &str) -> Option<&'static str> {
     ROSTER.iter().map(|(name, _)| *name).chain(KNOWN).find(|usual| usual.eq_ignore_ascii_case(name))
 }
 
+/// Whether a character sets the direction of the text after it, and so can make a line show what it does not say.
+pub fn turns_text(c: char) -> bool {
+    matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// A rating in figures alone. Zero, and a word such as `unrated`, are none.
+fn rating(text: &str) -> Result<String> {
+    let whole = [".0", ",0", ".00", ",00"].iter().find_map(|end| text.strip_suffix(end)).unwrap_or(text);
+    let figures = whole.replace([' ', '.', ',', '\'', '’'], "");
+    match figures.trim_matches(|c: char| !c.is_ascii_digit()).parse::<u16>() {
+        _ if ["-", "?"].contains(&text) => Ok(text.to_owned()),
+        _ if !text.contains(|c| matches!(c, '1'..='9')) => Ok(String::new()),
+        Ok(rating @ ..4000) => Ok(rating.to_string()),
+        _ => Err(Error::input(format!("{text:?} is not a rating"))),
+    }
+}
+
 impl Tags {
     /// All their tags. Where two have one name, the later counts.
     pub fn layered<'a>(layers: impl IntoIterator<Item = &'a Self>) -> Self {
@@ -63,7 +80,20 @@ impl Tags {
         self.get(name).filter(|value| value.contains(|c| !"?.*".contains(c)))
     }
 
+    /// Takes a value as people write it. One that PGN has a form for gets that form, or is refused.
     pub fn set(&mut self, name: &str, value: &str) -> Result<()> {
+        let mut given = Self::default();
+        given.keep(name, value)?;
+        given.iter().try_for_each(|(name, value)| match name {
+            _ if value.is_empty() => self.keep(name, value),
+            _ if date::is_tag(name) => self.keep(name, &date::parse(value, None)?),
+            "WhiteElo" | "BlackElo" => self.keep(name, &rating(value)?),
+            _ => self.keep(name, value),
+        })
+    }
+
+    /// Takes a value that was stored, and so may be a date or a rating in any form.
+    pub fn keep(&mut self, name: &str, value: &str) -> Result<()> {
         let name = name.trim();
         let is_name = name.starts_with(|c: char| c.is_ascii_alphabetic())
             && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
@@ -73,7 +103,7 @@ impl Tags {
         let name = usual_name(name).unwrap_or(name);
         let words =
             value.split(|c: char| c.is_control() || c.is_whitespace()).filter(|word| !word.is_empty());
-        let mut value = words.collect::<Vec<_>>().join(" ");
+        let mut value = words.collect::<Vec<_>>().join(" ").replace(turns_text, "").trim().to_owned();
         if value.chars().count() > LONGEST {
             return Err(Error::input(format!(
                 "the tag {name} is longer than the limit of {LONGEST} characters"
@@ -86,8 +116,6 @@ impl Tags {
                 Outcome::parse(&value).ok_or_else(unknown)?.as_str()
             }
             .to_owned();
-        } else if name == "Date" {
-            value = date::parse(&value).unwrap_or(value);
         }
         match self.0.iter_mut().find(|(known, _)| known == name) {
             Some(tag) => tag.1 = value,
@@ -124,7 +152,7 @@ impl TryFrom<Vec<(String, String)>> for Tags {
 
     fn try_from(pairs: Vec<(String, String)>) -> Result<Self> {
         let mut tags = Self::default();
-        pairs.iter().try_for_each(|(name, value)| tags.set(name, value))?;
+        pairs.iter().try_for_each(|(name, value)| tags.keep(name, value))?;
         Ok(tags)
     }
 }
@@ -140,5 +168,28 @@ mod tests {
         tags.set("RESULT", "½ : ½").unwrap();
         assert_eq!((tags.get("White"), tags.get("Result")), (Some("A [B] C"), Some("1/2-1/2")));
         assert!(tags.set("A \"b", "c").is_err() && tags.set("Result", "2-0").is_err());
+        tags.set("Black", "a\u{202e}b").unwrap();
+        assert_eq!(tags.get("Black"), Some("ab"));
+    }
+
+    #[test]
+    fn a_rating_is_a_number_or_none() {
+        let rated = |text| {
+            let mut tags = Tags::default();
+            tags.set("WhiteElo", text).ok().map(|()| tags.get("WhiteElo").unwrap().to_owned())
+        };
+        for text in ["2500", "2 500", "2\u{202f}500", "2,500", "2.500", "2500.0", "2'500", "2500 F"] {
+            assert_eq!(rated(text).as_deref(), Some("2500"), "{text}");
+        }
+        assert_eq!(
+            [rated("0"), rated("unr."), rated("1500/12")],
+            [Some(String::new()), Some(String::new()), None]
+        );
+    }
+
+    #[test]
+    fn a_stored_date_opens_whatever_it_says() {
+        let tags: Tags = serde_json::from_str(r#"[["Date", "31.02.2024"]]"#).unwrap();
+        assert_eq!(tags.get("Date"), Some("31.02.2024"));
     }
 }

@@ -107,7 +107,8 @@ pub struct TagList {
 
 fn tag(text: &str) -> Result<Tags> {
     let (name, value) = text.split_once('=').ok_or_else(|| Error::input("a tag is given as Name=Value"))?;
-    Tags::try_from(vec![(name.to_owned(), value.to_owned())])
+    let mut tags = Tags::default();
+    tags.set(name, value).map(|()| tags)
 }
 
 impl TagList {

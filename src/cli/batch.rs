@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::Outcome;
 use super::args::{Batch, Export, Merge};
-use super::output::Messages;
+use super::output::{self, Messages};
 use super::progress::Progress;
 use crate::error::{Error, InFile, Result};
 use crate::header::pairings::{self, TagsByFile};
@@ -86,6 +86,7 @@ fn summarise(totals: &Totals, folder: &Path, is_shard: bool, messages: Messages)
     let others = [
         (totals.empty, "empty"),
         (totals.duplicates, "duplicate"),
+        (totals.missing, "missing"),
         (totals.waiting, if is_shard { "left to other shards" } else { "not read yet" }),
         (totals.failed + totals.unread, "could not be read"),
     ];
@@ -102,8 +103,7 @@ fn summarise(totals: &Totals, folder: &Path, is_shard: bool, messages: Messages)
             messages.note(text)
         }
     }
-    let name = folder.display().to_string();
-    let name = if name.contains(' ') { format!("\"{name}\"") } else { name };
+    let name = output::quoted(folder);
     if totals.stale > 0 {
         let (pages, mend) = (counted(totals.stale, "page"), format!("scoresheet batch --rescan -o {name}"));
         messages

@@ -7,10 +7,11 @@ use super::args::Convert;
 use super::output::{self, Messages};
 use crate::error::{Error, InFile};
 use crate::limits;
-use crate::native::files;
+use crate::native::{files, precious};
 use crate::notation::{self, Language, ROLES, encoding};
 
 pub fn run(arguments: &Convert, messages: Messages) -> Outcome {
+    arguments.output.as_deref().map_or(Ok(()), precious::protect)?;
     let file = arguments.file.as_deref().filter(|file| *file != Path::new("-"));
     let name = file.unwrap_or(Path::new("standard input"));
     let bytes = match file {
@@ -18,22 +19,22 @@ pub fn run(arguments: &Convert, messages: Messages) -> Outcome {
         None => files::read_stream(std::io::stdin(), limits::TEXT_BYTES),
     };
     let from = arguments.from.as_ref().or(arguments.pieces.as_ref());
+    let is_legacy = bytes.as_ref().is_ok_and(|bytes| str::from_utf8(bytes).is_err() && !bytes.contains(&0));
     let text = bytes.and_then(|bytes| encoding::decoded(&bytes, from)).in_file(name)?;
     let (mut written, mut all_read) = (String::new(), true);
-    for game in notation::games(&text, from) {
-        match game {
-            Ok(game) => {
-                game.warnings
-                    .iter()
-                    .for_each(|warning| messages.warning(format!("{}: {warning}", name.display())));
-                written +=
-                    &arguments.to.as_ref().map_or_else(|| game.pgn(), |language| game.notation(language));
-            }
-            Err(error) => {
-                messages.error(error.in_file(name));
-                all_read = false;
-            }
+    for (game, errors) in notation::games(&text, from) {
+        all_read &= errors.is_empty();
+        errors.into_iter().for_each(|error| messages.error(error.in_file(name)));
+        if let Some(game) = game {
+            game.warnings
+                .iter()
+                .for_each(|warning| messages.warning(format!("{}: {warning}", name.display())));
+            written += &arguments.to.as_ref().map_or_else(|| game.pgn(), |language| game.notation(language));
         }
+    }
+    if !all_read && is_legacy && from.is_none() {
+        messages
+            .note("The text is not Unicode. If its letters came out wrong, name its language with --from.");
     }
     match arguments.output.as_deref() {
         _ if written.is_empty() && all_read => return Err(Error::at(name, "no game was found in the text")),

@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::io::{ErrorKind, IsTerminal, Write};
 use std::path::Path;
 
+use crate::chess::tags::turns_text;
 use crate::error::{Error, Result};
 use crate::native::files;
 
@@ -21,14 +22,11 @@ pub fn write(file: Option<&Path>, bytes: &[u8]) -> Result<()> {
     }
 }
 
-/// Refuses to write a result over one of the pictures that it came from.
-pub fn protect<'a>(output: Option<&Path>, mut inputs: impl Iterator<Item = &'a Path>) -> Result<()> {
-    match output.and_then(|output| Some((output, output.canonicalize().ok()?))) {
-        Some((output, real)) if inputs.any(|input| input.canonicalize().is_ok_and(|input| input == real)) => {
-            Err(Error::at(output, "is an input, and would be overwritten"))
-        }
-        _ => Ok(()),
-    }
+/// A path as one word of a command for the user's shell.
+pub fn quoted(path: &Path) -> String {
+    let dot =
+        if path.as_os_str().as_encoded_bytes().starts_with(b"-") { Path::new(".") } else { Path::new("") };
+    shell_escape::escape(dot.join(path).to_string_lossy()).into_owned()
 }
 
 pub fn uses_colour() -> bool {
@@ -43,7 +41,7 @@ pub struct Messages {
 }
 
 fn print(label: &str, colour: u8, text: impl Display) {
-    let text = text.to_string().replace(|c: char| c.is_control() && c != '\n', "?");
+    let text = text.to_string().replace(|c: char| (c.is_control() && c != '\n') || turns_text(c), "?");
     let label = if uses_colour() && !label.is_empty() {
         format!("\x1b[1;{colour}m{label}\x1b[0m")
     } else {

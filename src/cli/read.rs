@@ -5,13 +5,10 @@ use super::output::{self, Messages};
 use super::{Outcome, dialogue};
 use crate::decode::{Move, Reading};
 use crate::error::Error;
-use crate::native::{Sheet, explain};
+use crate::native::{Sheet, explain, precious};
 
 pub fn run(arguments: Read, messages: Messages) -> Outcome {
-    output::protect(
-        arguments.output.as_deref(),
-        arguments.pages.iter().chain(&arguments.copy).map(AsRef::as_ref),
-    )?;
+    arguments.output.as_deref().map_or(Ok(()), precious::protect)?;
     let mut sheet =
         arguments.fix.iter().cloned().fold(Sheet::new(&arguments.pages).copy(&arguments.copy), Sheet::fix);
     if let Some(language) = arguments.letters.language() {

@@ -151,7 +151,7 @@ impl Game {
             let is_new = |(name, value): &(&str, &str)| {
                 whole.parts.iter().all(|part| part.state.tags.get(name) != Some(value))
             };
-            whole.tags.iter().filter(is_new).try_for_each(|(name, value)| state.tags.set(name, value))?;
+            whole.tags.iter().filter(is_new).try_for_each(|(name, value)| state.tags.keep(name, value))?;
         }
         match same.map(|part| &part.state) {
             Some(was) if was.sheets == state.sheets && was.corrections.says_same(&state.corrections) => {

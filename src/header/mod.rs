@@ -25,7 +25,7 @@ impl Header {
     pub fn read(page: &PageScan) -> Self {
         let words = || page.header.iter().map(|word| &word.evidence);
         let date =
-            words().filter(|word| word.sureness() > SURE_DATE).find_map(|word| date::parse(&word.text()));
+            words().filter(|word| word.sureness() > SURE_DATE).find_map(|word| date::whole(&word.text()));
         Self {
             tags: Tags::try_from(Vec::from_iter(date.map(|date| ("Date".to_owned(), date))))
                 .unwrap_or_default(),

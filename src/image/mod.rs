@@ -1,5 +1,8 @@
 //! A file's bytes become grey pages. The content decides the format, not the name.
 
+mod fax;
+mod heic;
+mod jpeg;
 mod pdf;
 mod pixels;
 mod raster;
@@ -21,7 +24,7 @@ pub struct Document {
 
 enum Kind {
     Raster(image::ImageFormat),
-    Heic,
+    Heic(Vec<u32>),
     Tiff(Vec<usize>),
     Pdf(Box<hayro::hayro_syntax::Pdf>),
 }
@@ -33,7 +36,8 @@ impl Document {
         let pages = match &kind {
             Kind::Tiff(images) => images.len(),
             Kind::Pdf(pdf) => pdf.pages().len(),
-            Kind::Raster(_) | Kind::Heic => 1,
+            Kind::Heic(items) => items.len(),
+            Kind::Raster(_) => 1,
         };
         match pages {
             0 => Err(Error::input("the file has no pages")),
@@ -56,11 +60,15 @@ impl Document {
         }
         guarded(|| match &self.kind {
             Kind::Raster(format) => raster::decode(&self.bytes, *format),
-            Kind::Heic => raster::decode_heic(&self.bytes),
+            Kind::Heic(items) => heic::decode(&self.bytes, items[index]),
             Kind::Tiff(images) => tiff::decode(&self.bytes, images[index]),
             Kind::Pdf(pdf) => pdf::render(pdf, index),
         })
         .map(Page::new)
+        .map_err(|error| match self.pages > 1 || matches!(self.kind, Kind::Pdf(_)) {
+            true => error.within(format!("page {}", index + 1)),
+            false => error,
+        })
     }
 }
 
@@ -91,13 +99,13 @@ pub fn is_known(start: &[u8]) -> bool {
 }
 
 pub fn may_have_pages(start: &[u8]) -> bool {
-    matches!(format(start), Some(Format::Tiff | Format::Pdf))
+    matches!(format(start), Some(Format::Tiff | Format::Pdf | Format::Heic))
 }
 
 fn identify(bytes: &Arc<Vec<u8>>) -> Result<Kind> {
     match format(bytes) {
         Some(Format::Raster(format)) => Ok(Kind::Raster(format)),
-        Some(Format::Heic) => Ok(Kind::Heic),
+        Some(Format::Heic) => heic::pages(bytes).map(Kind::Heic),
         Some(Format::Tiff) => tiff::pages(bytes).map(Kind::Tiff),
         Some(Format::Pdf) => pdf::open(Arc::clone(bytes)).map(|pdf| Kind::Pdf(Box::new(pdf))),
         None if bytes.is_empty() => Err(Error::input("the file is empty")),

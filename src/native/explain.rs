@@ -17,6 +17,7 @@ use crate::geometry::{Point, Quad, point};
 use crate::scan::reader::window::{self, HEIGHT, WIDTH};
 
 const LONGEST_SIDE: f32 = 1800.0;
+const STAGES: [&str; 4] = ["1-page", "2-layout", "3-cells", "4-reading"];
 const BLUE: Rgb<u8> = Rgb([0, 80, 220]);
 const GREEN: Rgb<u8> = Rgb([0, 125, 50]);
 const RED: Rgb<u8> = Rgb([215, 20, 20]);
@@ -69,6 +70,15 @@ impl Canvas {
 /// Writes four pictures for each page. With no reading, the last is left out.
 pub fn write(folder: &Path, sheets: &[Vec<NamedScan>], reading: Option<&Reading>) -> Result<()> {
     std::fs::create_dir_all(folder).in_file(folder)?;
+    let is_drawn_here = |file: &Path| {
+        let file = file.canonicalize().unwrap_or_default();
+        let name = file.file_name().unwrap_or_default().to_string_lossy();
+        file.parent() == folder.canonicalize().ok().as_deref()
+            && STAGES.iter().any(|stage| name.ends_with(&format!("-{stage}.png")))
+    };
+    if let Some(page) = sheets.iter().flatten().find(|page| is_drawn_here(&page.file)) {
+        return Err(Error::at(&page.file, "is an input, and would be overwritten; name another folder"));
+    }
     let mut first_cell = 0;
     for (sheet, pages) in sheets.iter().enumerate() {
         for (number, scanned) in pages.iter().enumerate() {
@@ -78,7 +88,7 @@ pub fn write(folder: &Path, sheets: &[Vec<NamedScan>], reading: Option<&Reading>
             let grey = page.reduced(LONGEST_SIDE);
             let scale = grey.width() as f32 / page.size().x;
             let shown = |area: &Quad| Quad(area.0.map(|corner| corner * scale));
-            Canvas::new(grey.clone())?.save(&name("1-page"))?;
+            Canvas::new(grey.clone())?.save(&name(STAGES[0]))?;
 
             let mut layout = Canvas::new(grey.clone())?;
             scan.header.iter().for_each(|word| layout.outline(&shown(&word.corners), ORANGE));
@@ -93,7 +103,7 @@ pub fn write(folder: &Path, sheets: &[Vec<NamedScan>], reading: Option<&Reading>
                     colour,
                 );
             }
-            layout.save(&name("2-layout"))?;
+            layout.save(&name(STAGES[1]))?;
 
             let written =
                 scan.cells.iter().chain(&scan.header).filter(|cell| !cell.evidence.frames().is_empty());
@@ -121,7 +131,7 @@ pub fn write(folder: &Path, sheets: &[Vec<NamedScan>], reading: Option<&Reading>
                     BLUE,
                 );
             }
-            cells.save(&name("3-cells"))?;
+            cells.save(&name(STAGES[2]))?;
 
             if let Some(reading) = reading {
                 let mut last = Canvas::new(grey)?;
@@ -139,7 +149,7 @@ pub fn write(folder: &Path, sheets: &[Vec<NamedScan>], reading: Option<&Reading>
                         last.label(&text, area.at(0.98, 0.3), size, colour);
                     }
                 }
-                last.save(&name("4-reading"))?;
+                last.save(&name(STAGES[3]))?;
             }
             first_cell += scan.cells.len();
         }

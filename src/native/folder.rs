@@ -164,9 +164,14 @@ impl Store for Folder {
     }
 
     fn get(&self, key: &Key) -> Result<Option<Vec<u8>>> {
-        match files::read(&self.path.join(key.path()), limits::FILE_BYTES) {
+        // Another program may make or remove the file between any two of these steps.
+        match self
+            .contains(key)
+            .then(|| files::read(&self.path.join(key.path()), limits::FILE_BYTES))
+            .transpose()
+        {
             Err(_) if !self.contains(key) => Ok(None),
-            bytes => bytes.map(Some),
+            bytes => bytes,
         }
     }
 
@@ -207,6 +212,10 @@ impl Store for Folder {
 }
 
 impl Photos for Folder {
+    fn is_missing(&self, input: &Input) -> bool {
+        !self.path_of(input).exists()
+    }
+
     fn bytes(&self, input: &Input) -> Result<Vec<u8>> {
         files::read(&self.path_of(input), limits::FILE_BYTES)
     }

@@ -6,6 +6,7 @@ pub mod export;
 pub mod files;
 mod folder;
 mod location;
+pub mod precious;
 mod sheet;
 
 use std::sync::LazyLock;

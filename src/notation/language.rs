@@ -26,7 +26,8 @@ static TABLE: LazyLock<Vec<Language>> = LazyLock::new(|| {
                 .collect()
         };
         let (code, name, pieces) = (words().join(" "), words().join(" "), ROLES.map(|_| words()));
-        Language(Arc::new(Entry { code, name, pieces, check: words(), mate: words(), files: words() }))
+        let (check, mate, files, code_page) = (words(), words(), words(), words().concat());
+        Language(Arc::new(Entry { code, name, pieces, check, mate, files, code_page }))
     };
     include_str!("languages.tsv").lines().skip(1).map(language).collect()
 });
@@ -49,6 +50,7 @@ struct Entry {
     check: Vec<String>,
     mate: Vec<String>,
     files: Vec<String>,
+    code_page: String,
 }
 
 impl Language {
@@ -122,6 +124,11 @@ impl Language {
 
     pub(crate) fn mate_words(&self) -> &[String] {
         &self.0.mate
+    }
+
+    /// What Windows saves its letters in, unless that is the western code page.
+    pub(crate) fn code_page(&self) -> Option<&'static encoding_rs::Encoding> {
+        encoding_rs::Encoding::for_label(self.0.code_page.as_bytes())
     }
 
     /// The names of the files from a to h, if it has its own.

@@ -2,10 +2,13 @@
 
 pub mod encoding;
 pub mod forms;
+mod joining;
 mod language;
 pub mod pgn;
 pub mod plain;
 mod play;
+mod prose;
+mod record;
 pub mod signs;
 pub mod tokens;
 pub mod typed;
@@ -18,6 +21,7 @@ pub use language::Language;
 pub(crate) use language::ROLES;
 use pgn::Pgn;
 pub use plain::looks_like_move;
+use record::Record;
 pub use write::Notation;
 
 use crate::error::Error;
@@ -48,40 +52,40 @@ impl Converted {
 
 /// Reads the typed games in a text, each in the language `from` or else in the one that fits it.
 ///
-/// A game with an illegal or ambiguous move gives an error, and the games after it are still read.
+/// A game with an illegal or ambiguous move, or any other word where a move should stand, gives an error, and the games after it are still read.
 ///
 /// ```
 /// let games = scoresheet::convert("1. e4 e5 2. Sf3 Sc6 3. Lb5", None);
 /// assert!(games[0].as_ref().unwrap().pgn().ends_with("1. e4 e5 2. Nf3 Nc6 3. Bb5 *\n\n"));
 /// ```
 pub fn convert(text: &str, from: Option<&Language>) -> Vec<Result<Converted, Error>> {
-    games(&encoding::tidied(text), from).collect()
+    let whole =
+        |(game, errors): (Option<Converted>, Vec<Error>)| errors.into_iter().next().map(Err).or(game.map(Ok));
+    games(&encoding::tidied(text), from).filter_map(whole).collect()
 }
 
-/// As [`convert`], one game at a time, for text that is tidied already.
+/// For text that is tidied already: each game as far as it can be played, and what is wrong in it.
 pub(crate) fn games<'a>(
     text: &'a str,
     from: Option<&'a Language>,
-) -> impl Iterator<Item = Result<Converted, Error>> + 'a {
+) -> impl Iterator<Item = (Option<Converted>, Vec<Error>)> + 'a {
     /// A game of this many tokens that is flawless English is not tried in other languages.
     const BEYOND_DOUBT: usize = 60;
-    tokens::games(text).filter_map(move |tokens| {
+    tokens::games(text).map(move |tokens| {
         let mut tries = vec![play::play(&tokens, from.unwrap_or(Language::english()))];
         if from.is_none() && tokens.iter().any(tokens::Token::is_move) && !(tries[0].is_flawless() && tokens.len() > BEYOND_DOUBT) {
             tries.extend(Language::all()[1..].iter().map(|language| play::play(&tokens, language)));
         }
-        tries.sort_by_key(play::Attempt::rank);
+        tries.sort_by_key(Record::rank);
         let best = &tries[0];
         let rival = tries.iter().find(|other| other.rank() == best.rank() && other.moves() != best.moves());
         let warning = rival.map(|rival| {
             let (line, language, rival) = (tokens[0].line, best.language, rival.language);
             format!("line {line}: read as {language}, but {rival} fits too and gives another game; name the language to settle it")
         });
-        let best = tries.swap_remove(0);
-        match best.fault {
-            Some(fault) => Some(Err(fault)),
-            None if best.is_empty() => None,
-            None => Some(Ok(Converted { language: best.language.code().to_owned(), warnings: Vec::from_iter(warning), game: best.game })),
-        }
+        let is_empty = best.is_empty();
+        let Record { language, game, errors, mut warnings, .. } = tries.swap_remove(0);
+        warnings.extend(warning);
+        ((!is_empty).then(|| Converted { language: language.code().to_owned(), warnings, game }), errors)
     })
 }

@@ -6,6 +6,7 @@ use shakmaty::san::SanPlus;
 
 use super::signs::COMMENTS;
 use super::{Language, Notation};
+use crate::chess::tags::turns_text;
 use crate::chess::{Ply, Side, Tags};
 
 /// Bytes in a line of moves.
@@ -85,6 +86,7 @@ impl Pgn {
                 }
                 Item::Comment(comment) => {
                     let safe = comment.replace('}', ")").replace('{', "(").replace(char::is_control, " ");
+                    let safe = safe.replace(turns_text, "");
                     let braced = format!("{{{}}}", safe.trim());
                     words.extend(braced.split_whitespace().map(str::to_owned));
                 }

@@ -17,6 +17,41 @@ pub const EN_PASSANT: Choices = &[("", 0.8), ("e.p.", 0.15), ("ep", 0.05)];
 /// Comments on a move, in the order of their NAG numbers from 1.
 pub const COMMENTS: [&str; 6] = ["!", "?", "!!", "??", "!?", "?!"];
 pub const DRAW_OFFER: &str = "(=)";
+/// Judgements of a position, with their NAG numbers. One that ends with another stands before it.
+pub const EVALUATIONS: [(&str, u8); 30] = [
+    ("=/∞", 44),
+    ("∞/=", 44),
+    ("+/=", 14),
+    ("=/+", 15),
+    ("+/-", 16),
+    ("+/−", 16),
+    ("-/+", 17),
+    ("−/+", 17),
+    ("+--", 20),
+    ("--+", 21),
+    ("+=", 14),
+    ("=+", 15),
+    ("+-", 18),
+    ("+−", 18),
+    ("+–", 18),
+    ("-+", 19),
+    ("−+", 19),
+    ("–+", 19),
+    ("□", 7),
+    ("∞", 13),
+    ("⩲", 14),
+    ("⩱", 15),
+    ("±", 16),
+    ("∓", 17),
+    ("⨀", 22),
+    ("↑", 36),
+    ("→", 40),
+    ("⇆", 132),
+    ("∆", 140),
+    ("⌓", 142),
+];
+/// A turn that is passed, as analysts write it.
+pub const NULL_MOVES: [&str; 3] = ["--", "Z0", "@@@@"];
 
 /// The signs that are not left out.
 pub fn written(choices: Choices) -> impl Iterator<Item = &'static str> {

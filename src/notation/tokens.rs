@@ -2,8 +2,9 @@
 
 use std::collections::VecDeque;
 
+use super::signs::{EVALUATIONS, NULL_MOVES};
 use super::word;
-use crate::chess::Outcome;
+use crate::chess::{Outcome, tags};
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Kind {
@@ -28,12 +29,40 @@ pub struct Token<'a> {
     pub text: &'a str,
     pub line: usize,
     pub starts_line: bool,
+    is_move: bool,
 }
 
 impl Token<'_> {
     pub fn is_move(&self) -> bool {
-        self.kind == Kind::Word && word::is_move_shaped(self.text)
+        self.is_move
     }
+
+    pub fn is_null_move(&self) -> bool {
+        self.kind == Kind::Word && NULL_MOVES.contains(&self.text)
+    }
+
+    pub fn outcome(&self) -> Option<Outcome> {
+        Outcome::parse(self.text.trim_matches(['.', '!']))
+    }
+
+    pub fn is_prose(&self) -> bool {
+        self.kind == Kind::Word && word::is_prose(self.text)
+    }
+}
+
+/// The tokens as they were typed, but for the spaces.
+pub fn text_of<'a>(tokens: impl IntoIterator<Item = &'a Token<'a>>) -> String {
+    let words: Vec<&str> = tokens.into_iter().map(|token| token.text).collect();
+    words.join(" ").replace("( ", "(").replace(" )", ")").replace(" ...", "...")
+}
+
+/// The place of the bracket that closes the one before these tokens.
+pub fn closing(tokens: &[Token]) -> Option<usize> {
+    let mut depth = 1isize;
+    tokens.iter().position(|token| {
+        depth += isize::from(token.kind == Kind::Open) - isize::from(token.kind == Kind::Close);
+        depth == 0
+    })
 }
 
 struct Lexer<'a> {
@@ -42,6 +71,8 @@ struct Lexer<'a> {
     starts_line: bool,
     /// The line is a spreadsheet's row, so a semicolon parts cells and starts no comment.
     is_row: bool,
+    /// The brackets that are open.
+    depth: usize,
 }
 
 /// The start of a text up to the end of its line, if that comes soon enough to matter.
@@ -55,11 +86,17 @@ fn near(text: &str) -> &str {
 }
 
 /// A tag at the start of `text`, and its length.
-fn tag(text: &str) -> Option<(Kind, usize)> {
+fn tag(text: &str, starts_line: bool) -> Option<(Kind, usize)> {
     let inner = text.strip_prefix('[')?.trim_start();
     let (name, after) =
         inner.split_at(inner.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|&at| at > 0)?);
-    let quoted = near(after.trim_start_matches([' ', '\t']).strip_prefix(['"', '“', '„'])?);
+    let Some(quoted) = after.trim_start_matches([' ', '\t']).strip_prefix(['"', '“', '„']).map(near)
+    else {
+        let (value, _) =
+            near(after).split_once(']').filter(|_| tags::usual_name(name).is_some() && starts_line)?;
+        let tag = Kind::Tag(name.to_owned(), value.trim().trim_matches(['\'', '‘', '’']).to_owned());
+        return Some((tag, text.len() - after.len() + value.len() + 1));
+    };
     let start = quoted.as_ptr() as usize - text.as_ptr() as usize;
     let (mut value, mut characters) = (String::new(), quoted.char_indices());
     while let Some((at, c)) = characters.next() {
@@ -92,7 +129,7 @@ fn word_length(text: &str) -> usize {
         }
         ')' => !std::mem::take(&mut inside),
         '.' | '…' => at > 0 && (text[at..].starts_with("..") || c == '…'),
-        _ => c.is_whitespace() || "{};,|\"$".contains(c),
+        _ => c.is_whitespace() || "{}[];,|\"$".contains(c),
     };
     text.char_indices().find(ends).map_or(text.len(), |(at, _)| at)
 }
@@ -102,14 +139,54 @@ fn result(text: &str) -> Option<(Kind, usize)> {
     let ends = text.char_indices().chain([(text.len(), ' ')]).take(12);
     let ends: Vec<usize> = ends
         .take_while(|&(at, _)| !text[..at].contains('\n'))
-        .filter(|(_, c)| c.is_whitespace() || ";,)|\"".contains(*c))
+        .filter(|(_, c)| c.is_whitespace() || ";,()[]{|\"".contains(*c))
         .map(|(at, _)| at)
         .collect();
     ends.into_iter().rev().find_map(|end| {
         let spelled = text[..end].trim_end_matches('.');
-        let is_figures = spelled.starts_with(['0', '1', '½', '*']);
-        Some((Kind::Result(Outcome::parse(spelled).filter(|_| is_figures)?.as_str()), end))
+        // `+-` judges a position, and `+ -` at the end of a line is a forfeit.
+        let is_forfeit = spelled.contains([' ', ':']) && near(&text[end..]).trim().is_empty();
+        let is_score =
+            spelled.starts_with(['0', '1', '½', '*']) || spelled.starts_with(['+', '-']) && is_forfeit;
+        Some((Kind::Result(Outcome::parse(spelled).filter(|_| is_score)?.as_str()), end))
     })
+}
+
+/// A word, or the sign of evaluation that it is. One that follows a move is left for the next token.
+fn word(text: &str) -> (Kind, usize) {
+    let word = &text[..word_length(text).max(text.chars().next().map_or(0, char::len_utf8))];
+    match EVALUATIONS.iter().find_map(|&(sign, nag)| Some((word.strip_suffix(sign)?, nag))) {
+        Some(("", nag)) => (Kind::Nag(nag), word.len()),
+        Some((before, _)) if !word::is_prose(before) => (Kind::Word, before.len()),
+        _ => (Kind::Word, word.len()),
+    }
+}
+
+/// The length of what ends a move's number, as in `1.`, `1.-`, `1)` and a spreadsheet's `1.0`.
+fn number_mark(after: &str, may_be_bracket: bool) -> Option<usize> {
+    let is_dash = |text: &str| text.starts_with(['-', '–', '—']);
+    let fraction = [".0", ",0"].iter().find_map(|fraction| after.strip_prefix(fraction));
+    let spaced = after.trim_start_matches(' ');
+    let rest = match (fraction, after.chars().next()?) {
+        (Some(rest), _) if word_length(rest) == 0 && !is_dash(rest.trim_start_matches(' ')) => rest,
+        _ if after.starts_with("..") || after.starts_with('…') => after,
+        (_, ')') if !may_be_bracket => after,
+        (_, '.' | ')' | ':' | '-') if !after[1..].starts_with(|c| matches!(c, '1'..='9')) => {
+            let rest = &after[1..];
+            let is_score = after.starts_with('-') && rest.starts_with(['0', '½']);
+            (!is_score)
+                .then(|| rest.strip_prefix(['-', '–', '—']).filter(|rest| !is_dash(rest)).unwrap_or(rest))?
+        }
+        (_, ' ') if spaced.starts_with(". ") && !spaced.starts_with(". .") => &spaced[1..],
+        _ => return None,
+    };
+    Some(after.len() - rest.len())
+}
+
+/// Whether a semicolon parts moves, as in `1.e4,e5; 2.Cf3`. Otherwise it starts a comment.
+fn parts_moves(after: &str, follows_word: bool) -> bool {
+    let (part, is_last) = near(after).split_once(';').map_or((near(after), true), |(part, _)| (part, false));
+    (follows_word || !is_last) && !part.split([' ', ',', '.']).any(word::is_prose)
 }
 
 impl Lexer<'_> {
@@ -117,7 +194,7 @@ impl Lexer<'_> {
         let text = self.rest;
         let digits = text.bytes().take(5).take_while(u8::is_ascii_digit).count();
         let dots = text.len() - text.trim_start_matches(['.', '…']).len();
-        if let Some(found) = tag(text).or_else(|| result(text)) {
+        if let Some(found) = tag(text, self.starts_line).or_else(|| result(text)) {
             return found;
         }
         match text.as_bytes()[0] {
@@ -133,29 +210,21 @@ impl Lexer<'_> {
                 let end = 1 + text[1..].bytes().take_while(u8::is_ascii_digit).count();
                 (text[1..end].parse().map_or(Kind::Word, Kind::Nag), end)
             }
-            b'(' if !text.starts_with("(=)") => (Kind::Open, 1),
-            b')' => (Kind::Close, 1),
+            b'(' | b'[' if !text.starts_with("(=)") => (Kind::Open, 1),
+            b')' | b']' => (Kind::Close, 1),
             _ if dots > 0 => (Kind::Dots, dots),
             b'1'..=b'9' | b'0'
                 if digits < 5 && text[..digits].parse::<usize>().is_ok_and(|number| number > 0) =>
             {
                 let (number, after) = (Kind::Number(text[..digits].parse().unwrap_or(0)), &text[digits..]);
-                let stop = after.len() - after.trim_start_matches(' ').len();
-                match after.chars().next() {
-                    _ if after.starts_with("..") || after.starts_with('…') => (number, digits),
-                    Some('.' | ')' | ':') if !after[1..].starts_with(|c: char| matches!(c, '1'..='9')) => {
-                        (number, digits + 1)
-                    }
-                    Some(' ') if after[stop..].starts_with(". ") && !after[stop..].starts_with(". .") => {
-                        (number, digits + stop + 1)
-                    }
-                    _ if word_length(after) == 0 || word::is_move_shaped(&after[..word_length(after)]) => {
-                        (number, digits)
-                    }
-                    _ => (Kind::Word, word_length(text)),
+                match (number_mark(after, self.depth == 0 || self.starts_line), &after[..word_length(after)])
+                {
+                    (Some(mark), _) => (number, digits + mark),
+                    (None, next) if next.is_empty() || word::is_move_shaped(next) => (number, digits),
+                    _ => word(text),
                 }
             }
-            _ => (Kind::Word, word_length(text).max(text.chars().next().map_or(0, char::len_utf8))),
+            _ => word(text),
         }
     }
 }
@@ -164,6 +233,7 @@ impl<'a> Iterator for Lexer<'a> {
     type Item = Token<'a>;
 
     fn next(&mut self) -> Option<Token<'a>> {
+        let length = self.rest.len();
         loop {
             let c = self.rest.chars().next()?;
             let mut skip = c.len_utf8();
@@ -181,6 +251,9 @@ impl<'a> Iterator for Lexer<'a> {
                 '\n' => (self.line, self.starts_line) = (self.line + 1, true),
                 '%' if self.starts_line => skip = self.rest.find('\n').unwrap_or(self.rest.len()),
                 ';' if self.is_row => self.starts_line = false,
+                ';' if !self.starts_line && parts_moves(&self.rest[1..], self.rest.len() == length) => {
+                    self.is_row = true
+                }
                 _ if c.is_whitespace() || ",|\"".contains(c) => {}
                 _ => break,
             }
@@ -188,7 +261,14 @@ impl<'a> Iterator for Lexer<'a> {
         }
         let (kind, length) = self.next_kind();
         let (text, rest) = self.rest.split_at(length);
-        let token = Token { kind, text, line: self.line, starts_line: self.starts_line };
+        self.depth = match kind {
+            Kind::Open => self.depth + 1,
+            Kind::Close => self.depth.saturating_sub(1),
+            Kind::Tag(..) => 0,
+            _ => self.depth,
+        };
+        let is_move = kind == Kind::Word && word::is_move_shaped(text) && !NULL_MOVES.contains(&text);
+        let token = Token { kind, text, line: self.line, starts_line: self.starts_line, is_move };
         (self.rest, self.line, self.starts_line) = (rest, self.line + text.matches('\n').count(), false);
         Some(token)
     }
@@ -196,7 +276,7 @@ impl<'a> Iterator for Lexer<'a> {
 
 /// The tokens of each game. A game starts with tags, or with a first move after another game.
 pub fn games(text: &str) -> impl Iterator<Item = Vec<Token<'_>>> {
-    let mut lexer = Lexer { rest: text, line: 1, starts_line: true, is_row: false };
+    let mut lexer = Lexer { rest: text, line: 1, starts_line: true, is_row: false, depth: 0 };
     let mut ahead: VecDeque<Token> = VecDeque::new();
     std::iter::from_fn(move || {
         let mut game: Vec<Token> = Vec::new();
@@ -208,6 +288,7 @@ pub fn games(text: &str) -> impl Iterator<Item = Vec<Token<'_>>> {
             let is_first_move = token.kind == Kind::Number(1) && ahead.get(1).is_some_and(Token::is_move);
             let starts_another = match &token.kind {
                 Kind::Tag(name, _) => has_moves || has_ended || names.contains(name) || names.len() > 200,
+                Kind::Number(1) if has_ended && token.starts_line && token.text != "1" => has_moves,
                 _ if has_ended && has_moves && token.starts_line && token.is_move() => true,
                 _ => has_moves && is_first_move && depth == 0 && (has_ended || token.starts_line),
             };
@@ -218,6 +299,7 @@ pub fn games(text: &str) -> impl Iterator<Item = Vec<Token<'_>>> {
                 Kind::Tag(name, _) => names.push(name.clone()),
                 Kind::Open => depth += 1,
                 Kind::Close => depth = depth.saturating_sub(1),
+                Kind::Result(_) if ahead.get(1).is_some_and(|next| next.kind == Kind::Close) => {}
                 Kind::Result(_) => (has_ended, depth) = (has_moves || !names.is_empty(), 0),
                 _ => {
                     has_moves |= token.is_move()

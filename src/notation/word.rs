@@ -66,6 +66,18 @@ pub fn is_move_shaped(word: &str) -> bool {
         || (letters.len() <= MOST && !is_number && letters.windows(2).take(8).any(square))
 }
 
+/// Whether a typed word is one of a sentence, and no part or remnant of a move.
+pub fn is_prose(word: &str) -> bool {
+    let letters: Vec<char> = word.trim_matches(|c: char| !c.is_alphanumeric()).chars().collect();
+    let is_remnant =
+        letters.len() <= 4 && letters.iter().skip(1).all(|&c| matches!(c, 'a'..='h' | 'x' | ':'));
+    let is_word =
+        letters.iter().all(|&c| c.is_alphabetic() || "-'’.".contains(c)) && castling(word).is_none();
+    is_word
+        && !is_remnant
+        && letters.iter().skip(1).filter(|c| !c.is_uppercase()).count().max(letters.len() / 4) > 0
+}
+
 /// The ways that a text can start with a piece's symbol: the piece, the rest, and how unusual it is.
 fn pieces<'a>(text: &'a str, language: &Language) -> Vec<(Role, &'a str, u32)> {
     let mut found = Vec::new();

@@ -68,7 +68,7 @@ impl Session {
         if is_of_moves {
             catalog.write_pgn(&lock)?
         } else {
-            drop(catalog.publish(&lock)?)
+            catalog.publish(&lock)?;
         }
         self.view(id, &catalog)
     }

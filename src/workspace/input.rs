@@ -16,6 +16,11 @@ use crate::limits;
 /// Where a workspace gets its inputs' bytes. They are not in its store.
 pub trait Photos: Send + Sync {
     fn bytes(&self, input: &Input) -> Result<Vec<u8>>;
+
+    /// Whether it is known to be gone.
+    fn is_missing(&self, _: &Input) -> bool {
+        false
+    }
 }
 
 /// A path that is not Unicode, in its system's own units.

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::{Catalog, Input, Key, REPORT, Skip, Summary, Workspace};
+use crate::chess::tags::turns_text;
 use crate::error::{Error, Result};
 use crate::game::PageId;
 
@@ -19,6 +20,8 @@ pub struct Totals {
     pub to_check: usize,
     pub empty: usize,
     pub duplicates: usize,
+    /// Pages whose file is gone.
+    pub missing: usize,
     /// Files and pages that could not be opened, or show no sheet.
     pub failed: usize,
     /// Pages whose writing makes no game.
@@ -30,7 +33,7 @@ pub struct Totals {
 
 /// A spreadsheet takes a cell that starts with one of these for a formula.
 fn inert(text: &str) -> String {
-    let text = text.replace(char::is_control, " ");
+    let text = text.replace(char::is_control, " ").replace(turns_text, "");
     if text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']) {
         format!("'{text}")
     } else {
@@ -101,7 +104,14 @@ pub fn write(workspace: &Workspace, catalog: &Catalog) -> Result<Totals> {
             let original = catalog.input_of(&page).filter(|first| first.location != input.location);
             (Some(page.index), row(skip.as_ref(), original, holders.get(&page).copied()))
         });
-        for (page, row) in pages.chain(whole) {
+        let is_missing = workspace.photos.is_missing(input);
+        for (page, mut row) in pages.chain(whole) {
+            if is_missing && page.is_some() {
+                let remarks =
+                    ["the file is gone, and what was read from it is kept", &row.remarks].join("; ");
+                (row.status, row.remarks) = ("missing", remarks.trim_end_matches([';', ' ']).to_owned());
+            }
+            totals.missing += usize::from(row.status == "missing");
             totals.pages += usize::from(page.is_some());
             totals.empty += usize::from(row.status == "empty");
             totals.duplicates += usize::from(row.status == "duplicate");
@@ -119,7 +129,13 @@ pub fn write(workspace: &Workspace, catalog: &Catalog) -> Result<Totals> {
 mod tests {
     #[test]
     fn text_cannot_become_a_formula() {
-        for (text, cell) in [("=1+1", "'=1+1"), ("\t@SUM(A1)", "' @SUM(A1)"), ("-2", "'-2"), ("a=b", "a=b")] {
+        for (text, cell) in [
+            ("=1+1", "'=1+1"),
+            ("\t@SUM(A1)", "' @SUM(A1)"),
+            ("-2", "'-2"),
+            ("a=b", "a=b"),
+            ("\u{202e}=1", "'=1"),
+        ] {
             assert_eq!(super::inert(text), cell);
         }
     }

@@ -24,7 +24,7 @@ impl TagsByFile {
         let file_column =
             |header: &[String]| header.iter().position(|name| FILE_COLUMNS.contains(&&*table::key(name)));
         let table = table::parse(text, |header| file_column(header).is_some())?;
-        let table = table.ok_or_else(|| {
+        let mut table = table.ok_or_else(|| {
             Error::input("no header was found with a column \"file\" and a column for a tag")
         })?;
         let (file, mut columns) = (file_column(&table.header).unwrap_or(0), columns::known(&table.header));
@@ -32,6 +32,7 @@ impl TagsByFile {
             column.get_or_insert_with(|| name.replace([' ', '.', '-'], ""));
         }
         columns[file] = None;
+        columns::settle_dates(&columns, &mut table);
         let mut found = HashMap::<String, Tags>::new();
         for (line, cells) in &table.rows {
             if let Some(name) = cells.get(file).filter(|name| !name.is_empty()) {

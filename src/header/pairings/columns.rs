@@ -1,6 +1,7 @@
 //! Which tag a table's column holds.
 
-use super::table::key;
+use super::table::{Table, key};
+use crate::chess::date;
 use crate::chess::tags::{self, Tags};
 use crate::error::{Error, Result};
 
@@ -39,6 +40,18 @@ pub fn known(header: &[String]) -> Vec<Option<String>> {
     }
     let usual = |name: &String| tags::usual_name(&key(name));
     found.into_iter().zip(header).map(|(tag, name)| tag.or_else(|| usual(name)).map(str::to_owned)).collect()
+}
+
+/// Rewrites the dates whose day and month another row tells apart.
+pub fn settle_dates(columns: &[Option<String>], table: &mut Table) {
+    for column in (0..columns.len()).filter(|&at| columns[at].as_deref().is_some_and(date::is_tag)) {
+        let orders =
+            Vec::from_iter(table.rows.iter().filter_map(|(_, cells)| date::order(cells.get(column)?)));
+        let usual = orders.first().copied().filter(|first| orders.iter().all(|order| order == first));
+        for cell in table.rows.iter_mut().filter_map(|(_, cells)| cells.get_mut(column)) {
+            *cell = date::parse(cell, usual).unwrap_or_else(|_| cell.clone());
+        }
+    }
 }
 
 /// A row's tags. Empty cells set none, and neither does a result such as "bye".

@@ -57,9 +57,10 @@ fn from_table(text: &str) -> Result<Vec<Tags>> {
         ["White", "Black"].iter().all(|side| known.iter().flatten().any(|tag| tag == side))
     };
     let table = table::parse(text, has_players)?;
-    let table =
+    let mut table =
         table.ok_or_else(|| Error::input("neither PGN nor a table with the columns White and Black"))?;
     let columns = columns::known(&table.header);
+    columns::settle_dates(&columns, &mut table);
     table.rows.iter().map(|(line, cells)| columns::tags(&columns, *line, cells)).collect()
 }
 

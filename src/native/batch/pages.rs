@@ -33,10 +33,11 @@ impl Queue<'_> {
 
     fn read(&self, file: usize, id: &PageId) -> Result<StoredPage> {
         let (page, models) = (self.document(file)?.page(id.index)?, self.workspace.models);
-        match self.workspace.has_page(id) {
+        let read = match self.workspace.has_page(id) {
             true => self.workspace.page(id)?.read_again(models, &page, id),
             false => StoredPage::read(models, &page, None),
-        }
+        };
+        read.map_err(|error| error.within(format!("page {}", id.index + 1)))
     }
 
     /// Returns the pages that could not be read. Failing to store one ends the run.
@@ -51,11 +52,6 @@ impl Queue<'_> {
                 }
                 Err(error) => {
                     let cause = Error::new(error.kind(), error.cause());
-                    let cause = if input.pages.len() > 1 {
-                        cause.within(format!("page {}", id.index + 1))
-                    } else {
-                        cause
-                    };
                     tell(Event::Failed(&cause.in_file(&self.folder.path_of(input))));
                     failures.push(((file, id.clone()), error));
                 }
