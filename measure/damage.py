@@ -38,7 +38,9 @@ def main() -> None:
         rows = report(Path(scratch, "out")) if done.returncode in (0, 1) else []
     listed, caught = len({row["file"] for row in rows}), sum("decoder gave up" in row["remarks"] for row in rows)
     bugs = sum("a bug in" in row["remarks"] for row in rows)
-    figures = f"exit status {done.returncode}, {listed} of {count} files in the report, {caught} given up on, {bugs} bugs"
+    figures = (
+        f"exit status {done.returncode}, {listed} of {count} files in the report, {caught} given up on, {bugs} bugs"
+    )
     conclude(
         f"damage: {figures}, {dict(Counter(row['status'] for row in rows))}",
         listed == count and not bugs and "panicked" not in done.stderr,

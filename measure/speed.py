@@ -4,7 +4,6 @@ The stages show only in a build with `--features tools`.
 """
 
 import argparse
-import os
 import statistics
 import subprocess
 import tempfile

@@ -1,7 +1,11 @@
 """Fits the decoder's costs and the confidence on the held-out games of the training sheets.
 
-Each sheet counts as it is, and once more as a poor photo of a blotted sheet. Where the truth is only
-two transcripts, the game that the decoder is sure of from both stands for it: model-labelled.
+Each sheet counts as it is, and once more as a poor photo of a blotted sheet. Some count a third time,
+with rows cut off, where it is no loss to stop.
+
+Where the truth is a transcript, the moves stand for it that the decoder is sure of both from the
+transcript alone and with the picture: model-labelled. The first reader has seen these sheets, so
+only the second reads them.
 """
 
 import argparse
@@ -27,6 +31,7 @@ SHEETS = DATA / "sheets"
 FLAGGED = 0.05
 # A cost changes only if that saves this much of the loss, which is about one wrong move's worth.
 GAIN = 2.0
+NOT_SEARCHED = ("first_reader", "illegal", "confidence", "doubtful")
 BANDS = [0.0, 0.5, 0.8, 0.9, 0.97, 0.99, 0.999, 1.0]
 
 
@@ -35,7 +40,8 @@ class Sheet(NamedTuple):
     language: str
     moves: list[str]
     known: list[bool]  # for each move, and for the end
-    is_spoiled: bool
+    kind: str
+    without: range = range(0)
 
 
 class Judged(NamedTuple):
@@ -49,13 +55,14 @@ class Decoder:
         pipe = subprocess.PIPE
         self.process = subprocess.Popen([BINARY, "tool", "trial"], stdin=pipe, stdout=pipe, encoding="utf-8", bufsize=1)
 
-    def moves(self, sheets: list[dict[str, str]], language: str, costs: Costs) -> list[Case]:
+    def moves(self, sheets: list[dict[str, str]], language: str, costs: Costs, without: range = range(0)) -> list[Case]:
         assert self.process.stdin and self.process.stdout
-        self.process.stdin.write(json.dumps({"sheets": sheets, "language": language, "costs": costs}) + "\n")
+        question = {"sheets": sheets, "language": language, "without": list(without)}
+        self.process.stdin.write(json.dumps(question | {"costs": costs | {"first_reader": 0}}) + "\n")
         return list(json.loads(self.process.stdout.readline()))
 
     def judge(self, sheet: Sheet, costs: Costs) -> Judged:
-        moves = self.moves([{"picture": str(sheet.picture)}], sheet.language, costs)
+        moves = self.moves([{"picture": str(sheet.picture)}], sheet.language, costs, sheet.without)
         moves = moves if sheet.known[-1] else moves[: len(sheet.moves)]
         read, truth = (
             [(ply % 2, san.rstrip("+#")) for ply, san in enumerate(game)]
@@ -63,10 +70,10 @@ class Decoder:
         )
         kept, right, lost = [], [], 0
         for tag, start, end, first, last in difflib.SequenceMatcher(None, read, truth, False).get_opcodes():
-            if tag == "equal" or all(sheet.known[first : max(last, first + 1)]):
+            if tag == "equal" or all(sheet.known[max(0, first - 1) : last + 1]):
                 kept += [move["clues"] for move in moves[start:end]]
                 right += [tag == "equal"] * (end - start)
-                lost += max(0, (last - first) - (end - start))
+                lost += max(0, (min(last, sheet.without.start) if sheet.without else last) - first - (end - start))
         return Judged(np.array(kept).reshape(-1, len(costs["confidence"])), np.array(right, bool), lost)
 
 
@@ -74,15 +81,23 @@ def chances(clues: NDArray[np.float64], weights: NDArray[np.float64]) -> NDArray
     return 1 / (1 + np.exp(-clues @ weights))
 
 
+def is_sure(move: Case) -> bool:
+    """The search finds it sure, and a sheet has it as it was played."""
+    _, log_odds, strain, *_ = move["clues"]
+    return bool(log_odds > 3 and strain < 0.5)
+
+
 def spoiled(rng: Random, picture: Path, file: Path) -> Path:
     page = np.asarray(cv2.imread(str(picture), cv2.IMREAD_GRAYSCALE), np.uint8)
     layer, unit = np.zeros_like(page), page.shape[1] / 40
-    for _ in range(round(25 * len(page) / page.shape[1])):
+    for _ in range(round(rng.uniform(20, 90) * len(page) / page.shape[1])):
         at, size = (rng.uniform(0, page.shape[1]), rng.uniform(0, len(page))), unit * rng.uniform(0.7, 2.5)
         ink(layer, [scribble(rng)], at, (size, 2 * unit), max(1, round(unit / rng.uniform(6, 20))))
-    scale = min(1.0, rng.uniform(520, 800) / page.shape[1])
-    small = cv2.resize(page * (1 - layer / 320), None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-    blurred = cv2.GaussianBlur(small, (0, 0), rng.uniform(0.4, 0.9)).astype(np.uint8)
+    scale = min(1.0, rng.uniform(400, 640) / page.shape[1])
+    small = cv2.resize(
+        page * (1 - layer / rng.uniform(320, 700)), None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA
+    )
+    blurred = cv2.GaussianBlur(small, (0, 0), rng.uniform(0.5, 1.0)).astype(np.uint8)
     cv2.imwrite(str(file), blurred, [cv2.IMWRITE_JPEG_QUALITY, rng.randint(35, 70)])
     return file
 
@@ -94,17 +109,23 @@ def held_out(decoder: Decoder, costs: Costs) -> list[Sheet]:
     for case in cases:
         moves = case.get("moves", [])
         known = [True] * len(moves) + [case.get("complete", True)]
-        if "written" in case:
-            copies = [case, *(other for other in cases if other is not case and other.get("game") == case["game"])]
-            texts = [" ".join(text.replace(" ", "") or "_" for text in copy["written"]) for copy in copies]
-            found = decoder.moves([{"transcript": text} for text in texts], case["language"], costs)
-            found = found[: len(case["written"])]
-            sure = chances(np.array([move["clues"] for move in found]), np.array(costs["confidence"])) if found else []
-            moves, known = [move["san"] for move in found], [chance > 0.95 for chance in sure]
-            known.append(len(moves) == len(case["written"]) and all(known[-2:]))
         picture = SHEETS / case["pages"][0]
+        if "written" in case:
+            text = {"transcript": " ".join(text.replace(" ", "") or "_" for text in case["written"])}
+            alone, both = (
+                decoder.moves(some, case["language"], costs)[: len(case["written"])]
+                for some in ([text], [text, {"picture": str(picture)}])
+            )
+            moves = [move["san"] for move in both]
+            known = [a["san"] == b["san"] and is_sure(a) and is_sure(b) for a, b in zip(alone, both, strict=False)]
+            known += [False] * (len(moves) - len(known))
+            known.append(len(moves) == len(case["written"]) and all(known[-2:]))
         poor = spoiled(Random(case["id"]), picture, WORK / f"spoiled/{case['id']}.jpg")
-        sheets += [Sheet(file, case["language"], moves, known, file == poor) for file in (picture, poor)]
+        sheet = Sheet(picture, case["language"], moves, known, "as they are")
+        sheets += [sheet, sheet._replace(picture=poor, kind="spoiled")]
+        if (rng := Random(case["id"])).random() < 0.3 and len(moves) > 40:
+            start = 2 * rng.randint(8, len(moves) // 2 - 10)
+            sheets.append(sheet._replace(kind="cut", without=range(start, start + 2 * rng.randint(2, 5))))
     return sheets
 
 
@@ -140,15 +161,16 @@ def show(name: str, judged: list[Judged], weights: NDArray[np.float64]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", help="the costs to fit; default: all")
     parser.add_argument("--rounds", type=int, default=2, help="passes over the costs; 0 fits only the confidence")
-    rounds, file = parser.parse_args().rounds, WORK / "costs.json"
+    args, file = parser.parse_args(), WORK / "costs.json"
     costs: Costs = json.loads((file if file.exists() else MODELS / "costs.json").read_text("utf-8"))
     decoder = Decoder()
     sheets = held_out(decoder, costs)
     judged = [decoder.judge(sheet, costs) for sheet in sheets]
     print(f"{len(sheets)} sheets, loss {loss(judged):.1f}", flush=True)
-    for name in [name for name in costs if name not in ("confidence", "doubtful")] * rounds:
-        step = 1.15 if name == "temperature" else 3.0
+    for name in (args.names or [name for name in costs if name not in NOT_SEARCHED]) * args.rounds:
+        step = {"temperature": 1.2, "vagueness": 1.5}.get(name, 3.0)
         for factor in (step, 1 / step):
             before = costs
             while True:
@@ -162,12 +184,14 @@ def main() -> None:
             if costs is not before:
                 break
     weights = logistic(judged)
-    clean, poor = ([j for j, sheet in zip(judged, sheets, strict=True) if sheet.is_spoiled == kind] for kind in (0, 1))
-    doubtful = np.quantile(chances(np.concatenate([j.clues for j in clean]), weights), FLAGGED)
+    kinds: dict[str, list[Judged]] = {}
+    for sheet, own in zip(sheets, judged, strict=True):
+        kinds.setdefault(sheet.kind, []).append(own)
+    doubtful = np.quantile(chances(np.concatenate([j.clues for j in kinds["as they are"]]), weights), FLAGGED)
     costs |= {"confidence": weights.round(3).tolist(), "doubtful": round(float(doubtful), 3)}
     file.write_text(json.dumps(costs, indent=2) + "\n", "utf-8")
-    show("as they are", clean, weights)
-    show("spoiled", poor, weights)
+    for kind, some in kinds.items():
+        show(kind, some, weights)
 
 
 if __name__ == "__main__":

@@ -10,4 +10,4 @@ WORK = Path(os.environ.get("SCORESHEET_WORK", ROOT / "target/train"))
 REAL_CELLS = WORK / "real-cells.pickle"
 REAL_PAGES = WORK / "real-pages.pickle"
 # Built with `--features tools`.
-BINARY = ROOT / "target/release/scoresheet"
+BINARY = Path(os.environ.get("SCORESHEET_BINARY", ROOT / "target/release/scoresheet"))

@@ -105,8 +105,9 @@ pub struct Ink {
     blank: Track,
     /// What any shape gets in a frame, however unlike it the reader found it.
     floor: Track,
-    /// The probability of the cell's likeliest reading.
+    /// The cell's likeliest reading on that scale, and as a probability.
     peak: f32,
+    pub clarity: f32,
     pub start: Head,
     /// Any piece or none, then any whole square: the head of the long form.
     pub any_head: Head,
@@ -147,6 +148,7 @@ impl Ink {
             blank: none,
             floor: none,
             peak: 1.0,
+            clarity: 1.0,
             start: Head { all: none, open: none, last: None },
             any_head: Head { all: none, open: none, last: None },
             end: none,
@@ -179,6 +181,7 @@ impl Ink {
             // A shape that lasts several frames is one shape, and pays for being misread only once.
             let goes_on = top.0 == previous && top.0 != BLANK;
             previous = top.0;
+            ink.clarity *= top.1;
             ink.blank[at] = (blank + (1.0 - blank) * if goes_on { 0.3 } else { costs.invented }) / top.1;
             ink.floor[at] = (costs.missed + (1.0 - blank) * costs.mistaken) / top.1;
             let counted = chances.iter().flat_map(|&(shape, chance)| {
@@ -201,6 +204,7 @@ impl Ink {
             ink.end[at] = ink.end[at + 1] * ink.blank[at];
         }
         ink.peak = ink.alone(&ink.spell(&ink.start, &best)).max(1.0);
+        ink.clarity = (ink.clarity * ink.peak).clamp(1e-6, 1.0);
         ink.squares = ink.square_tails(&ink.end);
         let bare: Track = std::array::from_fn(|at| ink.squares.iter().map(|tail| tail[at]).sum());
         let with_file =

@@ -5,6 +5,7 @@ mod confidence;
 mod detect;
 mod ending;
 mod habits;
+mod illegal;
 mod ink;
 mod lattice;
 pub mod likeness;

@@ -17,10 +17,8 @@ use crate::notation::plain::is_plain_move;
 const MOST_SKIPS: usize = 8;
 /// A run of empty cells that is longer than this is a gap in the form, if the game goes on after it.
 const LONGEST_PAUSE: usize = 4;
-/// Cells are passed over in runs, so each further one costs this much less. At most it costs what a
-/// move that follows from no board does, and the even chance that the run goes on.
+/// Cells are passed over in runs, so each further one costs this much less.
 const IN_RUN: f32 = 1.5;
-const MOST_IN_RUN: f32 = 5.5;
 /// The share of cells after the end that plainly read as a move.
 const PLAIN_AFTER_END: f32 = 0.05;
 
@@ -112,6 +110,7 @@ pub struct Observations<'a> {
     skips: Vec<f32>,
     wrong_column: f32,
     left_out: f32,
+    in_run: f32,
     /// From each cell on: the score if the game is over, and about what it will be if not.
     pub over: Vec<f32>,
     pub ahead: Vec<f32>,
@@ -133,13 +132,14 @@ impl<'a> Observations<'a> {
         let unclear =
             (body.iter().filter(|&&is_plain| !is_plain).count() + 1) as f32 / (body.len() + 2) as f32;
         let strange = |at: usize| if plain[at] { 1.0 } else { ((1.0 - PLAIN_AFTER_END) / unclear).max(1.0) };
-        let mut moves_left = 0.0;
+        let (mut moves_left, mut run) = (0.0, 0.0);
         for (at, (_, ink)) in inked.iter().enumerate().rev() {
             let unused = (ink.empty
                 + (costs.late_scribble * (1.0 - ink.move_like) + costs.late_move) * strange(at))
             .min(1.0)
             .ln();
-            over[at] = over[at + 1] + unused;
+            over[at] = run + unused;
+            run += unused.max(costs.in_run.ln());
             moves_left += ink.move_like;
             let in_game = if moves_left > 1.5 { -5.0 } else { unused };
             ahead[at] = ahead[at + 1] + ink.move_like * -3.0 + (1.0 - ink.move_like) * in_game;
@@ -156,6 +156,8 @@ impl<'a> Observations<'a> {
             skips: inked.iter().enumerate().map(skip).collect(),
             wrong_column: costs.wrong_column.ln(),
             left_out: costs.left_out.ln(),
+            // Inside the game, the run must also come to an end.
+            in_run: (costs.in_run / 2.0).ln(),
             over,
             ahead,
         }
@@ -180,7 +182,7 @@ impl<'a> Observations<'a> {
                 cost: skipped + self.wrong_column * f32::from(wrong_column),
             };
             skipped +=
-                if cell > at { (self.skips[cell] + IN_RUN).max(-MOST_IN_RUN) } else { self.skips[cell] };
+                if cell > at { (self.skips[cell] + IN_RUN).max(self.in_run) } else { self.skips[cell] };
             transition
         });
         let has_ended = self.ahead[at] > -2.5 && self.over[at] > -8.0;

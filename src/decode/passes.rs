@@ -16,7 +16,7 @@ use super::pins::{Pins, satisfies};
 use super::search::{Problem, Unmet};
 use super::spelling::{Habits, Letters};
 use super::steps::{self, DEPARTS, Step};
-use super::{Request, habits};
+use super::{Request, habits, illegal};
 use crate::chess::{Fix, Ply};
 use crate::models::Models;
 use crate::notation::Language;
@@ -35,6 +35,8 @@ const WIDE_AFTER: usize = 4;
 pub struct Searched {
     pub lattice: Lattice,
     pub steps: Vec<Step>,
+    /// It ends before a move that leaves the king in check.
+    pub is_cut: bool,
     score: f32,
 }
 
@@ -62,7 +64,7 @@ impl Pass<'_> {
                 Problem { fixes, unwritten, pins, whim, ..Problem::new(models, &sheets, &request.start) };
             let lattice = Problem { fixes: &[fixes, guide].concat(), ..problem }.search(&effort)?;
             let (score, path) = lattice.best();
-            Ok(Searched { steps: steps::replay(&problem, &path), lattice, score })
+            Ok(Searched { steps: steps::replay(&problem, &path), lattice, score, is_cut: false })
         };
         // The cells after an early end still help to read those before it, so the search goes on through them.
         let moves: Vec<Fix> = request.fixes.iter().filter(|fix| fix.san.is_some()).cloned().collect();
@@ -76,6 +78,14 @@ impl Pass<'_> {
                 found =
                     search(&moves, guide).ok().filter(|guided| guided.score > found.score).unwrap_or(found);
             }
+        }
+        if let Some(written) = illegal::ending(&found.steps, &sheets[0]).filter(|_| request.end().is_none()) {
+            let is_likelier =
+                |cut: &Searched| illegal::gain(&cut.steps, &found.steps) > -models.costs.illegal.ln();
+            found = search(&moves, &written)
+                .ok()
+                .filter(is_likelier)
+                .map_or(found, |cut| Searched { is_cut: true, ..cut });
         }
         match request.end() {
             Some(end) if request.start.ply(found.steps.len()) < end.ply => search(&request.fixes, &[]),

@@ -181,7 +181,13 @@ pub fn report(
             })];
         } else if !unread.is_empty() {
             let at = request.start.ply(steps.len()).dotted();
-            let text = format!("from {at} on, the writing fits no legal game and is kept in a comment");
+            let text = match found.is_cut {
+                true => format!(
+                    "{at} {} is illegal, as it leaves the king in check; from there on, the writing is kept in a comment",
+                    unread[0]
+                ),
+                false => format!("from {at} on, the writing fits no legal game and is kept in a comment"),
+            };
             warnings.push(WarningKind::Unread.says(text));
         }
         let goes_on = odds.get(steps.len()).is_some_and(|next| next.reached > 0.1);

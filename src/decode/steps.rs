@@ -25,6 +25,10 @@ pub struct Step {
     pub is_given: bool,
     /// On each sheet, the move's place among the inked cells and how well it spells the move.
     pub cells: [Option<(usize, f32)>; 2],
+    /// The probability of the likeliest reading of its clearest cell.
+    pub clarity: f32,
+    /// Its log probability, with the ink's and that of any cells passed over.
+    pub score: f32,
     /// Every legal move with its probability, judging by this ply alone.
     pub rivals: Vec<(Move, f32)>,
 }
@@ -53,6 +57,8 @@ pub fn replay(problem: &Problem, path: &[Edge]) -> Vec<Step> {
             is_pin: edge.is_pin,
             is_given: edge.is_pin || problem.fixes.iter().any(|fix| fix.ply == Ply::of(&position)),
             cells: [None; 2],
+            clarity: 1e-6,
+            score: edge.weight,
             rivals: Vec::new(),
         };
         for choice in &choices {
@@ -63,6 +69,7 @@ pub fn replay(problem: &Problem, path: &[Edge]) -> Vec<Step> {
                 chance *= fit.total;
                 if choice.played == edge.played {
                     (step.cells[index], step.check) = (Some((cell, fit.exact)), choice.check);
+                    step.clarity = step.clarity.max(sheet.cells[cell].ink.clarity);
                     step.forms[index] = sheet.cells[cell].plain_form(choice.played, origin);
                 }
             }

@@ -130,6 +130,13 @@ fn writing_that_is_no_game_gives_no_moves() {
 }
 
 #[test]
+fn the_game_stops_before_an_illegal_move_and_no_earlier_one_is_bent() {
+    let reading = read("e4 e5 Nf3 d6 Bb5+ Nf6 O-O Be7 d4 exd4 Nxd4 O-O Nc3 a6 Ba4 b5 Bb3 c5 Nf3 c4");
+    assert_eq!((moves(&reading).as_str(), reading.unread.len()), ("e4 e5 Nf3 d6 Bb5+", 15));
+    assert!(reading.warnings[0].starts_with("3... Nf6 is illegal"), "{:?}", reading.warnings);
+}
+
+#[test]
 fn two_sheets_make_up_for_each_other() {
     let german = in_language(&with("Qb3 Qe7 ", ""), &"de".parse().unwrap());
     let reading =

@@ -69,6 +69,11 @@ impl Evidence {
         };
         let mut frames: Vec<Frame> = frames.map(frame).filter(|frame| !frame.0.is_empty()).collect();
         frames.dedup_by(|a, b| a.is_surely_blank() && b.is_surely_blank());
+        while frames.len() > FRAMES {
+            let is_blanker =
+                |&a: &usize, &b: &usize| frames[a].chance(BLANK).total_cmp(&frames[b].chance(BLANK));
+            frames.remove((0..frames.len()).max_by(is_blanker).unwrap_or(0));
+        }
         Self(frames)
     }
 

@@ -3,13 +3,17 @@
 use serde::Deserialize;
 
 /// How many things a move's confidence is worked out from.
-pub const CLUES: usize = 7;
+pub const CLUES: usize = 11;
 
 /// Each is a chance, unless it says otherwise.
 #[derive(Clone, Deserialize)]
 pub struct Costs {
+    /// The first reader's share of a cell that it is unsure of. At 0 the second reads every cell alone.
+    pub first_reader: f32,
     /// The reader's log probabilities are divided by this, as it is too sure of a stranger's hand.
     pub temperature: f32,
+    /// A spelling counts by this power of its cell's clarity. Else vague ink would fit any move for nothing.
+    pub vagueness: f32,
     /// The reader saw a shape that is not there, missed one, or took it for any other.
     pub invented: f32,
     pub missed: f32,
@@ -24,6 +28,8 @@ pub struct Costs {
     pub skip_empty: f32,
     pub skip_scribble: f32,
     pub skip_move: f32,
+    /// A cell that is no part of the game is followed by another, with just this writing.
+    pub in_run: f32,
     /// A scribble, or something like a move, stands after the end.
     pub late_scribble: f32,
     pub late_move: f32,
@@ -31,6 +37,8 @@ pub struct Costs {
     pub giving_up: f32,
     pub wrong_column: f32,
     pub left_out: f32,
+    /// The players went on from a certain move that left the king in check.
+    pub illegal: f32,
     /// The weight of each clue in the log odds that a move is right.
     pub confidence: [f32; CLUES],
     /// A move is flagged below this confidence.

@@ -1,6 +1,7 @@
 //! From a page to its evidence. Where the layout leaves a choice, reading a few cells settles it.
 
 mod doubts;
+mod drift;
 mod layout;
 pub mod reader;
 mod rows;
@@ -132,10 +133,17 @@ fn written(reader: &Reader, areas: &[Area]) -> Result<usize> {
 fn read_layout(reader: &Reader, layout: &Layout) -> Result<PageScan> {
     let blocks = rows::settled(reader, &widths::settled(reader, &layout.blocks)?)?;
     let (table, running) = (blocks.concat().into_flattened(), !layout.running.is_empty());
-    let (cells, words) = (corners(&table), corners(&layout.words[..layout.words.len().min(HEADER_WORDS)]));
+    let (mut cells, words) =
+        (corners(&table), corners(&layout.words[..layout.words.len().min(HEADER_WORDS)]));
     let cells = match running {
         true => words::moves(reader, &layout.running)?,
-        false => scanned_cells(&cells, reader.read_adapted(&cells[..written(reader, &table)?])?),
+        false => {
+            let count = written(reader, &table)?;
+            let read = reader.read(&cells[..count])?;
+            let moves = read.iter().rposition(|cell| looks_like_move(cell, 0.0)).map_or(0, |last| last + 1);
+            drift::follow(reader, &mut cells[..moves])?;
+            scanned_cells(&cells, reader.read_adapted(&cells[..count])?)
+        }
     };
     Ok(PageScan {
         reader: reader.models.scanner_id().to_owned(),

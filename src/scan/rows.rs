@@ -96,7 +96,15 @@ pub fn settled(reader: &Reader, blocks: &[Vec<Row>]) -> Result<Vec<Vec<Row>>> {
         // A game's last row may stand alone in its block, where it passes for a caption.
         let above = stepped(&blocks[index][0], -1.0);
         let is_level = before.is_some_and(|before| rows_below(&above, &before).abs() < LEVEL);
-        let is_missed = is_level && is_begun[index - 1] && content(reader, &above)?.moves > 0;
+        let is_missed = match index.checked_sub(1).filter(|&before| is_begun[before]) {
+            Some(_) if is_level => content(reader, &above)?.moves > 0,
+            Some(before) => {
+                let last = blocks[before].iter().rev().take(2).flatten();
+                last.into_iter().any(|area| area.seen && area.written > 0.5)
+                    && content(reader, &above)?.sure_moves > 0
+            }
+            None => false,
+        };
         if is_missed {
             blocks[index].insert(0, above.map(|area| Area { seen: true, written: 1.0, ..area }));
         }
@@ -116,5 +124,11 @@ pub fn settled(reader: &Reader, blocks: &[Vec<Row>]) -> Result<Vec<Vec<Row>>> {
             blocks.get(index + 1).filter(|_| is_begun[index + 1]).and_then(|next| next.last()).copied();
         settle_bottom(reader, &mut blocks[index], next)?;
     }
-    Ok(blocks)
+    // A panel beside the table can pass for a block, but a game starts in the first one.
+    let first = is_begun.iter().position(|&is_begun| is_begun).unwrap_or(0);
+    let mut moves = 0;
+    for row in blocks[..first].iter().flatten() {
+        moves += content(reader, row)?.sure_moves;
+    }
+    Ok(blocks.split_off(if moves < 3 { first } else { 0 }))
 }

@@ -25,6 +25,9 @@ struct Question {
     sheets: Vec<Sheet>,
     language: String,
     costs: Costs,
+    /// Cells that are taken to be out of the picture.
+    #[serde(default)]
+    without: Vec<usize>,
 }
 
 fn scanned(models: &Models, sheet: &Sheet) -> Result<PageScan> {
@@ -39,15 +42,19 @@ pub fn serve() -> Result<()> {
     let (mut models, mut scans) = (Models::new(native::model_file)?, HashMap::new());
     for line in std::io::stdin().lines() {
         let question: Question = serde_json::from_str(&line.map_err(Error::io)?).map_err(Error::input)?;
+        models.costs = question.costs;
         for sheet in &question.sheets {
             if !scans.contains_key(sheet) {
                 scans.insert(sheet.clone(), scanned(&models, sheet)?);
             }
         }
-        models.costs = question.costs;
         let language = Some(Language::from_code(&question.language)?);
-        let source =
-            |sheet| Source { pages: vec![&scans[sheet]], language: language.clone(), ..Source::default() };
+        let source = |sheet| Source {
+            pages: vec![&scans[sheet]],
+            language: language.clone(),
+            skipped: question.without.clone(),
+            ..Source::default()
+        };
         let sheets = question.sheets.iter().map(source).collect();
         let decoded = decode(&models, &Request { sheets, joined: true, ..Request::default() })?;
         let moves = decoded.reading.moves.iter().zip(decoded.clues);

@@ -50,10 +50,18 @@ pub fn pair(columns: &[Column]) -> (Vec<Rows>, bool) {
             end -= 1;
         } else if column.mean(|region| region.written * region.strength) > 0.3 {
             // Only at the outside can a partner be missing: cut off by the picture, or not yet begun.
+            let has_room = |next: &Column| {
+                (next.mean(|s| s.centre.x) - column.mean(|s| s.centre.x))
+                    > 1.2 * column.mean(|s| s.width) + 0.3 * next.mean(|s| s.width)
+            };
             if end == columns.len() || end == 1 {
                 let first_pair = (columns.len() > 2 && end > 1)
                     .then(|| columns[1].0[0].centre.x - columns[0].0[0].centre.x);
-                blocks.push(with_unseen_partner(column, end > 1 || black[0] < 0.5, first_pair));
+                blocks.push(with_unseen_partner(
+                    column,
+                    end > 1 || (black[0] < 0.5 && columns.get(1).is_none_or(has_room)),
+                    first_pair,
+                ));
             }
             lone |= column.0.len() > 2;
         }

@@ -2,12 +2,12 @@
 
 mod hand;
 mod output;
+mod views;
 pub mod window;
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use image::GrayImage;
 use rayon::prelude::*;
 
 use hand::Hand;
@@ -59,29 +59,28 @@ impl<'a> Reader<'a> {
     /// Cells by one writer, as well as they can be read: the sure ones show how this hand makes
     /// each shape, and the others are also seen from closer, and by the second reader.
     pub fn read_adapted(&self, cells: &[Quad]) -> Result<Vec<Evidence>> {
-        let outputs = self.outputs(cells)?;
+        let (outputs, share) = (self.outputs(cells)?, self.models.costs.first_reader);
         let hand = Hand::of(&outputs);
         let one = |(index, (cell, first)): (usize, (&Quad, &Arc<Output>))| {
             let scores = hand.reads(first, index);
             let evidence = Evidence::from_scores(scores.iter());
-            if evidence.sureness().min(first.evidence.sureness()) >= SURE {
+            if share > 0.0 && evidence.sureness().min(first.evidence.sureness()) >= SURE {
                 return Ok(evidence);
             }
-            let with_second = |scores: Vec<Vec<f32>>, window: &GrayImage| -> Result<Evidence> {
-                let second = Output::at(CellReader::second(self.models), window)?;
-                let mean = |(a, b): (&f32, &f32)| ((a.exp() + b.exp()) / 2.0).ln();
-                let frames = scores.iter().zip(&second.frames);
-                Ok(Evidence::from_scores(
-                    frames.map(|(own, other)| Vec::from_iter(own.iter().zip(&other.scores).map(mean))),
-                ))
-            };
-            let whole = with_second(scores, &window::window(self.page, &cell.rounded()))?;
-            let closer = window::closer(self.page, &cell.rounded(), first.span());
-            let closer = with_second(
-                hand.reads(&Output::at(CellReader::first(self.models), &closer)?, index),
-                &closer,
-            )?;
-            Ok(if closer.sureness() > whole.sureness() { closer } else { whole })
+            let (whole, closer) = (
+                window::window(self.page, &cell.rounded()),
+                window::closer(self.page, &cell.rounded(), first.span()),
+            );
+            let mut looks = Vec::new();
+            for window in [&whole, &closer] {
+                let frames = Output::at(CellReader::second(self.models), window)?.frames;
+                looks.push((frames.into_iter().map(|frame| frame.scores).collect(), 1.0 - share));
+            }
+            if share > 0.0 {
+                let closer = hand.reads(&Output::at(CellReader::first(self.models), &closer)?, index);
+                looks.extend([(scores, share), (closer, share)]);
+            }
+            Ok(views::evidence(&looks))
         };
         cells.par_iter().zip(&outputs).enumerate().with_max_len(4).map(one).collect()
     }

@@ -1,0 +1,39 @@
+//! Moves cells up or down to writing that has drifted across the rules.
+
+use super::legibility;
+use crate::error::Result;
+use crate::geometry::Quad;
+use crate::scan::reader::Reader;
+
+/// The top and the bottom of the other views of a cell, in rows.
+const VIEWS: [[f32; 2]; 2] = [[-0.4, 0.75], [0.25, 1.4]];
+/// A hand drifts slowly, so a cell is judged with so many rows above and below it.
+const NEAR: usize = 3;
+/// Other views are tried where cells are less legible than this, and taken if they gain this much.
+const POOR: f32 = 0.35;
+const GAIN: f32 = 0.15;
+
+/// `cells` are in reading order, and all are written. A page drifts one way, or two cells would share their ink.
+pub fn follow(reader: &Reader, cells: &mut [Quad]) -> Result<()> {
+    let legible = |at: usize, view: [f32; 2]| {
+        let is_in_column = |other: &&Quad| {
+            (other.centre() - cells[at].centre()).length() < (NEAR + 1) as f32 * cells[at].height()
+        };
+        let rows = cells.iter().skip(at - 2 * NEAR.min(at / 2)).step_by(2).take(2 * NEAR + 1);
+        let near: Vec<Quad> = rows.filter(is_in_column).map(|cell| cell.part([0.0, 1.0], view)).collect();
+        legibility(reader, &near).map(|sum| sum / (NEAR + 1).max(near.len()) as f32)
+    };
+    let mut gains = [Vec::new(), Vec::new()];
+    for at in 0..cells.len() {
+        let own = legible(at, [0.0, 1.0])?;
+        for (view, gains) in VIEWS.into_iter().zip(&mut gains).filter(|_| own < POOR) {
+            gains.push((at, legible(at, view)? - own));
+        }
+    }
+    let [up, down] = gains.each_ref().map(|gains| gains.iter().map(|(_, gain)| gain).sum::<f32>());
+    let way = usize::from(down > up);
+    for &(at, _) in gains[way].iter().filter(|(_, gain)| *gain > GAIN) {
+        cells[at] = cells[at].part([0.0, 1.0], VIEWS[way]).rounded();
+    }
+    Ok(())
+}

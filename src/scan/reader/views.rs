@@ -1,0 +1,85 @@
+//! Makes one reading of several looks at a cell, so that where they disagree, the doubt is kept.
+//!
+//! Each look has its shapes in other frames. So the frames are lined up by what they hold, and then averaged.
+
+use crate::evidence::Evidence;
+
+/// For each frame, a number for the blank and then for each shape.
+type Frames = Vec<Vec<f32>>;
+
+/// What it is worth to line up two shapes that differ, and two blanks, where two that agree are worth 1.
+const ANY_SHAPES: f32 = 0.3;
+const BLANKS: f32 = 0.01;
+
+fn likeness(a: &[f32], b: &[f32]) -> f32 {
+    let (inked, blank) = ((1.0 - a[0]).max(0.0) * (1.0 - b[0]).max(0.0), a[0] * b[0]);
+    let shared = || a.iter().zip(b).skip(1).map(|(a, b)| (a * b).sqrt()).sum::<f32>();
+    BLANKS * blank + if inked > 1e-5 { ANY_SHAPES * inked.sqrt() + shared() } else { 0.0 }
+}
+
+/// `share` is the part of `b`. A frame that only one look has stands beside a blank.
+fn blend(a: &Frames, b: &Frames, share: f32) -> Frames {
+    let mut best = vec![vec![0.0f32; b.len() + 1]; a.len() + 1];
+    for i in (0..a.len()).rev() {
+        for j in (0..b.len()).rev() {
+            best[i][j] =
+                (best[i + 1][j + 1] + likeness(&a[i], &b[j])).max(best[i + 1][j]).max(best[i][j + 1]);
+        }
+    }
+    let blank: Vec<f32> = (0..a.first().map_or(0, Vec::len)).map(|class| f32::from(class == 0)).collect();
+    let (mut i, mut j, mut blended) = (0, 0, Vec::new());
+    while i < a.len() || j < b.len() {
+        let (takes_a, takes_b) = match (
+            i < a.len() && best[i][j] == best[i + 1][j],
+            j < b.len() && best[i][j] == best[i][j + 1],
+        ) {
+            (true, _) => (true, false),
+            (_, true) => (false, true),
+            _ => (true, true),
+        };
+        let (own, other) = (if takes_a { &a[i] } else { &blank }, if takes_b { &b[j] } else { &blank });
+        // A lone blank would cut a shape of several frames in two.
+        if (takes_a && takes_b) || own[0].min(other[0]) < 0.99 {
+            blended.push(own.iter().zip(other).map(|(own, other)| own + share * (other - own)).collect());
+        }
+        (i, j) = (i + usize::from(takes_a), j + usize::from(takes_b));
+    }
+    blended
+}
+
+/// The weighted mean of looks that hold probabilities.
+fn combined(looks: impl IntoIterator<Item = (Frames, f32)>) -> Frames {
+    let add = |(sum, total): (Frames, f32), (look, weight): (Frames, f32)| {
+        (blend(&sum, &look, weight / (total + weight)), total + weight)
+    };
+    looks.into_iter().reduce(add).unwrap_or_default().0
+}
+
+/// From looks that hold log probabilities, each with its share. One that has cut or lost the writing
+/// is unsure of what it sees, and counts for less.
+pub fn evidence(looks: &[(Frames, f32)]) -> Evidence {
+    let each = |frames: &Frames, of: fn(f32) -> f32| -> Frames {
+        frames.iter().map(|frame| frame.iter().copied().map(of).collect()).collect()
+    };
+    let weighed = |(look, share): &(Frames, f32)| {
+        (each(look, f32::exp), share * Evidence::from_scores(look.iter()).sureness().max(1e-6).sqrt())
+    };
+    Evidence::from_scores(each(&combined(looks.iter().map(weighed)), f32::ln).into_iter())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn shapes_are_lined_up_and_a_disagreement_is_kept() {
+        let look = |classes: &[usize]| {
+            Vec::from_iter(
+                classes.iter().map(|&class| Vec::from_iter((0..4).map(|at| f32::from(at == class)))),
+            )
+        };
+        let mut both = combined([(look(&[1, 0, 2, 0, 0, 0]), 3.0), (look(&[0, 0, 1, 0, 0, 3]), 1.0)]);
+        both.retain(|frame| frame[0] < 1.0);
+        assert_eq!(both, [[0.0, 1.0, 0.0, 0.0], [0.0, 0.0, 0.75, 0.25]]);
+    }
+}
