@@ -81,7 +81,7 @@ fn any_one_damaged_file_is_named_and_stops_nothing() {
     let files = walkdir::WalkDir::new(&sound).into_iter().map(|entry| entry.unwrap().into_path());
     let files: Vec<PathBuf> =
         files.filter(|file| file.extension().is_some_and(|ending| ending == "json")).collect();
-    assert_eq!(files.len(), 8);
+    assert_eq!(files.len(), 9);
     for (number, file) in files.iter().enumerate() {
         let (copy, name) = (first.path().join(number.to_string()), file.strip_prefix(&sound).unwrap());
         copy_folder(&sound, &copy);

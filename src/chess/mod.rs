@@ -2,6 +2,7 @@
 
 pub mod date;
 mod fix;
+pub mod opening;
 mod outcome;
 mod ply;
 mod start;

@@ -16,7 +16,12 @@ const ROSTER: [(&str, &str); 7] = [
     ("Result", "*"),
 ];
 /// Other tags whose usual spelling is restored, whatever the letter case given.
-const KNOWN: [&str; 12] = [
+const KNOWN: [&str; 17] = [
+    "WhiteTitle",
+    "BlackTitle",
+    "WhiteFideId",
+    "BlackFideId",
+    "EventDate",
     "Board",
     "WhiteElo",
     "BlackElo",

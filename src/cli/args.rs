@@ -123,6 +123,12 @@ pub enum Format {
     Json,
 }
 
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum RoundMoves {
+    All,
+    Checked,
+}
+
 #[derive(Args)]
 pub struct Read {
     /// One player's sheet, its pages in order
@@ -158,7 +164,7 @@ pub struct Read {
 #[derive(Args)]
 pub struct Batch {
     /// Folders, images and PDFs
-    #[arg(required_unless_present = "rescan", value_name = "INPUT")]
+    #[arg(required_unless_present_any = ["rescan", "pairings", "round_moves"], value_name = "INPUT")]
     pub inputs: Vec<PathBuf>,
     /// The workspace to make or add to
     #[arg(short, long, value_name = "DIR")]
@@ -173,9 +179,15 @@ pub struct Batch {
     /// A table with a column "file" and a column for each tag
     #[arg(long = "tags", value_name = "CSV")]
     pub table: Option<PathBuf>,
-    /// The round's pairings, as PGN or CSV; each game gets the row that fits its header
+    /// The round's pairings: PGN, TRF, a spreadsheet or a web page; also writes round.pgn and boards.csv
     #[arg(long, value_name = "FILE")]
     pub pairings: Option<PathBuf>,
+    /// Which games have their moves in round.pgn [default: all, or as last time]
+    #[arg(long, value_enum, value_name = "WHICH")]
+    pub round_moves: Option<RoundMoves>,
+    /// Go on reading files as they arrive, and the pairings as they change
+    #[arg(long, conflicts_with_all = ["shard", "rescan"])]
+    pub watch: bool,
     /// How many pages to read at once [default: one on each core]
     #[arg(short, long, value_name = "N")]
     pub jobs: Option<NonZero<usize>>,
@@ -189,7 +201,7 @@ pub struct Batch {
 
 #[derive(Args)]
 pub struct Review {
-    /// A workspace, or folders, images and PDFs to read first
+    /// A workspace, or folders, images and PDFs to read first; a folder is followed as files arrive
     #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
     /// The workspace to make or add to [default: the one given, or scoresheet-games]
@@ -197,6 +209,9 @@ pub struct Review {
     pub output: Option<PathBuf>,
     #[command(flatten)]
     pub letters: Letters,
+    /// The round's pairings, as for `batch`
+    #[arg(long, value_name = "FILE")]
+    pub pairings: Option<PathBuf>,
     /// The port to serve on; 0 is any free one
     #[arg(long, default_value_t = 0)]
     pub port: u16,

@@ -1,23 +1,52 @@
 //! `scoresheet batch`, `merge` and `export`.
 
 use std::num::NonZero;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::Outcome;
-use super::args::{Batch, Export, Merge};
+use super::args::{Batch, Export, Merge, RoundMoves};
 use super::output::{self, Messages};
 use super::progress::Progress;
+use crate::chess::Tags;
 use crate::error::{Error, InFile, Result};
 use crate::header::pairings::{self, TagsByFile};
 use crate::limits;
-use crate::native::batch::{self, Options};
+use crate::native::batch::{self, Options, Watch};
 use crate::native::{self, Folder, files};
-use crate::notation::encoding;
-use crate::workspace::{self, Listener, Totals};
+use crate::workspace::{self, Board, Listener, Status, Totals, Workspace};
 
-fn parsed<T>(file: Option<&Path>, parse: fn(&str) -> Result<T>) -> Result<Option<T>> {
-    let parse = |file| parse(&encoding::decoded(&files::read(file, limits::TEXT_BYTES)?, None)?);
-    file.map(|file| parse(file).in_file(file)).transpose()
+fn parsed<T>(file: Option<&Path>, parse: impl Fn(&[u8]) -> Result<T>) -> Result<Option<T>> {
+    file.map(|file| parse(&files::read(file, limits::TEXT_BYTES)?).in_file(file)).transpose()
+}
+
+pub fn read_pairings(file: Option<&Path>, tags: &Tags) -> Result<Option<Vec<Tags>>> {
+    parsed(file, |bytes| pairings::of_round(&pairings::parse(bytes)?, tags))
+}
+
+/// Runs a batch whenever files have arrived or the pairings have changed. A run that fails stops nothing.
+pub fn follow(
+    (folder, workspace): &(Folder, Workspace),
+    mut options: Options,
+    (pairings, jobs): (Option<PathBuf>, Option<NonZero<usize>>),
+    messages: Messages,
+) -> ! {
+    let mut watch = Watch::new(options.inputs.iter().chain(&pairings).cloned().collect());
+    let mut given = options.pairings.take();
+    loop {
+        watch.wait();
+        options.unfinished = watch.unfinished();
+        // Only a change counts, so that pairings which were dropped on the review since are not undone.
+        let rows =
+            read_pairings(pairings.as_deref(), &options.tags).inspect_err(|error| messages.error(error));
+        options.pairings = rows.ok().flatten().filter(|rows| given.as_ref() != Some(rows));
+        match with_progress(jobs, messages, |tell| batch::run(folder, workspace, &options, tell)) {
+            Ok(totals) => {
+                given = options.pairings.take().or(given);
+                tell_totals(&totals, folder.path(), false, messages);
+            }
+            Err(error) => messages.error(error),
+        }
+    }
 }
 
 pub fn run(arguments: Batch, messages: Messages) -> Outcome {
@@ -26,22 +55,30 @@ pub fn run(arguments: Batch, messages: Messages) -> Outcome {
         grouping: arguments.group,
         tags: arguments.tags.merged(),
         tags_by_file: parsed(arguments.table.as_deref(), TagsByFile::parse)?.unwrap_or_default(),
-        pairings: parsed(arguments.pairings.as_deref(), pairings::parse)?,
+        pairings: read_pairings(arguments.pairings.as_deref(), &arguments.tags.merged())?,
+        only_checked: arguments.round_moves.map(|moves| moves == RoundMoves::Checked),
         shard: arguments.shard.unwrap_or_default(),
         inputs: arguments.inputs,
         rescan: arguments.rescan,
+        ..Options::default()
     };
-    options.pairings.iter_mut().for_each(|rows| pairings::keep_round(rows, &options.tags));
     if !options.inputs.iter().any(|input| input.exists()) {
         options.inputs.iter().try_for_each(|input| input.metadata().map(drop).in_file(input))?;
     }
-    if options.inputs.is_empty() {
+    if options.inputs.is_empty() && options.pairings.is_none() {
         Folder::inspect(&arguments.output)?;
     }
     let (folder, workspace) = Folder::open(&arguments.output)?;
+    if arguments.watch {
+        options.unfinished = Watch::new(options.inputs.clone()).unfinished();
+    }
     let totals =
         with_progress(arguments.jobs, messages, |tell| batch::run(&folder, &workspace, &options, tell))?;
-    if totals.pages + totals.failed == 0 && arguments.shard.is_none() {
+    if arguments.watch {
+        messages.note("Files are read as they arrive. Press Ctrl-C to stop.");
+        follow(&(folder, workspace), options, (arguments.pairings, arguments.jobs), messages);
+    }
+    if totals.pages + totals.failed + totals.boards.len() == 0 && arguments.shard.is_none() {
         return Err(Error::at(options.inputs.first().unwrap_or(&arguments.output), "holds no image or PDF"));
     }
     summarise(&totals, &arguments.output, arguments.shard.is_some(), messages);
@@ -80,7 +117,23 @@ fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-fn summarise(totals: &Totals, folder: &Path, is_shard: bool, messages: Messages) {
+fn tell_boards(boards: &[Board], folder: &Path, messages: Messages) {
+    for Board { round, board, white, black, remarks, .. } in
+        boards.iter().filter(|board| board.status == Status::ResultDiffers)
+    {
+        let place = [round.as_str(), board].join(".");
+        messages.warning(
+            format!("{} {white} - {black}: {}", place.trim_matches('.'), remarks.join("; ")).trim_start(),
+        );
+    }
+    let missing = boards.iter().filter(|board| board.status == Status::Missing).count();
+    let single = boards.iter().filter(|board| board.copies == 1).count();
+    let [pgn, table] = workspace::ROUND_FILES.map(|name| folder.join(name));
+    let (boards, pgn, table) = (counted(boards.len(), "board"), pgn.display(), table.display());
+    messages.note(format!("{boards} in {pgn}; {missing} with no sheet, {single} with one copy: see {table}"));
+}
+
+fn tell_totals(totals: &Totals, folder: &Path, is_shard: bool, messages: Messages) {
     let (games, pages) = (counted(totals.games, "game"), counted(totals.pages, "page"));
     messages.note(format!("{games} from {pages} in {}", folder.join(workspace::PGN).display()));
     let others = [
@@ -103,6 +156,13 @@ fn summarise(totals: &Totals, folder: &Path, is_shard: bool, messages: Messages)
             messages.note(text)
         }
     }
+    if !totals.boards.is_empty() && !is_shard {
+        tell_boards(&totals.boards, folder, messages);
+    }
+}
+
+fn summarise(totals: &Totals, folder: &Path, is_shard: bool, messages: Messages) {
+    tell_totals(totals, folder, is_shard, messages);
     let name = output::quoted(folder);
     if totals.stale > 0 {
         let (pages, mend) = (counted(totals.stale, "page"), format!("scoresheet batch --rescan -o {name}"));

@@ -24,7 +24,11 @@ pub fn run(arguments: Read, messages: Messages) -> Outcome {
         dialogue::run(&mut draft)?;
     }
     let mut reading = draft.reading();
+    let own = reading.result.clone();
     reading.overlay(&arguments.tags.merged());
+    reading
+        .warnings
+        .extend(reading.contradiction().filter(|_| reading.result != own).map(|warning| warning.text));
     let text = match (arguments.format, &arguments.to) {
         (Format::Json, _) => serde_json::to_string(&reading).map_err(Error::bug)? + "\n",
         (Format::Pgn, Some(language)) => reading.notation(language),

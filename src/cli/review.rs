@@ -2,7 +2,7 @@
 
 use super::Outcome;
 use super::args::Review;
-use super::batch::with_progress;
+use super::batch::{follow, read_pairings, with_progress};
 use super::output::{self, Messages};
 use crate::error::InFile;
 use crate::native::Folder;
@@ -18,10 +18,16 @@ pub fn run(arguments: Review, messages: Messages) -> Outcome {
     }
     inputs.iter().try_for_each(|input| input.metadata().map(drop).in_file(input))?;
     let folder = folder.unwrap_or_else(|| DEFAULT_FOLDER.into());
+    let mut options = Options { inputs, language: arguments.letters.language(), ..Options::default() };
+    options.pairings = read_pairings(arguments.pairings.as_deref(), &options.tags)?;
     let (store, workspace) = Folder::open(&folder)?;
-    if !inputs.is_empty() {
-        let options = Options { inputs, language: arguments.letters.language(), ..Options::default() };
+    if !options.inputs.is_empty() || options.pairings.is_some() {
         with_progress(None, messages, |tell| batch::run(&store, &workspace, &options, tell))?;
+    }
+    options.inputs.retain(|input| input.is_dir());
+    if !options.inputs.is_empty() || options.pairings.is_some() {
+        let both = (store.clone(), workspace.clone());
+        std::thread::spawn(move || follow(&both, options, (arguments.pairings, None), messages));
     }
     server::serve(store, workspace, arguments.port, |address| {
         output::write(None, format!("{address}\n").as_bytes())?;

@@ -1,104 +1,134 @@
-//! Finds the two sheets of each game, without comparing every pair.
-//!
-//! Short runs of moves are looked up in an index. Only sheets that share rare runs are aligned.
+//! Finds the two sheets of each game. No partner is better than a wrong one.
 
-use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use rayon::prelude::*;
 
-use super::{Group, PageSummary};
+use super::{Group, PageSummary, neighbours};
 use crate::decode::likeness::{Likeness, likeness};
-use crate::notation::plain::Destination;
 use crate::warning::WarningKind;
 
-/// Moves in a run.
-const RUN: usize = 3;
-/// Of the sheets that have a common run, only this many on each side in the pile are looked at.
-const NEIGHBOURS: usize = 12;
-/// Sheets that each one is aligned with.
-const CANDIDATES: usize = 6;
-/// Two games can be this many plies long and the same.
+/// Two games can be this many plies long and the same. Two games of a round can share this many of their opening.
 const FEW: usize = 14;
-
-/// A run's moves, and about where in the game it is.
-type Run = (usize, [Destination; RUN]);
-
-fn runs(page: &PageSummary) -> Vec<Run> {
-    const STRETCH: usize = 16;
-    let targets: Vec<Destination> = page.targets.0.iter().flatten().map(|seen| seen.target).collect();
-    let at_both_sides = |(at, run): (usize, &[Destination])| {
-        [at / STRETCH, (at + STRETCH / 2) / STRETCH]
-            .map(|stretch| (stretch, std::array::from_fn(|index| run[index])))
-    };
-    let mut runs: Vec<Run> = targets.windows(RUN).enumerate().flat_map(at_both_sides).collect();
-    runs.dedup();
-    runs
-}
+const THEORY: usize = 36;
+/// A writer may leave out so many plies at the end.
+const LAST: usize = 3;
+/// In plies that agree: what it counts that two headers show one row, and how far a pair must lead its rivals.
+const SAME_ROW: i32 = 8;
+const LEAD: i32 = 3;
 
 pub fn are_one_game(a: &PageSummary, b: &PageSummary) -> bool {
     likeness(&a.targets, &b.targets).is_one_game()
 }
 
-/// Pairs of groups whose first pages are of one game, the surest first.
-fn pairs(groups: &[Group]) -> Vec<(Likeness, usize, usize)> {
-    let first = |group: usize| &groups[group].sheets[0][0];
-    let mut open: Vec<usize> = (0..groups.len()).filter(|&group| !groups[group].is_closed).collect();
-    open.sort_by_key(|&group| first(group).given.place);
-    let mut index: HashMap<Run, Vec<u32>> = HashMap::new();
-    for (rank, &group) in open.iter().enumerate() {
-        runs(first(group)).into_iter().for_each(|run| index.entry(run).or_default().push(rank as u32));
-    }
-    let partners = |(rank, &group): (usize, &usize)| {
-        let mut votes: HashMap<usize, usize> = HashMap::new();
-        for holders in runs(first(group)).iter().filter_map(|run| index.get(run)) {
-            let own = holders.partition_point(|&holder| (holder as usize) < rank);
-            for &other in &holders[own.saturating_sub(NEIGHBOURS)..(own + NEIGHBOURS + 1).min(holders.len())]
-            {
-                *votes.entry(other as usize).or_default() += 1 + 1000 / holders.len();
-            }
-        }
-        let mut others: Vec<_> = votes.into_iter().filter(|(other, _)| *other != rank).collect();
-        others.sort_unstable_by_key(|&(other, votes)| (Reverse(votes), other.abs_diff(rank), other));
-        let aligned = others.into_iter().take(CANDIDATES).map(|(other, _)| {
-            let (a, b) = (open[rank.min(other)], open[rank.max(other)]);
-            (likeness(&first(a).targets, &first(b).targets), a, b)
-        });
-        aligned
-            .filter(|(found, a, b)| found.is_one_game() && (first(*a).opens() || first(*b).opens()))
-            .collect::<Vec<_>>()
+/// How much speaks for two first pages being of one game, if enough does.
+fn weight(a: &PageSummary, b: &PageSummary, found: &Likeness) -> Option<i32> {
+    let rows = a.given.row.as_ref().zip(b.given.row.as_ref()).filter(|(a, b)| a.0 == b.0);
+    let is_same_row = rows.map(|(a, b)| a == b);
+    let shorter = if a.targets.0.len() < b.targets.0.len() { a } else { b };
+    let left = if shorter.is_full { found.parted } else { found.left };
+    // Where the sheets do not end together, one game may be another's opening.
+    let is_own = found.shared >= THEORY && !(shorter.has_ended && left > LAST);
+    let fits = match is_same_row {
+        Some(true) => found.is_one_game() || !found.is_other_game(),
+        Some(false) => found.is_one_game() && found.shared >= THEORY && left <= LAST,
+        None => found.is_one_game() && (is_own || (left <= LAST && found.clearly_parted == 0)),
     };
-    let mut pairs: Vec<_> = open.par_iter().enumerate().flat_map_iter(partners).collect();
-    pairs.sort_by_key(|(found, a, b)| {
-        (
-            Reverse(found.shared),
-            found.parted,
-            first(*a).given.place.abs_diff(first(*b).given.place),
-            first(*a).given.place,
-        )
-    });
-    pairs.dedup_by_key(|(_, a, b)| (*a, *b));
-    pairs
+    let header = is_same_row.map_or(0, |is_same| if is_same { SAME_ROW } else { -SAME_ROW });
+    (fits && (a.may_open() || b.may_open())).then(|| found.shared as i32 - left.min(LAST + 1) as i32 + header)
+}
+
+struct Pair {
+    groups: [usize; 2],
+    weight: i32,
+    shared: usize,
+    is_same_row: bool,
+}
+
+/// The groups whose first pages may be of one game, the surest first.
+fn pairs(groups: &[Group]) -> Vec<Pair> {
+    let open: Vec<usize> = (0..groups.len()).filter(|&group| !groups[group].is_closed).collect();
+    let pages: Vec<&PageSummary> = open.iter().map(|&group| &groups[group].sheets[0][0]).collect();
+    let pair = |places: [usize; 2]| {
+        let [a, b] = places.map(|place| pages[place]);
+        let (found, is_same_row) =
+            (likeness(&a.targets, &b.targets), a.given.row.is_some() && a.given.row == b.given.row);
+        let pair = Pair {
+            groups: places.map(|place| open[place]),
+            weight: weight(a, b, &found)?,
+            shared: found.shared,
+            is_same_row,
+        };
+        Some((a.given.place.abs_diff(b.given.place), pair))
+    };
+    let mut pairs: Vec<_> = neighbours::pairs(&pages).into_par_iter().filter_map(pair).collect();
+    pairs.sort_by_key(|(distance, pair)| (-pair.weight, *distance, pair.groups));
+    pairs.into_iter().map(|(_, pair)| pair).collect()
 }
 
 pub fn join(groups: &mut [Group]) {
-    for (found, a, b) in pairs(groups) {
+    let pairs = pairs(groups);
+    let mut by_group: HashMap<usize, Vec<&Pair>> = HashMap::new();
+    pairs
+        .iter()
+        .for_each(|pair| pair.groups.iter().for_each(|&group| by_group.entry(group).or_default().push(pair)));
+    for pair in &pairs {
+        let [a, b] = pair.groups;
         let (into, from) = if groups[b].kept.is_some() { (b, a) } else { (a, b) };
-        if groups[into].sheets.len() == 1 && groups[from].sheets.len() == 1 && groups[from].kept.is_none() {
+        let is_free = |pair: &Pair| pair.groups.iter().all(|&group| groups[group].sheets.len() == 1);
+        let mut rivals = by_group[&a].iter().chain(&by_group[&b]).filter(|rival| rival.groups != pair.groups);
+        let is_close =
+            pair.shared < THEORY && rivals.any(|rival| is_free(rival) && rival.weight > pair.weight - LEAD);
+        if is_free(pair) && groups[from].kept.is_none() && !is_close {
             let taken = std::mem::take(&mut groups[from].sheets);
             groups[into].sheets.extend(taken);
             let doubt = "two sheets were joined on a few moves; check that they are of one game";
-            groups[into].warnings =
-                Vec::from_iter((found.shared < FEW).then(|| WarningKind::Collation.says(doubt)));
-        } else if found.shared >= FEW {
-            for alone in
-                [a, b].into_iter().filter(|&group| groups[group].sheets.len() == 1).collect::<Vec<_>>()
-            {
-                groups[alone].warnings = vec![
-                    WarningKind::Collation
-                        .says("other sheets have the same moves; this may be a second scan"),
-                ];
+            groups[into].warnings = Vec::from_iter(
+                (pair.shared < FEW && !pair.is_same_row).then(|| WarningKind::Collation.says(doubt)),
+            );
+        } else if pair.shared >= THEORY || is_free(pair) {
+            let text = "other sheets have the same moves; join its copy in the review";
+            for alone in [a, b] {
+                if groups[alone].sheets.len() == 1 {
+                    groups[alone].warnings = vec![WarningKind::Collation.says(text)];
+                }
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::collate::{Content, Placement};
+    use crate::decode::tests::GAME;
+    use crate::evidence::PageScan;
+    use crate::game::PageId;
+
+    /// The places of each game's sheets. A sheet is its first plies of one game, and the row that its header shows.
+    fn sorted(sheets: &[(usize, Option<usize>)]) -> Vec<Vec<usize>> {
+        let group = |(place, &(plies, row)): (usize, &(usize, Option<usize>))| {
+            let scan =
+                PageScan::of_text(&(Vec::from_iter(GAME.split(' ').take(plies)).join(" ") + " _ _ _ _"));
+            let given = Placement { place, row: row.map(|row| (String::new(), row)), ..Placement::default() };
+            Group::of(PageSummary::new(PageId::new("a", place), Content::Moves(-2.0), &scan, given), false)
+        };
+        let mut groups: Vec<Group> = sheets.iter().enumerate().map(group).collect();
+        join(&mut groups);
+        let places = |group: &Group| Vec::from_iter(group.sheets.iter().map(|pages| pages[0].given.place));
+        groups.iter().map(places).filter(|places| !places.is_empty()).collect()
+    }
+
+    #[test]
+    fn a_short_game_is_no_copy_of_a_longer_one() {
+        assert_eq!(sorted(&[(8, None), (33, None), (20, None), (32, None)]), [vec![0], vec![1, 3], vec![2]]);
+    }
+
+    #[test]
+    fn only_the_header_tells_two_equal_draws_apart() {
+        assert_eq!(sorted(&[(20, None); 4]).len(), 4);
+        assert_eq!(sorted(&[(20, Some(1)), (20, Some(2)), (20, Some(2)), (20, Some(1))]), [[0, 3], [1, 2]]);
+        assert_eq!(sorted(&[(20, Some(1)), (20, Some(2))]).len(), 2);
+        assert_eq!(sorted(&[(20, Some(1)), (33, Some(1))]).len(), 1);
     }
 }

@@ -2,6 +2,8 @@
 
 mod copies;
 mod grouping;
+mod neighbours;
+mod repeats;
 mod sequels;
 
 use std::collections::HashMap;
@@ -14,11 +16,13 @@ use crate::decode::Trial;
 use crate::decode::likeness::{self, Targets};
 use crate::error::Result;
 use crate::evidence::PageScan;
+use crate::evidence::sketch::Sketch;
 use crate::game::{Context, Game, PageId};
 use crate::header::{Header, Names};
 use crate::image::Page;
 use crate::models::Models;
 use crate::notation::looks_like_move;
+use crate::notation::plain::{is_plain_move, result_in};
 use crate::scan;
 use crate::warning::{Warning, WarningKind};
 
@@ -65,6 +69,8 @@ pub struct Placement {
     /// Pages with the same key were given as one game.
     pub key: Option<String>,
     pub language: Option<String>,
+    /// The pairings, and their row, that its header surely shows.
+    pub row: Option<(String, usize)>,
 }
 
 /// As much of a page as sorting needs, so that a whole archive fits in memory.
@@ -75,6 +81,9 @@ pub struct PageSummary {
     targets: Targets,
     /// Whether the moves reach the last row, and so may go on.
     is_full: bool,
+    /// Whether a result closes the moves.
+    has_ended: bool,
+    sketch: Sketch,
     pub names: Names,
 }
 
@@ -84,6 +93,10 @@ impl PageSummary {
             opening: if let Content::Moves(score) = content { score } else { f32::MIN },
             targets: likeness::targets(&[scan]),
             is_full: scan.cells.iter().rev().take(4).any(|cell| looks_like_move(&cell.evidence, 0.0)),
+            has_ended: (scan.cells.iter().rev().map(|cell| &cell.evidence))
+                .take_while(|cell| !is_plain_move(cell))
+                .any(|cell| result_in(cell, 0.3).is_some()),
+            sketch: scan.sketch.clone(),
             names: Header::read(scan).names,
             id,
             given,
@@ -143,13 +156,19 @@ impl Group {
     }
 }
 
+pub struct Collated {
+    pub groups: Vec<Group>,
+    /// Pages that are second scans, each with the page that is used instead.
+    pub repeats: Vec<[PageId; 2]>,
+}
+
 /// `groups` are the games that people have worked on, which `kept` loads, and `pages` all others, in order.
 pub fn collate(
     mut groups: Vec<Group>,
     pages: Vec<PageSummary>,
     kept: &(dyn Fn(&str) -> Result<Game> + Sync),
     context: Context,
-) -> Result<Vec<Group>> {
+) -> Result<Collated> {
     let mut told: HashMap<String, usize> = HashMap::new();
     for (index, group) in groups.iter_mut().enumerate().filter(|(_, group)| !group.is_closed) {
         if let Some(key) = group.sheets[0][0].given.key.clone() {
@@ -166,9 +185,11 @@ pub fn collate(
             told => groups.push(Group::of(page, told.is_some())),
         }
     }
+    let repeats = repeats::take_out(&mut groups);
+    groups.retain(|group| !group.sheets.is_empty());
     copies::join(&mut groups);
     groups.retain(|group| !group.sheets.is_empty());
     sequels::join(&mut groups, kept, context)?;
     groups.retain(|group| !group.sheets.is_empty());
-    Ok(groups)
+    Ok(Collated { groups, repeats })
 }

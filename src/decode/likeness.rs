@@ -26,6 +26,13 @@ pub struct Seen {
 #[derive(Debug, Clone, Default)]
 pub struct Targets(pub Vec<Option<Seen>>);
 
+impl Targets {
+    /// How many are clear.
+    pub fn clear(&self) -> usize {
+        self.0.iter().flatten().filter(|seen| seen.is_clear).count()
+    }
+}
+
 fn seen(cell: &Evidence) -> Option<Seen> {
     Some(Seen { target: destination(&cell.text())?, is_clear: cell.sureness() > 0.6 })
 }
@@ -46,7 +53,9 @@ pub struct Likeness {
     /// Legible cells that both sheets have after the last ones that agree.
     pub parted: usize,
     /// The same, of cells that are clear.
-    clearly_parted: usize,
+    pub clearly_parted: usize,
+    /// Legible cells that the longer sheet has after them.
+    pub left: usize,
 }
 
 /// Aligns two lists of targets from their start. Chance agreements do not pay for the gaps that they need.
@@ -90,6 +99,7 @@ pub fn likeness(a: &Targets, b: &Targets) -> Likeness {
     let clearly_parted = a[i..].iter().zip(&b[j..]).filter(differ).count();
     Likeness {
         clearly_parted,
+        left: legible(&a[i..]).max(legible(&b[j..])),
         shared,
         share: shared as f32 / legible(a).min(legible(b)).max(1) as f32,
         parted: legible(&a[i..]).min(legible(&b[j..])),
@@ -104,12 +114,12 @@ impl Likeness {
             && self.share >= 0.45
             && self.parted < 6.min(self.shared / 3 + 1)
     }
-}
 
-/// Sure enough to overrule a user who gave them as copies.
-pub fn are_different_games(a: &Targets, b: &Targets) -> bool {
-    let Likeness { shared, share, parted, .. } = likeness(a, b);
-    parted >= 8.max(shared / 4) || (share < 0.5 && parted >= 3 && parted > shared)
+    /// Sure enough to overrule a user or a header that gives them as copies.
+    pub fn is_other_game(&self) -> bool {
+        let Self { shared, share, parted, .. } = *self;
+        parted >= 8.max(shared / 4) || (share < 0.5 && parted >= 3 && parted > shared)
+    }
 }
 
 #[cfg(test)]

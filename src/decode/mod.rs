@@ -141,7 +141,8 @@ pub fn decode(models: &Models, request: &Request) -> Result<Decoded> {
     if let [first, second] = &request.sheets[..]
         && !request.joined
         && request.pins.iter().all(|pin| pin.places[1] == Place::Unknown)
-        && likeness::are_different_games(&likeness::targets(&first.pages), &likeness::targets(&second.pages))
+        && likeness::likeness(&likeness::targets(&first.pages), &likeness::targets(&second.pages))
+            .is_other_game()
     {
         let text = "the two sheets seem to be of different games, so only the first was used";
         warnings.push(WarningKind::Collation.says(text));

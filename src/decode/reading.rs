@@ -6,11 +6,12 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use shakmaty::san::SanPlus;
 use shakmaty::{Chess, Position};
 
-use crate::chess::{Ply, Side, Tags};
+use crate::chess::{Outcome, Ply, Side, Tags};
 use crate::error::Error;
 use crate::evidence::PageScan;
 use crate::notation::Language;
 use crate::notation::pgn::{Item, Pgn, nag_of};
+use crate::warning::{Warning, WarningKind};
 
 /// A game as it was read. Its moves are always legal.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -128,6 +129,18 @@ impl Reading {
             let played = moves.next()?.san.parse::<SanPlus>().ok()?.san.to_move(position).ok()?;
             position.clone().play(played).ok()
         })
+    }
+
+    /// What the last position means.
+    pub(crate) fn on_board(&self) -> Option<Outcome> {
+        Outcome::on_board(&self.positions().last()?)
+    }
+
+    /// A warning, if the result is not what the last position means.
+    pub(crate) fn contradiction(&self) -> Option<Warning> {
+        let meant = self.on_board()?.as_str();
+        let text = format!("the result is {}, but the last position means {meant}", self.result);
+        (![meant, "*"].contains(&self.result.as_str())).then(|| WarningKind::Result.says(text))
     }
 
     pub(crate) fn position(&self, before: Ply) -> Option<Chess> {

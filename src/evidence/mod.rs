@@ -4,6 +4,7 @@
 
 pub mod alphabet;
 mod page_scan;
+pub mod sketch;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;

@@ -5,6 +5,7 @@ use std::f32::consts::FRAC_PI_2;
 use serde::{Deserialize, Serialize};
 
 use super::Evidence;
+use super::sketch::Sketch;
 use crate::geometry::{Point, Quad};
 use crate::models::fingerprint;
 
@@ -27,6 +28,8 @@ pub struct PageScan {
     /// In running text a cell's place does not tell whose move it is.
     pub running: bool,
     pub header: Vec<ScannedCell>,
+    #[serde(default)]
+    pub sketch: Sketch,
     /// Doubts about the layout, and what would help.
     pub warnings: Vec<String>,
 }

@@ -1,10 +1,15 @@
 //! Joining two games, and its inverse.
 
+use std::collections::{HashMap, HashSet};
+
 use super::corrections::{Corrections, Pin};
+use super::pages::Pages;
 use super::{Assigned, Context, Game, PageId, Part, State};
 use crate::chess::Tags;
 use crate::error::{Error, Result};
 use crate::limits;
+use crate::notation::plain::is_plain_move;
+use crate::warning::WarningKind;
 
 /// Both copies' pins, as one game's.
 fn merged(mut pins: Vec<Pin>, others: Vec<Pin>) -> Result<Vec<Pin>> {
@@ -100,7 +105,28 @@ impl Game {
         state.parts.extend(theirs.parts.into_iter().chain([their_part, own]));
         game.rearrange(state, &woken, context)?;
         game.tell_dropped(self, context);
+        game.tell_misfit(context)?;
         *self = game;
+        Ok(())
+    }
+
+    /// Warns if most of the plain moves on some page are not played as they are written.
+    fn tell_misfit(&mut self, context: Context) -> Result<()> {
+        let pages = Pages::load(&self.state.sheets, context.scans)?;
+        let played = self.reading.moves.iter().filter(|played| played.note.is_none());
+        let used: HashSet<_> =
+            played.flat_map(|played| &played.cells).map(|&cell| pages.index(cell)).collect();
+        let mut counts: HashMap<PageId, [usize; 2]> = HashMap::new();
+        for sheet in 0..pages.sheets() {
+            let plain = pages.on(sheet).enumerate().filter(|(_, (_, cell))| is_plain_move(&cell.evidence));
+            for (cell, anchor) in plain.filter_map(|(cell, _)| Some((cell, pages.anchor((sheet, cell))?))) {
+                counts.entry(anchor.page).or_default()[usize::from(used.contains(&(sheet, cell)))] += 1;
+            }
+        }
+        if counts.values().any(|[misfits, fits]| *misfits > 2.max(fits / 2)) {
+            let text = "these pages do not fit together; undo, and try the other order or another game";
+            self.warnings.push(WarningKind::Correction.says(text));
+        }
         Ok(())
     }
 

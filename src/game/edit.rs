@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::pages::{Anchor, Pages};
 use super::{Checked, Context, Correction, Game, PageId, State, sans};
-use crate::chess::{Outcome, Ply, Tags};
+use crate::chess::{Ply, Tags};
 use crate::decode::contradiction;
 use crate::error::{Error, Result};
 use crate::notation::Language;
@@ -84,17 +84,22 @@ impl Game {
         let shown = self.tagged().tags;
         let is_shown = |row: &&Tags| ["White", "Black"].iter().all(|side| row.get(side) == shown.get(side));
         let old = rows.iter().find(is_shown).into_iter().flat_map(Tags::iter);
+        // A reported result must not pass for the sheet's own, if that has one.
+        let is_new = |(name, _): &(&str, &str)| *name != "Result" || self.reading.result == "*";
+        let new = Tags::try_from(Vec::from_iter(
+            new.iter().filter(is_new).map(|(name, value)| (name.to_owned(), value.to_owned())),
+        ))?;
         self.retag(|tags| {
             old.filter(|(name, value)| shown.get(name) == Some(value))
                 .try_for_each(|(name, _)| tags.set(name, ""))?;
-            tags.overlay(new);
+            tags.overlay(&new);
             Ok(())
         })
     }
 
     /// Whether what follows the last move is plainly more moves, as after one that was illegal.
     fn plainly_goes_on(&self, pages: &Pages) -> bool {
-        let is_over = self.reading.positions().last().as_ref().and_then(Outcome::on_board).is_some();
+        let is_over = self.reading.on_board().is_some();
         let goes_on = |sheet: usize| {
             let used =
                 self.reading.moves.iter().flat_map(|played| &played.cells).map(|&cell| pages.index(cell));

@@ -141,6 +141,9 @@ impl Game {
             let text = format!("the result is given as {given}, but the sheet shows {}", self.reading.result);
             warnings.push(WarningKind::Result.says(text));
         }
+        if warnings.iter().all(|warning| warning.kind != WarningKind::Result) {
+            warnings.extend(self.tagged().contradiction());
+        }
         warnings
     }
 

@@ -65,11 +65,11 @@ impl Names {
         self.numbers.iter().any(|own| own == number && !own.is_empty())
     }
 
-    /// The score of the best alignment of a name with any part of the header.
-    pub fn shows(&self, name: &[char]) -> f32 {
+    /// The score of the best alignment of a name with any part of the header, and where that ends.
+    pub fn shows(&self, name: &[char]) -> (f32, usize) {
         let start = |count: usize| CUT_OFF * count as f32;
-        let (mut column, mut best): (Vec<f32>, f32) = ((0..=name.len()).map(start).collect(), 0.0);
-        for choices in &self.letters {
+        let (mut column, mut best): (Vec<f32>, _) = ((0..=name.len()).map(start).collect(), (0.0, 0));
+        for (place, choices) in self.letters.iter().enumerate() {
             let mut diagonal = 0.0;
             for (index, letter) in name.iter().enumerate() {
                 let fit = choices
@@ -79,9 +79,10 @@ impl Names {
                 let score =
                     (diagonal + fit).max(column[index].max(column[index + 1]) + WRONG).max(start(index + 1));
                 diagonal = std::mem::replace(&mut column[index + 1], score);
-                best = best.max(score + start(name.len() - index - 1));
+                let whole = score + start(name.len() - index - 1);
+                best = if whole > best.0 { (whole, place) } else { best };
             }
         }
-        (best - CHANCE).clamp(0.0, MOST)
+        ((best.0 - CHANCE).clamp(0.0, MOST), best.1)
     }
 }

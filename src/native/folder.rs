@@ -11,7 +11,7 @@ use crate::error::{Error, InFile, Result};
 use crate::image::Document;
 use crate::limits;
 use crate::workspace::{
-    Cursor, Input, Key, Kind, Lock, MARKER, Photos, Store, TOP_FILES, Version, Workspace,
+    Cursor, Input, Key, Kind, Lock, MARKER, Photos, ROUND_FILES, Store, TOP_FILES, Version, Workspace,
 };
 
 const WRITE_LOCK: &str = "write.lock";
@@ -56,7 +56,8 @@ impl Folder {
 
     /// Whether a path is one of some workspace's own files or folders.
     pub fn owns(path: &Path) -> bool {
-        Self::own_names().any(|name| path.ends_with(name)) && path.parent().is_some_and(Self::is_at)
+        Self::own_names().chain(ROUND_FILES).any(|name| path.ends_with(name))
+            && path.parent().is_some_and(Self::is_at)
     }
 
     fn new(path: &Path) -> Result<Self> {

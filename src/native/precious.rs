@@ -27,7 +27,7 @@ fn kind(file: &Path) -> Option<&'static str> {
     let is_table =
         file.extension().is_some_and(|ending| TABLES.iter().any(|known| ending.eq_ignore_ascii_case(known)));
     let is_report = text.lines().any(|line| line.starts_with("001 "));
-    ((is_table || is_report || pairings::parse(&text).is_ok()) && !has_moves())
+    ((is_table || is_report || pairings::parse(text.as_bytes()).is_ok()) && !has_moves())
         .then_some("a table or a list of pairings")
 }
 

@@ -9,10 +9,10 @@ mod widths;
 mod words;
 
 use crate::error::{Error, Result, guarded};
-use crate::evidence::Evidence;
-use crate::evidence::{PageScan, ScannedCell};
+use crate::evidence::sketch::{self, Sketch};
+use crate::evidence::{Evidence, PageScan, ScannedCell};
 use crate::geometry::Quad;
-use crate::image::Page;
+use crate::image::{Page, halved};
 use crate::models::Models;
 use crate::notation::looks_like_move;
 use crate::scan::layout::{Area, Detection, FIRST_SIZES, Layout};
@@ -145,7 +145,14 @@ fn read_layout(reader: &Reader, layout: &Layout) -> Result<PageScan> {
             scanned_cells(&cells, reader.read_adapted(&cells[..count])?)
         }
     };
+    let moves =
+        cells.iter().rposition(|cell| looks_like_move(&cell.evidence, 0.0)).map_or(0, |last| last + 1);
+    let [width, height] = sketch::SIZE.map(|side| 4 * side as u32);
+    let small = |cell: &ScannedCell| {
+        halved(&halved(&reader.page.cut(&cell.corners.grown(-0.02, -0.08), width, height))).into_raw()
+    };
     Ok(PageScan {
+        sketch: Sketch(cells[..moves].iter().take(sketch::CELLS).flat_map(small).collect()),
         reader: reader.models.scanner_id().to_owned(),
         size: reader.page.size(),
         running,

@@ -1,6 +1,5 @@
 //! What the page can ask for. The routes belong to the page, and are no interface for other programs.
 
-use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use axum::body::Bytes;
@@ -12,13 +11,14 @@ use axum::{Json, Router};
 use serde::Deserialize;
 
 use super::guard::{self, Guard};
-use crate::error::{Error, ErrorKind, Result, guarded};
+use crate::error::{Error, ErrorKind, InFile, Result, guarded};
 use crate::game::PageId;
-use crate::limits;
+use crate::header::pairings;
 use crate::native::Folder;
 use crate::native::batch::{self, Options};
 use crate::session::{Call, Change, Reply, Session};
 use crate::workspace::Workspace;
+use crate::{image, limits};
 
 macro_rules! assets {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("../web/", $name)))),*] };
@@ -31,6 +31,8 @@ const ASSETS: &[(&str, &str)] = &assets![
     "api.js",
     "dom.js",
     "list.js",
+    "search.js",
+    "joining.js",
     "game.js",
     "board.js",
     "moves.js",
@@ -46,8 +48,8 @@ struct Shared {
     session: Session,
     folder: Folder,
     workspace: Workspace,
-    /// Files that were dropped on the page and are not read yet.
-    uploads: Mutex<Vec<PathBuf>>,
+    /// The files and the pairings that were dropped on the page and are not read yet.
+    uploads: Mutex<Options>,
 }
 
 type App = State<Arc<Shared>>;
@@ -111,20 +113,34 @@ async fn ask(State(app): App, call: Call) -> Response {
 
 async fn upload(State(app): App, Query(Upload { name }): Query<Upload>, bytes: Bytes) -> Response {
     answer(move || {
-        let file = app.folder.keep_upload(&name, bytes.into())?;
-        app.uploads.lock().unwrap_or_else(PoisonError::into_inner).push(file);
+        let uploads = || app.uploads.lock().unwrap_or_else(PoisonError::into_inner);
+        if image::is_known(&bytes) || bytes.is_empty() || bytes.len() as u64 > limits::TEXT_BYTES {
+            let file = app.folder.keep_upload(&name, bytes.into())?;
+            uploads().inputs.push(file);
+        } else {
+            let rows = pairings::parse(&bytes)
+                .map_err(|error| error.within("not an image or a PDF, and as pairings"));
+            uploads().pairings.get_or_insert_default().extend(rows.in_file(name.as_ref())?);
+        }
         Ok(Json(()))
     })
     .await
 }
 
 async fn read_uploads(State(app): App) -> Response {
-    let inputs = std::mem::take(&mut *app.uploads.lock().unwrap_or_else(PoisonError::into_inner));
+    let mut options = std::mem::take(&mut *app.uploads.lock().unwrap_or_else(PoisonError::into_inner));
     answer(move || {
-        let options = Options { inputs, ..Options::default() };
         // A batch's threads wait for the lock, and an edit that holds it needs threads to decode.
         let pool = rayon::ThreadPoolBuilder::new().build().map_err(Error::io)?;
-        pool.install(|| batch::run(&app.folder, &app.workspace, &options, &|_| ()))?;
+        let run =
+            |options: &Options| pool.install(|| batch::run(&app.folder, &app.workspace, options, &|_| ()));
+        // By themselves, pairings are for the sheets that came before them too.
+        if let pairings @ Some(_) = options.pairings.take() {
+            run(&Options { pairings, ..Options::default() })?;
+        }
+        if !options.inputs.is_empty() {
+            run(&options)?;
+        }
         let new = app
             .workspace
             .inputs()?
@@ -148,6 +164,11 @@ pub fn router(session: Session, folder: Folder, workspace: Workspace, guard: Gua
     let mut router = Router::new()
         .route(&at("api/games"), get(|app| ask(app, Call::List)).post(start))
         .route(&at("api/games/{id}"), get(game).post(change))
+        .route(&at("api/changes"), get(|app| ask(app, Call::Changes)))
+        .route(
+            &at("api/removed"),
+            post(|app, Json((page, removed))| ask(app, Call::Remove { page, removed })),
+        )
         .route(&at("api/pairings/{name}"), get(|app, Path(name)| ask(app, Call::Pairings { name })))
         .route(&at("api/pages/{content}/{index}"), get(picture))
         .route(&at("api/uploads"), post(upload).layer(DefaultBodyLimit::max(limits::UPLOAD_BYTES)))

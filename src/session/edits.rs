@@ -35,6 +35,10 @@ pub enum Change {
     Split {
         page: (usize, usize),
     },
+    /// Takes out one page, or else the whole game.
+    Remove {
+        page: Option<(usize, usize)>,
+    },
     #[serde(untagged)]
     Edit(Edit),
 }
@@ -53,24 +57,38 @@ impl Session {
         if before.revision != revision {
             return Err(changed_elsewhere());
         }
-        let (is_split, is_of_moves) =
-            (matches!(change, Change::Split { .. }), matches!(change, Change::Edit(Edit::Moves(_))));
+        let (is_split, is_of_moves) = (
+            matches!(change, Change::Split { .. } | Change::Remove { .. }),
+            matches!(change, Change::Edit(Edit::Moves(_))),
+        );
+        let leaving: Vec<PageId> = match change {
+            Change::Remove { page: Some(page) } => before.pages_from(page)?[..1].to_vec(),
+            Change::Remove { page: None } => before.state.pages().collect(),
+            _ => Vec::new(),
+        };
+        let is_gone = leaving.len() == before.state.pages().count();
         let game = self.changed(before.clone(), change, &catalog)?;
         let is_arranged = !game.state.pages().eq(before.state.pages());
         // A game gives up a page before another takes it, so a kill in between hides nobody's work.
         let mut writes = if is_arranged { self.donors(id, &game.state, &catalog)? } else { Vec::new() };
         let frees = before.state.pages().any(|page| !game.state.has(&page));
         let freed = frees.then(|| self.freed(id, before, &game.state, is_split, &catalog)).transpose()?;
+        // An undo brings a removed page back.
+        let stays = catalog.removed().iter().filter(|page| !game.state.has(page));
+        let removed = stays.cloned().chain(leaving).collect();
         writes.push(Write { id: id.to_owned(), game, version });
         writes.extend(freed);
         self.store(writes, is_arranged, &catalog, &lock)?;
+        if removed != *catalog.removed() {
+            self.workspace.put_removed(&removed, &lock)?;
+        }
         // The report is long, and a move's correction changes nothing in it but a count.
         if is_of_moves {
             catalog.write_pgn(&lock)?
         } else {
             catalog.publish(&lock)?;
         }
-        self.view(id, &catalog)
+        if is_gone { Ok(Reply::Changes(catalog.changes)) } else { self.view(id, &catalog) }
     }
 
     fn store(&self, writes: Vec<Write>, is_arranged: bool, catalog: &Catalog, lock: &Lock) -> Result<()> {
@@ -115,6 +133,11 @@ impl Session {
             Change::Join { other, copy } => {
                 return game.join(self.listed(&other, catalog)?.0, copy, context).map(|()| game);
             }
+            Change::Remove { page: Some(page) } if game.state.pages().count() > 1 => {
+                let leaving = game.pages_from(page)?.remove(0);
+                return self.keep_only(&mut game, |page| *page != leaving).map(|()| game);
+            }
+            Change::Remove { .. } => return Ok(game),
             Change::Split { page } => {
                 let leaving = game.pages_from(page)?;
                 if leaving.len() == game.state.pages().count() {
@@ -190,6 +213,9 @@ impl Session {
         let (lock, mut catalog) = (self.workspace.store().lock()?, self.catalog()?);
         if let Some(known) = catalog.games().iter().find(|game| game.pages().any(|own| own == page)) {
             return Ok(known.id.clone());
+        }
+        if catalog.removed().contains(page) {
+            return Err(Error::input("This page was removed. Restore it first."));
         }
         let mut write = self.new_game(State::new(vec![vec![page.clone()]]), &catalog);
         write.game.read_afresh(self.workspace.context())?;

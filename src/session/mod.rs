@@ -1,6 +1,7 @@
 //! All that the review page can ask. A change is stored, and in `games.pgn`, before it is answered.
 
 mod edits;
+mod removal;
 #[cfg(test)]
 mod tests;
 mod view;
@@ -22,6 +23,8 @@ const PICTURE: f32 = 2400.0;
 
 pub enum Call {
     List,
+    /// A number that grows whenever the list may have changed.
+    Changes,
     Game {
         id: String,
     },
@@ -34,6 +37,11 @@ pub enum Call {
     /// Makes a game of a page that has none.
     Start {
         page: PageId,
+    },
+    /// Takes out a page that has no game, or brings back one that was removed, with its game.
+    Remove {
+        page: PageId,
+        removed: bool,
     },
     /// The games that have a page of these files, which are given by their content.
     GamesOf {
@@ -53,6 +61,7 @@ pub enum Call {
 pub enum Reply {
     List(Listing),
     Game(Box<GameView>),
+    Changes(u64),
     Id(String),
     Ids(Vec<String>),
     Pairings(Vec<Tags>),
@@ -79,6 +88,8 @@ impl Session {
         guarded(|| {
             Ok(match call {
                 Call::List => Reply::List(view::list(&self.workspace, &*self.catalog()?)?),
+                Call::Changes => Reply::Changes(self.catalog()?.changes),
+                Call::Remove { page, removed } => self.mark(&page.original(), removed)?,
                 Call::Game { id } => self.view(&id, &*self.catalog()?)?,
                 Call::Change { id, revision, change } => self.change(&id, revision, change)?,
                 Call::Start { page } => Reply::Id(self.start(&page.original())?),
@@ -110,7 +121,7 @@ impl Session {
     fn listed(&self, id: &str, catalog: &Catalog) -> Result<(Game, Version)> {
         if catalog.games().iter().all(|game| game.id != id) {
             return Err(Error::input(
-                "This game is now part of another, or was set aside. Choose one in the list.",
+                "This game is now part of another, or was removed or set aside. Choose one in the list.",
             ));
         }
         let (mut game, version) = self.workspace.game(id)?;

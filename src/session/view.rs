@@ -14,12 +14,14 @@ use crate::game::{Game, PageId};
 use crate::geometry::{Point, Quad};
 use crate::notation::Language;
 use crate::warning::{Warning, WarningKind};
-use crate::workspace::{Catalog, Skip, Summary, Workspace};
+use crate::workspace::{Board, Catalog, Skip, Summary, Workspace};
 
 #[derive(Serialize)]
 pub struct Listing {
     folder: String,
+    changes: u64,
     pub games: Vec<Row>,
+    boards: Vec<Board>,
     /// Pages and files that are in no game.
     pub leftovers: Vec<Leftover>,
     pub warnings: Vec<Warning>,
@@ -30,9 +32,9 @@ pub struct Listing {
 #[derive(Serialize)]
 pub struct Row {
     pub id: String,
-    name: String,
+    /// Of all its pages.
+    names: Vec<String>,
     tags: BTreeMap<String, String>,
-    pages: usize,
     plies: usize,
     doubts: usize,
     warnings: Vec<Warning>,
@@ -44,6 +46,7 @@ pub struct Leftover {
     name: String,
     cause: String,
     pub page: Option<PageId>,
+    pub removed: bool,
     #[serde(skip)]
     is_empty: bool,
 }
@@ -97,17 +100,28 @@ fn leftovers(games: &[&Summary], catalog: &Catalog) -> Vec<Leftover> {
                 name: input.name(),
                 cause: cause.clone(),
                 page: None,
+                removed: false,
                 is_empty: false,
             });
         }
         for (page, skip) in input.page_ids().zip(&input.pages).filter(|(page, _)| listed.insert(page.clone()))
         {
+            let removed = catalog.removed().contains(&page);
             let cause = match skip {
-                Some(Skip::Empty(cause) | Skip::Error(cause) | Skip::Ignored(cause)) => cause.clone(),
+                _ if removed => "removed".to_owned(),
+                Some(
+                    Skip::Empty(cause) | Skip::Error(cause) | Skip::Ignored(cause) | Skip::Duplicate(cause),
+                ) => cause.clone(),
                 None => "it is in no game yet".to_owned(),
             };
             let is_empty = matches!(skip, Some(Skip::Empty(_)));
-            leftovers.push(Leftover { name: catalog.name_of(&page), cause, page: Some(page), is_empty });
+            leftovers.push(Leftover {
+                name: catalog.name_of(&page),
+                cause,
+                page: Some(page),
+                removed,
+                is_empty,
+            });
         }
     }
     leftovers.sort_by_key(|leftover| leftover.is_empty);
@@ -118,9 +132,8 @@ pub fn list(workspace: &Workspace, catalog: &Catalog) -> Result<Listing> {
     let games = catalog.games();
     let row = |game: &&Summary| Row {
         id: game.id.clone(),
-        name: game.pages().next().map(|page| catalog.name_of(page)).unwrap_or_default(),
+        names: game.pages().map(|page| catalog.name_of(page)).collect(),
         tags: game.tags.iter().map(|(name, value)| (name.to_owned(), value.to_owned())).collect(),
-        pages: game.pages().count(),
         plies: game.plies,
         doubts: game.doubts,
         warnings: game.warnings.clone(),
@@ -128,6 +141,8 @@ pub fn list(workspace: &Workspace, catalog: &Catalog) -> Result<Listing> {
     };
     Ok(Listing {
         folder: workspace.store().home().display().to_string(),
+        changes: catalog.changes,
+        boards: catalog.boards(),
         games: games.iter().map(row).collect(),
         leftovers: leftovers(&games, catalog),
         warnings: catalog.warnings()?,

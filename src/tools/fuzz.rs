@@ -32,7 +32,7 @@ fn notation(bytes: &[u8]) {
 /// Whatever its value, a tag is one line.
 fn tags(bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
-    let _ = pairings::TagsByFile::parse(&text);
+    let _ = pairings::TagsByFile::parse(bytes);
     let (name, value) = text.split_once('=').unwrap_or(("Date", &text));
     if let Ok(tags) = Tags::try_from(vec![(name.to_owned(), value.to_owned())]) {
         assert!(Pgn { tags, items: Vec::new() }.write(None).lines().count() <= 11);
@@ -40,7 +40,7 @@ fn tags(bytes: &[u8]) {
 }
 
 fn pairings(bytes: &[u8]) {
-    if let Ok(rows) = notation::encoding::decoded(bytes, None).and_then(|text| pairings::parse(&text)) {
+    if let Ok(rows) = pairings::parse(bytes) {
         let header = rows[0].iter().map(|(_, value)| Names::typed(value)).collect();
         assert!(pairings::matching::assign(&[header], &rows)[0].row.is_none_or(|row| row < rows.len()));
     }

@@ -22,6 +22,15 @@ export const game = async (id) => (await ask(`api/games/${encodeURIComponent(id)
 /** @type {(game: Game, edit: Edit) => Promise<Game>} */
 export const change = async ({ id, revision }, edit) => (await post(`api/games/${id}`, { revision, edit })).json();
 
+/** @type {(game: Game) => Promise<unknown>} */
+export const removeGame = ({ id, revision }) => post(`api/games/${id}`, { revision, edit: { do: "remove" } });
+
+/** Takes out a page that has no game, or restores a page with its game. @type {(page: object, removed: boolean) => Promise<unknown>} */
+export const mark = (page, removed) => post("api/removed", [page, removed]);
+
+/** A number that grows whenever the list may have changed. @type {() => Promise<number>} */
+export const changes = async () => (await ask("api/changes")).json();
+
 /** Whether a change was refused because the game had moved on. @type {(error: unknown) => boolean} */
 export const isConflict = (error) => error instanceof Error && error.cause === 409;
 

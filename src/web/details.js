@@ -3,6 +3,7 @@
 import * as api from "./api.js";
 import { complain, find, make, part } from "./dom.js";
 import { listing } from "./list.js";
+import { folded, place } from "./search.js";
 
 const NAMES = ["White", "Black", "Result", "Date", "Round", "Board", "Event", "Site"];
 const pairing = find("pairing", HTMLInputElement);
@@ -17,8 +18,8 @@ let loaded = { name: null, rows: [] };
 export async function load({ pairings: name }) {
   if (name === loaded.name) return;
   const rows = (name ? await api.pairings(name) : []).map((row) => {
-    const { Round, Board, Table, White, Black } = Object.fromEntries(row);
-    return `${[Round, Board ?? Table].filter(Boolean).join(".")} ${White} – ${Black}`.trim();
+    const tags = Object.fromEntries(row);
+    return `${place(tags)} ${tags.White} – ${tags.Black}`.trim();
   });
   loaded = { name, rows };
   part("pairings").replaceChildren(...rows.map((value) => make("option", { value })));
@@ -37,8 +38,8 @@ export function draw(game, edit) {
   }
   pairing.hidden = !loaded.rows.length;
   pairing.onchange = () => {
-    const typed = pairing.value.toLowerCase();
-    const rows = loaded.rows.flatMap((label, row) => (label.toLowerCase().includes(typed) ? [row] : []));
+    const typed = folded(pairing.value);
+    const rows = loaded.rows.flatMap((label, row) => (folded(label).includes(typed) ? [row] : []));
     const row = rows.length === 1 ? rows[0] : loaded.rows.indexOf(pairing.value);
     if (row < 0) return typed && complain(`${rows.length} pairings fit ${pairing.value}.`);
     pairing.value = "";

@@ -5,6 +5,7 @@ import * as board from "./board.js";
 import * as details from "./details.js";
 import { complain, copy, counted, find, make, part, tell } from "./dom.js";
 import { drawCells, drawHeader } from "./ink.js";
+import * as joining from "./joining.js";
 import * as list from "./list.js";
 import { RESULTS, drawChoices, drawList, isDoubt } from "./moves.js";
 import { Sheet } from "./sheet.js";
@@ -42,7 +43,9 @@ function draw() {
   const players = White === "?" && Black === "?" ? game.pages[0].name.replace(/^.*\//, "") : `${White} – ${Black}`;
   part("title").textContent =
     `${players} · ${game.checked ? "✓ checked" : `${counted(doubts().length, "doubt")} left`}`;
-  part("warnings").replaceChildren(...(game.checked ? [] : game.warnings).map(({ text }) => make("li", {}, text)));
+  part("warnings").replaceChildren(
+    ...game.warnings.filter(({ kind }) => !game.checked || kind === "result").map(({ text }) => make("li", {}, text)),
+  );
   part("check").textContent = game.checked ? "Uncheck" : "Checked";
   typed.placeholder = view.inserting ? "type it, or play it" : ply < end() ? "or type the move" : "or add a move";
   const possible = {
@@ -51,6 +54,7 @@ function draw() {
     release: game.fixed.includes(ply),
     end: ply < end() || game.reading.unread.length > 0,
     split: game.pages.length > 1,
+    "remove-page": game.pages.length > 1,
   };
   for (const [id, isPossible] of Object.entries(possible)) find(id, HTMLButtonElement).disabled = !isPossible;
   details.draw(game, (change) => later(() => (view.game.id === game.id ? edit(change) : api.change(game, change))));
@@ -119,7 +123,7 @@ async function nextGame() {
 /** @type {(checked: boolean) => Promise<void>} */
 async function check(checked) {
   if (checked !== view.game.checked) await edit({ do: "check", checked });
-  Object.assign(list.listing.games.find((game) => game.id === view.game.id) ?? {}, { checked });
+  list.mark(view.game.id, checked);
   if (checked) await nextGame();
 }
 
@@ -158,37 +162,19 @@ async function travel(kind) {
   go(toggled ?? [...view.changed][0] ?? view.ply);
 }
 
+/** The game whose pages come first takes the other in. @type {(other: string, how: string) => Promise<void>} */
+async function join(other, how) {
+  if (how !== "before") return edit({ do: "join", other, copy: how === "copy" });
+  await api.change(await api.game(other), { do: "join", other: view.game.id, copy: false });
+  history.pushState(null, "", `#${other}`);
+  await open(other);
+}
+
 /** @type {() => Promise<void>} */
-async function join() {
-  const [dialog, games, filter] = [
-    find("joining", HTMLDialogElement),
-    find("join-games", HTMLSelectElement),
-    find("join-filter", HTMLInputElement),
-  ];
-  await list.refresh();
-  const fill = () => {
-    const others = list
-      .matching(filter.value)
-      .filter((game) => game.id !== view.game.id)
-      .slice(0, 200);
-    const options = others.map(({ id, name, tags, plies }) =>
-      make(
-        "option",
-        { value: id },
-        `${name}: ${tags.White ?? "?"} – ${tags.Black ?? "?"}, ${counted(Math.ceil(plies / 2), "move")}`,
-      ),
-    );
-    games.replaceChildren(...options);
-    games.selectedIndex = 0;
-  };
-  filter.oninput = fill;
-  fill();
-  dialog.returnValue = "";
-  dialog.onclose = () =>
-    dialog.returnValue &&
-    games.value &&
-    later(() => edit({ do: "join", other: games.value, copy: dialog.returnValue === "copy" }));
-  dialog.showModal();
+async function removeGame() {
+  await api.removeGame(view.game);
+  location.hash = "";
+  tell("Removed. It can be restored under the list.");
 }
 
 /** @type {() => void} */
@@ -218,7 +204,9 @@ const ACTIONS = {
   check: () => check(!view.game.checked),
   copy: () => copy(view.game.pgn),
   download,
-  join,
+  join: () => joining.ask(view.game.id, (other, how) => later(() => join(other, how))),
+  "remove-page": () => edit({ do: "remove", page: place() }),
+  "remove-game": removeGame,
   turn: () => edit({ do: "turn", page: place() }),
   split: () => edit({ do: "split", page: place() }),
   regrid: () => sheet.editGrid(true),

@@ -5,6 +5,8 @@ import { complain, counted, find, part, tell } from "./dom.js";
 import * as game from "./game.js";
 import * as list from "./list.js";
 
+/** Milliseconds between two looks at whether the list has changed. */
+const FRESH = 1000;
 const keys = find("keys", HTMLDialogElement);
 const files = find("files", HTMLInputElement);
 
@@ -31,7 +33,7 @@ async function read(dropped) {
   history.pushState(null, "", `#${games.length === 1 ? games[0] : ""}`);
   await route();
   if (failures.length) tell(failures.join("\n"), "error");
-  else tell(`${counted(games.length, "game")} read`);
+  else tell(games.length || !list.listing.boards.length ? `${counted(games.length, "game")} read` : "Pairings read");
 }
 
 addEventListener("hashchange", () => game.later(route));
@@ -66,3 +68,10 @@ part("theme").onclick = () => {
   part("theme").blur();
 };
 game.later(route);
+// A program that has stopped is told of at the user's next step.
+const look = () =>
+  list
+    .freshen()
+    .catch(() => undefined)
+    .then(() => setTimeout(look, FRESH));
+setTimeout(look, FRESH);

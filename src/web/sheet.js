@@ -134,7 +134,13 @@ export class Sheet {
     const corners = game.reading.cells
       .filter((cell) => pageOf(game, cell) === this.page)
       .flatMap((cell) => cell.corners);
-    const framed = [picture(this.page).src, this.page.turns, corners.length, canvas.clientWidth, canvas.clientHeight].join();
+    const framed = [
+      picture(this.page).src,
+      this.page.turns,
+      corners.length,
+      canvas.clientWidth,
+      canvas.clientHeight,
+    ].join();
     if (framed === this.framed) return this.draw();
     this.framed = framed;
     this.fit(corners.length ? corners : whole(this.page));

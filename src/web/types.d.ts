@@ -11,19 +11,43 @@ interface Warning {
 
 interface Listed {
   id: string;
-  name: string;
+  /** Of its pages. */
+  names: string[];
   tags: Tags;
-  pages: number;
   plies: number;
   doubts: number;
   warnings: Warning[];
   checked: boolean;
 }
 
+interface Board {
+  round: string;
+  board: string;
+  white: string;
+  black: string;
+  result: string;
+  status: string;
+  copies: number;
+  remarks: string[];
+  game: string | null;
+}
+
+/** A row of the list. A board with no game has no id. */
+type Entry = Listed & { board?: Board };
+
+interface Leftover {
+  name: string;
+  cause: string;
+  page: object | null;
+  removed: boolean;
+}
+
 interface Listing {
   folder: string;
+  changes: number;
   games: Listed[];
-  leftovers: { name: string; cause: string; page: object | null }[];
+  boards: Board[];
+  leftovers: Leftover[];
   warnings: Warning[];
   languages: [string, string][];
 }
@@ -88,7 +112,7 @@ type Edit =
   | { do: "language"; code: string | null }
   | { do: "tags"; tags: Tags }
   | { do: "pair"; row: number }
-  | { do: "turn" | "split"; page: Point }
+  | { do: "turn" | "split" | "remove"; page: Point }
   | { do: "grid"; page: Point; blocks: Block[] }
   | { do: "join"; other: string; copy: boolean }
   | { do: "undo" | "redo" };

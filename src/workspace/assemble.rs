@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::{Catalog, Event, Input, Listener, Skip, Totals, Version, Workspace};
 use crate::chess::Tags;
-use crate::collate::{Content, Group, Grouping, PageSummary, Placement, collate};
+use crate::collate::{Collated, Content, Group, Grouping, PageSummary, Placement, collate};
 use crate::error::{ErrorKind, Result, guarded};
 use crate::game::{Assigned, Game, PageId, State};
 use crate::header::Names;
@@ -35,7 +35,7 @@ fn placements(inputs: &[Input]) -> Vec<(usize, PageId, Placement)> {
             pages.push((
                 file,
                 id,
-                Placement { place: pages.len(), key, language: input.settings.language.clone() },
+                Placement { place: pages.len(), key, language: input.settings.language.clone(), row: None },
             ));
         }
         *turn += input.pages.len().max(usize::from(matches!(input.skip, Some(Skip::Error(_)))));
@@ -55,6 +55,9 @@ struct Pile {
 fn pile(workspace: &Workspace, catalog: &Catalog, inputs: &mut [Input]) -> Pile {
     let in_games: HashSet<&PageId> = catalog.stored().flat_map(|game| game.pages()).collect();
     let load = |(file, id, given): (usize, PageId, Placement)| {
+        if catalog.removed().contains(&id) {
+            return None;
+        }
         // A page that was never stored is left to another shard or run.
         let stored = (workspace.has_page(&id) || in_games.contains(&id)).then(|| workspace.page(&id))?;
         let is_stale = stored.as_ref().is_ok_and(|page| page.scan.reader != workspace.models.scanner_id());
@@ -79,6 +82,25 @@ fn pile(workspace: &Workspace, catalog: &Catalog, inputs: &mut [Input]) -> Pile 
         pile.stale += usize::from(is_stale);
     }
     pile
+}
+
+/// Gives each page the row that its own header shows, which helps to find its copy.
+fn find_rows(workspace: &Workspace, catalog: &Catalog, pages: &mut [PageSummary]) -> Result<()> {
+    let mut by_pairings: BTreeMap<&String, Vec<&mut PageSummary>> = BTreeMap::new();
+    for page in pages {
+        if let Some(name) = catalog.input_of(&page.id).and_then(|input| input.settings.pairings.as_ref()) {
+            by_pairings.entry(name).or_default().push(page);
+        }
+    }
+    for (name, pages) in by_pairings {
+        let names: Vec<&Names> = pages.iter().map(|page| &page.names).collect();
+        let rows = matching::sure_rows(&names, &workspace.pairings(name)?.unwrap_or_default());
+        pages
+            .into_iter()
+            .zip(rows)
+            .for_each(|(page, row)| page.given.row = row.map(|row| (name.clone(), row)));
+    }
+    Ok(())
 }
 
 /// The games that are not sorted anew.
@@ -172,6 +194,10 @@ fn describe(workspace: &Workspace, catalog: &Catalog, groups: &[Group]) -> Resul
             all[place].tags =
                 Tags::layered(matched.row.map(|row| &rows[row]).into_iter().chain([&all[place].tags]));
             all[place].rows = matched.offers;
+            // The warning of an earlier run comes back with a game that is kept.
+            all[place].warnings.retain(|warning| warning.kind != WarningKind::Pairing);
+            let text = "the sheet names the pairing's Black first; check who had White";
+            all[place].warnings.extend(matched.is_swapped.then(|| WarningKind::Pairing.says(text)));
         }
     }
     Ok(all)
@@ -208,8 +234,19 @@ fn attempt(
     let Pile { mut pages, stale } = pile(workspace, catalog, inputs);
     workspace.put_inputs(inputs)?;
     catalog.refresh()?;
+    find_rows(workspace, catalog, &mut pages)?;
     let Kept { groups, frozen } = kept(workspace, catalog, &mut pages)?;
-    let groups = collate(groups, pages, &|id| Ok(workspace.game(id)?.0), workspace.context())?;
+    let Collated { groups, repeats } =
+        collate(groups, pages, &|id| Ok(workspace.game(id)?.0), workspace.context())?;
+    for [repeat, first] in &repeats {
+        if let Some(input) = inputs.iter_mut().find(|input| input.content == repeat.content) {
+            input.pages[repeat.index] =
+                Some(Skip::Duplicate(format!("a second scan of {}", catalog.name_of(first))));
+        }
+    }
+    if !repeats.is_empty() {
+        workspace.put_inputs(inputs)?;
+    }
     let assigned = describe(workspace, catalog, &groups)?;
     let is_taken = |id: &str| catalog.get(id).is_some_and(|game| game.touched) || catalog.is_unreadable(id);
     let name = |group: &Group| group.kept.clone().unwrap_or_else(|| Game::name(&group.ids(), is_taken));

@@ -1,15 +1,18 @@
 //! What all of a workspace's games amount to, kept current without reading each one again.
 
 use std::cmp::Reverse;
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use rayon::prelude::*;
 
 use super::report::{self, Totals};
-use super::{Cursor, INPUTS, Input, Key, Kind, Lock, PGN, Version, Workspace};
-use crate::chess::Tags;
+use super::{
+    Board, Cursor, INPUTS, Input, Key, Kind, Lock, PGN, REMOVED, ROUND, Round, Version, Workspace, boards,
+};
+use crate::chess::{Outcome, Tags, opening};
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::{Game, PageId};
+use crate::notation::pgn::Item;
 use crate::warning::{Warning, WarningKind};
 
 /// A game's row.
@@ -26,12 +29,28 @@ pub struct Summary {
     pub warnings: Vec<Warning>,
     /// Empty for a game with no moves.
     pub pgn: String,
+    /// The result that a person has given, and that or else the sheet's own.
+    pub typed_result: Option<String>,
+    pub sheet_result: Option<String>,
+    /// What the last position means.
+    pub on_board: Option<Outcome>,
+    /// The moves, and the opening's code and name. They are kept only if there is a round to publish.
+    pub items: Vec<Item>,
+    pub opening: Option<[&'static str; 2]>,
 }
 
 impl Summary {
-    fn new(id: &str, game: &Game, version: Version) -> Self {
+    fn new(id: &str, game: &Game, version: Version, has_round: bool) -> Self {
         let (reading, checked) = (game.tagged(), game.state.checked.is_some());
+        let typed_result = game.state.tags.known("Result").map(str::to_owned);
         Self {
+            sheet_result: typed_result
+                .clone()
+                .or(Some(game.reading.result.clone()).filter(|result| result != "*")),
+            typed_result,
+            on_board: reading.on_board(),
+            items: if has_round { reading.game().items } else { Vec::new() },
+            opening: has_round.then(|| opening::of(reading.positions())).flatten(),
             id: id.to_owned(),
             version,
             touched: game.touched,
@@ -46,7 +65,7 @@ impl Summary {
             tags: reading.game().tags.without_unknown(),
             plies: reading.moves.len(),
             doubts: if checked { 0 } else { reading.doubts() },
-            warnings: if checked { Vec::new() } else { game.warnings() },
+            warnings: if checked { Vec::from_iter(reading.contradiction()) } else { game.warnings() },
             pgn: if reading.moves.is_empty() { String::new() } else { reading.pgn() },
         }
     }
@@ -66,12 +85,26 @@ pub struct Catalog {
     unreadable: HashMap<String, Error>,
     /// How far the changes to the top files and to the games are taken in.
     cursors: [Cursor; 2],
+    round: Round,
+    removed: BTreeSet<PageId>,
+    /// Grows whenever anything has changed.
+    pub changes: u64,
 }
 
 impl Catalog {
     pub fn new(workspace: &Workspace) -> Result<Self> {
-        let (inputs, places, games, unreadable, cursors) = Default::default();
-        let mut catalog = Self { workspace: workspace.clone(), inputs, places, games, unreadable, cursors };
+        let (inputs, places, games, unreadable, cursors, round, removed, changes) = Default::default();
+        let mut catalog = Self {
+            workspace: workspace.clone(),
+            inputs,
+            places,
+            games,
+            unreadable,
+            cursors,
+            round,
+            removed,
+            changes,
+        };
         catalog.refresh().map(|()| catalog)
     }
 
@@ -83,10 +116,19 @@ impl Catalog {
             let inputs = self.inputs.iter().enumerate().rev();
             self.places = inputs.map(|(place, input)| (input.content.clone(), place)).collect();
         }
+        if top.contains(&Key::top(REMOVED)) {
+            self.removed = self.workspace.removed()?;
+        }
+        if top.contains(&Key::top(ROUND)) {
+            // The summaries that were made with no round lack their moves.
+            self.cursors[1] = if self.round.rows.is_empty() { Cursor::default() } else { self.cursors[1] };
+            self.round = self.workspace.round()?;
+        }
         let (changed, after_games) = self.workspace.store.changes(Kind::Game, self.cursors[1])?;
         let summary = |key: &Key| {
             let found = self.workspace.find_game(key.name())?;
-            Ok(found.map(|(game, version)| Summary::new(key.name(), &game, version)))
+            Ok(found
+                .map(|(game, version)| Summary::new(key.name(), &game, version, !self.round.rows.is_empty())))
         };
         for (key, found) in changed.iter().zip(changed.par_iter().map(summary).collect::<Vec<Result<_>>>()) {
             self.games.remove(key.name());
@@ -97,6 +139,7 @@ impl Catalog {
                 Err(error) => drop(self.unreadable.insert(key.name().to_owned(), error)),
             }
         }
+        self.changes += (top.len() + changed.len()) as u64;
         self.cursors = [after_top, after_games];
         Ok(())
     }
@@ -110,6 +153,18 @@ impl Catalog {
     pub fn warnings(&self) -> Result<Vec<Warning>> {
         let unreadable = self.unreadable.values().map(|error| WarningKind::Workspace.says(error.to_string()));
         Ok(self.workspace.set_aside()?.into_iter().chain(unreadable).collect())
+    }
+
+    pub fn round(&self) -> &Round {
+        &self.round
+    }
+
+    pub fn boards(&self) -> Vec<Board> {
+        boards::all(self)
+    }
+
+    pub fn removed(&self) -> &BTreeSet<PageId> {
+        &self.removed
     }
 
     pub fn inputs(&self) -> &[Input] {
@@ -139,10 +194,17 @@ impl Catalog {
     }
 
     /// The games that count, in the order of their first pages among the inputs.
+    pub fn games(&self) -> Vec<&Summary> {
+        let mut games = self.with_removed();
+        games.retain(|game| game.pages().all(|page| !self.removed.contains(page)));
+        games
+    }
+
+    /// Those, and the ones that a person has removed.
     ///
     /// A page is in one game only. A game that another has taken in is kept in the store, with its
     /// history, so a join is a single write and can be undone.
-    pub fn games(&self) -> Vec<&Summary> {
+    pub fn with_removed(&self) -> Vec<&Summary> {
         let mut games: Vec<&Summary> = self.stored().collect();
         games.sort_unstable_by_key(|game| {
             (Reverse((game.arranged, game.touched, game.pages().count())), &game.id)
@@ -178,15 +240,16 @@ impl Catalog {
         self.games().iter().map(|game| game.pgn.as_str()).collect()
     }
 
-    /// Brings `games.pgn` up to date.
+    /// Brings `games.pgn` and the files of the round up to date.
     pub fn write_pgn(&mut self, _: &Lock) -> Result<()> {
         self.refresh()?;
+        boards::write(&self.workspace, self)?;
         self.workspace.store.put(&Key::top(PGN), Some(self.pgn().as_bytes()), None)
     }
 
-    /// Brings `games.pgn` and `report.csv` up to date.
+    /// Brings those and `report.csv` up to date.
     pub fn publish(&mut self, lock: &Lock) -> Result<Totals> {
         self.write_pgn(lock)?;
-        report::write(&self.workspace, self)
+        Ok(Totals { boards: self.boards(), ..report::write(&self.workspace, self)? })
     }
 }

@@ -85,6 +85,8 @@ pub enum Skip {
     /// Nothing is wrong, and there is nothing to read.
     Empty(String),
     Ignored(String),
+    /// Another scan of the same sheet is used.
+    Duplicate(String),
     Error(String),
 }
 

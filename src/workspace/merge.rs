@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::{Event, Key, Kind, Listener, StoredPage, Version, Workspace, parse};
 use crate::error::{ErrorKind, Result};
+use crate::header::pairings::schedule;
 use crate::warning::WarningKind;
 
 fn copy_game(from: &Workspace, into: &Workspace, id: &str, tell: Listener) -> Result<()> {
@@ -38,6 +39,16 @@ fn copy(from: &Workspace, into: &Workspace, key: &Key, tell: Listener) -> Result
 
 /// What is damaged in `from` is named and left out.
 pub fn merge_items(from: &Workspace, into: &Workspace, tell: Listener) -> Result<()> {
+    let (round, removed) = (from.round()?, from.removed()?);
+    into.change_round(|own| {
+        own.rows = schedule::merged(&round.rows, &own.rows);
+        (own.latest, own.only_checked) =
+            (own.latest.take().or(round.latest), own.only_checked || round.only_checked);
+    })?;
+    if !removed.is_empty() {
+        let lock = into.store.lock()?;
+        into.put_removed(&(&into.removed()? | &removed), &lock)?;
+    }
     for kind in [Kind::Page, Kind::Pairings, Kind::Game] {
         for key in from.keys(kind)? {
             match copy(from, into, &key, tell) {

@@ -4,6 +4,7 @@
 //! it, and says which version they started from. A damaged file is set aside, and costs that item.
 
 mod assemble;
+mod boards;
 mod catalog;
 mod format_1;
 mod input;
@@ -12,24 +13,28 @@ pub mod memory;
 mod merge;
 mod page;
 mod report;
+mod round;
 mod store;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 pub use assemble::{assemble, assigned};
+pub use boards::{Board, Status};
 pub use catalog::{Catalog, Summary};
 pub use input::{Input, Location, Photos, RawPath, Settings, Skip, StoredPath, natural_order};
 pub use merge::merge_items;
 pub use page::StoredPage;
 pub use report::Totals;
+pub use round::Round;
 pub use store::{Cursor, Key, Kind, Lock, Store, Version};
 
 use crate::chess::Tags;
 use crate::error::{Error, ErrorKind, Result};
-use crate::game::{Context, Game};
+use crate::game::{Context, Game, PageId};
 use crate::models::{Models, fingerprint};
 use crate::warning::{Warning, WarningKind};
 
@@ -39,7 +44,11 @@ pub const MARKER: &str = "workspace.json";
 const INPUTS: [&str; 2] = ["inputs.json", "inputs-copy.json"];
 pub const PGN: &str = "games.pgn";
 pub const REPORT: &str = "report.csv";
-pub const TOP_FILES: [&str; 5] = [MARKER, INPUTS[0], INPUTS[1], PGN, REPORT];
+const ROUND: &str = "round.json";
+const REMOVED: &str = "removed.json";
+pub const TOP_FILES: [&str; 7] = [MARKER, INPUTS[0], INPUTS[1], PGN, REPORT, ROUND, REMOVED];
+/// What is made only once there are pairings. Until then, files of these names are the user's.
+pub const ROUND_FILES: [&str; 2] = ["round.pgn", "boards.csv"];
 
 /// What a long piece of work tells as it goes.
 pub enum Event<'a> {
@@ -179,7 +188,8 @@ impl Workspace {
         let warning = |key: &Key| {
             let cost = match key.name().split('-').next().unwrap_or("") {
                 "games" => "what was corrected in this game is not used, and its pages are read anew",
-                "pairings" => "give the pairings again",
+                "pairings" | "round" => "give the pairings again",
+                "removed" => "the pages that were removed are back",
                 _ => "it is made again from the scans",
             };
             let file = self.store.home().join(key.path());
@@ -212,6 +222,15 @@ impl Workspace {
     pub fn put_pairings(&self, rows: &[Tags]) -> Result<String> {
         let name = fingerprint(&json(&rows)?);
         self.put(&Key::new(Kind::Pairings, &name)?, &rows).map(|()| name)
+    }
+
+    /// The pages that a person has taken out.
+    pub fn removed(&self) -> Result<BTreeSet<PageId>> {
+        Ok(self.get_sound(&Key::top(REMOVED))?.unwrap_or_default())
+    }
+
+    pub fn put_removed(&self, pages: &BTreeSet<PageId>, _: &Lock) -> Result<()> {
+        self.put(&Key::top(REMOVED), pages)
     }
 
     pub fn inputs(&self) -> Result<Vec<Input>> {

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Catalog, Input, Key, REPORT, Skip, Summary, Workspace};
+use super::{Board, Catalog, Input, Key, REPORT, Skip, Summary, Workspace};
 use crate::chess::tags::turns_text;
 use crate::error::{Error, Result};
 use crate::game::PageId;
@@ -12,7 +12,7 @@ const COLUMNS: [&str; 12] = [
     "remarks",
 ];
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Totals {
     pub pages: usize,
     pub games: usize,
@@ -29,6 +29,7 @@ pub struct Totals {
     pub waiting: usize,
     /// Pages that older models have read.
     pub stale: usize,
+    pub boards: Vec<Board>,
 }
 
 /// A spreadsheet takes a cell that starts with one of these for a formula.
@@ -39,6 +40,18 @@ fn inert(text: &str) -> String {
     } else {
         text
     }
+}
+
+/// CSV in which all text stays text.
+pub fn table(columns: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> Result<Vec<u8>> {
+    // With every text in quotes, a semicolon in one cannot start a new cell either.
+    let mut table =
+        csv::WriterBuilder::new().quote_style(csv::QuoteStyle::NonNumeric).from_writer(Vec::new());
+    table.write_record(columns).map_err(Error::bug)?;
+    for row in rows {
+        table.write_record(row.iter().map(|text| inert(text))).map_err(Error::bug)?;
+    }
+    table.into_inner().map_err(Error::bug)
 }
 
 /// A page's game, the game's place in `games.pgn`, and which sheet the page is on.
@@ -60,6 +73,7 @@ fn row<'a>(skip: Option<&Skip>, original: Option<&Input>, holder: Option<Holder<
         (_, Some((game, ..)), _) if game.plies == 0 => ("unread", remarks(game)),
         (_, Some((game, ..)), _) => ("read", remarks(game)),
         (.., Some(Skip::Empty(cause))) => ("empty", cause.clone()),
+        (.., Some(Skip::Duplicate(cause))) => ("duplicate", cause.clone()),
         (.., Some(Skip::Ignored(cause))) => ("ignored", cause.clone()),
         (.., Some(Skip::Error(cause))) => ("error", cause.clone()),
         (None, None, None) => ("waiting", "left to another shard, or to the next run".to_owned()),
@@ -77,12 +91,7 @@ fn fields(input: &Input, page: Option<usize>, row: &Row) -> Vec<String> {
         [number, sheet, tag("White"), tag("Black"), tag("Result"), moves, doubts, checked]
     });
     let start = [input.name(), page, row.status.to_owned()];
-    start
-        .iter()
-        .chain(&about_game.unwrap_or_default())
-        .chain([&row.remarks])
-        .map(|text| inert(text))
-        .collect()
+    start.iter().chain(&about_game.unwrap_or_default()).chain([&row.remarks]).cloned().collect()
 }
 
 pub fn write(workspace: &Workspace, catalog: &Catalog) -> Result<Totals> {
@@ -94,15 +103,18 @@ pub fn write(workspace: &Workspace, catalog: &Catalog) -> Result<Totals> {
             holders.extend(pages.iter().map(|page| (page, (game, totals.games, sheet))));
         }
     }
-    // With every text in quotes, a semicolon in one cannot start a new cell either.
-    let mut table =
-        csv::WriterBuilder::new().quote_style(csv::QuoteStyle::NonNumeric).from_writer(Vec::new());
-    table.write_record(COLUMNS).map_err(Error::bug)?;
+    let mut rows = Vec::new();
     for input in catalog.inputs() {
         let whole = input.pages.is_empty().then(|| (None, row(input.skip.as_ref(), None, None)));
         let pages = input.page_ids().zip(&input.pages).map(|(page, skip)| {
             let original = catalog.input_of(&page).filter(|first| first.location != input.location);
-            (Some(page.index), row(skip.as_ref(), original, holders.get(&page).copied()))
+            let row = match catalog.removed().contains(&page) {
+                true => {
+                    Row { status: "removed", holder: None, remarks: "the review can restore it".to_owned() }
+                }
+                false => row(skip.as_ref(), original, holders.get(&page).copied()),
+            };
+            (Some(page.index), row)
         });
         let is_missing = workspace.photos.is_missing(input);
         for (page, mut row) in pages.chain(whole) {
@@ -118,10 +130,10 @@ pub fn write(workspace: &Workspace, catalog: &Catalog) -> Result<Totals> {
             totals.failed += usize::from(row.status == "error");
             totals.unread += usize::from(row.status == "unread");
             totals.waiting += usize::from(row.status == "waiting");
-            table.write_record(fields(input, page, &row)).map_err(Error::bug)?;
+            rows.push(fields(input, page, &row));
         }
     }
-    workspace.store.put(&Key::top(REPORT), Some(&table.into_inner().map_err(Error::bug)?), None)?;
+    workspace.store.put(&Key::top(REPORT), Some(&table(&COLUMNS, rows)?), None)?;
     Ok(totals)
 }
 

@@ -1,53 +1,9 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { after, before, test } from "node:test";
-import { BINARY, ROOT, goTo, launch, moves, press, serve, settled } from "./driver.js";
-
-let browser;
-before(async () => (browser = await launch()));
-after(() => browser.close());
-
-/** A page on a new workspace. It fails the test on any error, and on any request to another address. */
-async function start(t, prepare = () => []) {
-  const folder = mkdtempSync(`${tmpdir()}/review-`);
-  const page = await browser.newPage({ viewport: { width: 1400, height: 900 } });
-  const faults = [];
-  const desk = { page, folder, pgn: () => readFileSync(`${folder}/out/games.pgn`, "utf8").replaceAll("\n", " ") };
-  desk.open = async (...inputs) => {
-    desk.server = await serve(`${folder}/out`, ...inputs);
-    await page.goto(desk.server.address);
-    await settled(page);
-  };
-  page.on("pageerror", (error) => faults.push(error.message));
-  page.on("console", (line) => line.text().includes("Content Security") && faults.push(line.text()));
-  page.on(
-    "request",
-    (request) => /^(http:\/\/127\.0\.0\.1|data|blob):/.test(request.url()) || faults.push(request.url()),
-  );
-  t.after(async () => {
-    await page.close();
-    await desk.server.kill();
-    rmSync(folder, { recursive: true });
-    assert.deepEqual(faults, []);
-  });
-  await desk.open(...prepare(folder));
-  return desk;
-}
-
-async function drop(page, file) {
-  const dataTransfer = await page.evaluateHandle(
-    (bytes) => {
-      const transfer = new DataTransfer();
-      transfer.items.add(new File([new Uint8Array(bytes)], "sheet.jpg"));
-      return transfer;
-    },
-    [...readFileSync(ROOT + file)],
-  );
-  await page.dispatchEvent("body", "drop", { dataTransfer });
-  await settled(page);
-}
+import { writeFileSync } from "node:fs";
+import { test } from "node:test";
+import { drop, start } from "./desk.js";
+import { BINARY, ROOT, goTo, moves, press, settled } from "./driver.js";
 
 async function playOnBoard(page, from, to) {
   const box = await page.locator("cg-board").boundingBox();

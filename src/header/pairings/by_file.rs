@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 
 const FILE_COLUMNS: [&str; 8] = ["file", "filename", "files", "path", "image", "scan", "sheet", "datei"];
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct TagsByFile(HashMap<String, Tags>);
 
 fn folded(name: &str) -> String {
@@ -20,23 +20,25 @@ fn folded(name: &str) -> String {
 
 impl TagsByFile {
     /// One column names the file. Each other is a tag.
-    pub fn parse(text: &str) -> Result<Self> {
+    pub fn parse(bytes: &[u8]) -> Result<Self> {
         let file_column =
             |header: &[String]| header.iter().position(|name| FILE_COLUMNS.contains(&&*table::key(name)));
-        let table = table::parse(text, |header| file_column(header).is_some())?;
-        let mut table = table.ok_or_else(|| {
+        let rows = table::rows(bytes, |header| file_column(header).is_some())?;
+        let rows = rows.ok_or_else(|| {
             Error::input("no header was found with a column \"file\" and a column for a tag")
         })?;
-        let (file, mut columns) = (file_column(&table.header).unwrap_or(0), columns::known(&table.header));
-        for (column, name) in columns.iter_mut().zip(&table.header).filter(|(_, name)| !name.is_empty()) {
+        let top =
+            rows.iter().position(|(_, cells)| cells.len() > 1 && file_column(cells).is_some()).unwrap_or(0);
+        let (header, order) = (&rows[top].1, columns::date_order(&rows));
+        let (file, mut columns) = (file_column(header).unwrap_or(0), columns::known(header));
+        for (column, name) in columns.iter_mut().zip(header).filter(|(_, name)| !name.is_empty()) {
             column.get_or_insert_with(|| name.replace([' ', '.', '-'], ""));
         }
         columns[file] = None;
-        columns::settle_dates(&columns, &mut table);
         let mut found = HashMap::<String, Tags>::new();
-        for (line, cells) in &table.rows {
-            if let Some(name) = cells.get(file).filter(|name| !name.is_empty()) {
-                found.entry(folded(name)).or_default().overlay(&columns::tags(&columns, *line, cells)?);
+        for row in rows[top..].iter().filter(|(_, cells)| cells != header) {
+            if let Some(name) = row.1.get(file).filter(|name| !name.is_empty()) {
+                found.entry(folded(name)).or_default().overlay(&columns::tags(&columns, row, order)?);
             }
         }
         Ok(Self(found))
@@ -64,9 +66,10 @@ mod tests {
 
     #[test]
     fn a_file_is_found_by_the_end_of_its_path() {
-        let table =
-            TagsByFile::parse("Round 3\nFile Name;white elo;Hall\n\nA.JPG;1500;\nr2\\a.jpg;1600;\nb;;East\n")
-                .unwrap();
+        let table = TagsByFile::parse(
+            b"Round 3\nFile Name;white elo;Hall\n\nA.JPG;1500;\nr2\\a.jpg;1600;\nb;;East\n",
+        )
+        .unwrap();
         let tag = |path: &str, name: &str| table.row(Path::new(path)).and_then(|(_, tags)| tags.get(name));
         assert_eq!(
             [tag("/x/r1/a.jpg", "WhiteElo"), tag("/x/r2/a.jpg", "WhiteElo")],

@@ -1,72 +1,113 @@
 //! Which tag a table's column holds.
 
-use super::table::{Table, key};
-use crate::chess::date;
+use super::UNPLAYED;
+use super::table::{Row, key};
 use crate::chess::tags::{self, Tags};
-use crate::error::{Error, Result};
+use crate::chess::{Outcome, date};
+use crate::error::Result;
 
-const NAMES: [(&str, &str); 11] = [
+const NAMES: [(&str, &str); 17] = [
     (
         "White",
-        "white whiteplayer playerwhite whitename weiß weiss blancas blancs brancas bianco wit białe белые",
+        "white whiteplayer playerwhite whitename weiß weiss blancas blancs brancas bianco wit białe bílý bily beli világos hvit hvid vit valkea beyaz λευκά белые",
     ),
     (
         "Black",
-        "black blackplayer playerblack blackname schwarz negras noirs pretas nero zwart czarne чёрные черные",
+        "black blackplayer playerblack blackname schwarz negras noirs pretas nero zwart czarne černý cerny crni sötét svart sort musta siyah μαύρα чёрные черные",
     ),
-    ("Board", "board bo bd brd boardno boardnumber brett br tisch mesa échiquier ech bord доска"),
+    (
+        "Board",
+        "board bo bd brd boardnr tab šach deska boardno boardnumber brett br tisch mesa échiquier ech bord доска",
+    ),
     ("Round", "round rd rnd runde ronda ronde rodada turno тур"),
-    ("Result", "result res ergebnis resultado résultat risultato uitslag результат"),
+    ("Result", "result res erg výsledek wynik ergebnis resultado résultat risultato uitslag результат"),
     ("Date", "date datum fecha data дата"),
     ("Event", "event tournament turnier torneo tournoi"),
     ("WhiteElo", "whiteelo whiterating whitertg"),
     ("BlackElo", "blackelo blackrating blackrtg"),
-    ("Elo", "elo rtg rating"),
-    ("Name", "name player"),
+    ("Elo", "elo rtg rating рейт рейтинг"),
+    ("Name", "name player nombre nom nome spieler имя"),
+    ("Title", "title tit titel titre título"),
+    ("FideId", "fideid idfide"),
+    ("Team", "team club mannschaft verein"),
+    ("Colour", "color colour clr farbe"),
+    ("Opponent", "opponent gegner"),
+    ("Section", "section group"),
 ];
 
-/// Each column's tag, where its name is a usual one. A program that calls two columns "Name", or
-/// "Rtg", puts White's first.
-pub fn known(header: &[String]) -> Vec<Option<String>> {
-    let named =
-        |name: &String| NAMES.iter().find(|(_, names)| names.split(' ').any(|known| known == key(name)));
-    let mut found: Vec<Option<&str>> = header.iter().map(|name| named(name).map(|(tag, _)| *tag)).collect();
-    for (shared, own) in [("Name", ["White", "Black"]), ("Elo", ["WhiteElo", "BlackElo"])] {
-        let is_pair =
-            found.iter().filter(|tag| **tag == Some(shared)).count() == 2 && !found.contains(&Some(own[0]));
-        for (tag, own) in found.iter_mut().filter(|tag| **tag == Some(shared)).zip(own.iter().cycle()) {
-            *tag = is_pair.then_some(*own);
-        }
-    }
-    let usual = |name: &String| tags::usual_name(&key(name));
-    found.into_iter().zip(header).map(|(tag, name)| tag.or_else(|| usual(name)).map(str::to_owned)).collect()
+/// Columns of which there is one for each player.
+const OWN: [&str; 5] = ["Name", "Elo", "Title", "FideId", "Team"];
+
+/// What a column's name means, if it is a usual one.
+pub fn meaning(name: &str) -> Option<&'static str> {
+    let key = key(name);
+    NAMES.iter().find(|(_, names)| names.split(' ').any(|known| known == key)).map(|(tag, _)| *tag)
 }
 
-/// Rewrites the dates whose day and month another row tells apart.
-pub fn settle_dates(columns: &[Option<String>], table: &mut Table) {
-    for column in (0..columns.len()).filter(|&at| columns[at].as_deref().is_some_and(date::is_tag)) {
-        let orders =
-            Vec::from_iter(table.rows.iter().filter_map(|(_, cells)| date::order(cells.get(column)?)));
-        let usual = orders.first().copied().filter(|first| orders.iter().all(|order| order == first));
-        for cell in table.rows.iter_mut().filter_map(|(_, cells)| cells.get_mut(column)) {
-            *cell = date::parse(cell, usual).unwrap_or_else(|_| cell.clone());
+/// Each column's tag. A program that calls two columns "Name", or "Rtg", puts White's first.
+pub fn known(header: &[String]) -> Vec<Option<String>> {
+    let tag = |name: &String| meaning(name).or_else(|| tags::usual_name(&key(name))).map(str::to_owned);
+    let mut found: Vec<Option<String>> = header.iter().map(tag).collect();
+    let place =
+        |found: &[Option<String>], tag: &str| found.iter().position(|known| known.as_deref() == Some(tag));
+    let is_reversed =
+        place(&found, "Black").zip(place(&found, "White")).is_some_and(|(black, white)| black < white);
+    for shared in OWN {
+        let mut own = ["White", "Black"].map(|side| side.to_owned() + shared.trim_start_matches("Name"));
+        let is_shared = |tag: &Option<String>| tag.as_deref() == Some(shared);
+        let is_pair =
+            found.iter().filter(|tag| is_shared(tag)).count() == 2 && place(&found, &own[0]).is_none();
+        own.rotate_left(usize::from(is_reversed));
+        for (tag, own) in found.iter_mut().filter(|tag| is_shared(tag)).zip(own.iter().cycle()) {
+            *tag = is_pair.then(|| own.clone());
         }
     }
+    found
+}
+
+/// The order of day and month that a table's dates show, if they agree.
+pub fn date_order(rows: &[Row]) -> Option<date::Order> {
+    let mut orders = rows
+        .iter()
+        .flat_map(|(_, cells)| cells)
+        .filter(|cell| cell.len() < 24 && cell.matches('/').count() == 2)
+        .filter_map(|cell| date::order(cell));
+    orders.next().filter(|first| orders.all(|order| order == *first))
+}
+
+/// A number as it is, though a spreadsheet has saved it with a fraction.
+pub fn whole(value: &str) -> &str {
+    let whole = [".0", ",0", ".00", ",00"].iter().find_map(|fraction| value.strip_suffix(fraction));
+    whole.filter(|whole| whole.parse::<u32>().is_ok()).unwrap_or(value)
 }
 
 /// A row's tags. Empty cells set none, and neither does a result such as "bye".
-pub fn tags(columns: &[Option<String>], line: u64, cells: &[String]) -> Result<Tags> {
+pub fn tags(columns: &[Option<String>], (line, cells): &Row, order: Option<date::Order>) -> Result<Tags> {
     let mut found = Tags::default();
+    let mut set = |name: &str, value: &str| match name {
+        _ if value.is_empty() => Ok(()),
+        "Result" => set_result(&mut found, value),
+        _ if date::is_tag(name) => found.set(name, &date::parse(value, order)?),
+        _ => found.set(name, whole(value)),
+    };
     for (name, value) in columns.iter().zip(cells).filter_map(|(name, value)| Some((name.as_ref()?, value))) {
-        // A spreadsheet may save a whole number with a fraction.
-        let whole = value
-            .strip_suffix(".0")
-            .or(value.strip_suffix(",0"))
-            .filter(|whole| whole.parse::<u32>().is_ok());
-        let value = whole.filter(|_| name != "Result").unwrap_or(value);
-        if name != "Result" || crate::chess::Outcome::parse(value).is_some() {
-            found.set(name, value).map_err(|cause| Error::input(format!("line {line}: {cause}")))?;
-        }
+        set(name, value).map_err(|cause| cause.within(format!("line {line}")))?;
     }
     Ok(found.without_unknown())
+}
+
+/// Takes a reported result. A forfeit, of one player or of both, marks the game as not played.
+pub fn set_result(tags: &mut Tags, text: &str) -> Result<()> {
+    let text = text.to_lowercase().replace(' ', "");
+    let score = ["forfeit", "forf.", "ff", "f", "k", "()"]
+        .iter()
+        .fold(text.clone(), |text, mark| text.replace(mark, ""))
+        .replace('x', "1");
+    let result = Outcome::parse(&score).or(Outcome::parse(&text));
+    let is_forfeit = score != text || score.starts_with(['+', '-', '–']);
+    let is_nobodys = ["0-0", "0:0", "---", "-:-", "-/-"].contains(&score.as_str());
+    if is_nobodys || (is_forfeit && result.is_some()) {
+        tags.set("Termination", UNPLAYED)?;
+    }
+    result.map_or(Ok(()), |result| tags.set("Result", result.as_str()))
 }

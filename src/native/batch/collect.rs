@@ -11,6 +11,7 @@ use walkdir::WalkDir;
 use super::Options;
 use crate::error::{Error, InFile, Result};
 use crate::game::PageId;
+use crate::header::pairings;
 use crate::image::{self, Document};
 use crate::limits;
 use crate::models::fingerprint;
@@ -27,14 +28,14 @@ const LARGE: u64 = 32 << 20;
 /// A page to read, after its file's place among the inputs.
 pub type Wanted = (usize, PageId);
 
-struct Entry {
-    path: PathBuf,
+pub struct Entry {
+    pub path: PathBuf,
     /// Given by name, and not found in a folder.
     is_named: bool,
     fault: Option<String>,
 }
 
-fn walk(roots: &[PathBuf]) -> Vec<Entry> {
+pub fn walk(roots: &[PathBuf]) -> Vec<Entry> {
     let mut found = Vec::new();
     for root in roots {
         // A link keeps its own name, which may be all that tells its place in the pile.
@@ -111,6 +112,13 @@ fn update(settings: &mut Settings, path: &Path, options: &Options, pairings: Opt
     settings.pairings = pairings.cloned().or(settings.pairings.take());
 }
 
+/// The pairings that were given last, unless `--tag` names a round that they do not have.
+fn usual_pairings(workspace: &Workspace, options: &Options) -> Result<Option<String>> {
+    let Some(name) = workspace.round()?.latest else { return Ok(None) };
+    let rows = workspace.pairings(&name)?.unwrap_or_default();
+    Ok(pairings::of_round(&rows, &options.tags).is_ok_and(|own| own == rows).then_some(name))
+}
+
 /// Puts inputs in their order, and lets go of those that only stand for a file that has moved.
 pub fn tidy(folder: &Folder, inputs: &mut Vec<Input>) {
     let exists: Vec<bool> = inputs.iter().map(|input| folder.path_of(input).exists()).collect();
@@ -137,10 +145,17 @@ pub fn collect(
     options: &Options,
     tell: Listener,
 ) -> Result<(Vec<Input>, Vec<Wanted>)> {
-    let pairings = options.pairings.as_ref().map(|rows| workspace.put_pairings(rows)).transpose()?;
-    let old = workspace.inputs()?.into_iter().map(|input| (folder.path_of(&input), input));
+    let mut old = workspace.inputs()?;
+    let pairings =
+        options.pairings.as_ref().map(|rows| workspace.add_pairings(rows, &mut old)).transpose()?;
+    for input in old.iter_mut().filter(|_| options.inputs.is_empty()) {
+        input.settings.pairings = input.settings.pairings.take().or(pairings.clone());
+    }
+    let usual = usual_pairings(workspace, options)?;
+    let old = old.into_iter().map(|input| (folder.path_of(&input), input));
     let mut old: HashMap<PathBuf, Input> = old.collect();
-    let entries = walk(&options.inputs);
+    let mut entries = walk(&options.inputs);
+    entries.retain(|entry| !options.unfinished.contains(&entry.path));
     let named: HashSet<&str> =
         entries.iter().filter_map(|entry| Some(options.tags_by_file.row(&entry.path)?.0)).collect();
     if let Some(first) = options.tags_by_file.names().filter(|name| !named.contains(name)).min() {
@@ -153,7 +168,9 @@ pub fn collect(
         let is_shared = || files::start(&entry.path).is_ok_and(|start| image::may_have_pages(&start));
         if options.shard.takes(place, 0) || (entry.fault.is_none() && is_shared()) {
             let location = location::of(&entry.path, folder.path());
-            let mut input = old.remove(&entry.path).unwrap_or_else(|| Input::new(location.clone()));
+            let settings = Settings { pairings: usual.clone(), ..Settings::default() };
+            let mut input =
+                old.remove(&entry.path).unwrap_or_else(|| Input { settings, ..Input::new(location.clone()) });
             input.location = location;
             update(&mut input.settings, &entry.path, options, pairings.as_ref());
             given.push((place, input));

@@ -6,12 +6,14 @@
 mod collect;
 mod merge;
 mod pages;
+mod watch;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::str::FromStr;
 
 pub use merge::merge;
+pub use watch::Watch;
 
 use super::Folder;
 use crate::chess::Tags;
@@ -22,14 +24,19 @@ use crate::notation::Language;
 use crate::workspace::{self, Catalog, Event, Listener, Totals, Workspace};
 
 /// An option that is left out keeps the value that each file had before.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Options {
     pub inputs: Vec<PathBuf>,
+    /// Files among them that are still being written, and so are left for a later run.
+    pub unfinished: HashSet<PathBuf>,
     pub language: Option<Language>,
     pub grouping: Option<Grouping>,
     pub tags: Tags,
     pub tags_by_file: TagsByFile,
+    /// Without them, a new file gets those that were given last. Without inputs, they go to all files that have none.
     pub pairings: Option<Vec<Tags>>,
+    /// Whether `round.pgn` leaves out the moves of games that are not checked.
+    pub only_checked: Option<bool>,
     pub shard: Shard,
     /// Reads the pages again that older models have read.
     pub rescan: bool,
@@ -68,6 +75,9 @@ impl FromStr for Shard {
 /// Runs on the threads of the current `rayon` pool.
 pub fn run(folder: &Folder, workspace: &Workspace, options: &Options, tell: Listener) -> Result<Totals> {
     let _lock = folder.lock_for_batch(|| tell(Event::Waiting))?;
+    if let Some(only_checked) = options.only_checked {
+        workspace.change_round(|round| round.only_checked = only_checked)?;
+    }
     let (mut inputs, mut wanted) = collect::collect(folder, workspace, options, tell)?;
     workspace.put_inputs(&inputs)?;
     if options.rescan {
