@@ -1,6 +1,7 @@
-"""Draws both players' sheets for a round of 40 boards, and counts the games that get their players."""
+"""Draws both players' sheets for a round, and counts the copies that are joined and the games that get their players."""
 
 import argparse
+import gzip
 import tempfile
 from pathlib import Path
 from random import Random
@@ -10,9 +11,22 @@ import forms
 import sheets
 import spelling
 from hand import Hand
-from program import conclude, report, run
+from program import DATA, conclude, report, run
 
-BOARDS = 40
+BOARDS = 100
+# Half of the games share their first plies with others, and one in ten is a draw that ends with them.
+SHARED = 20
+
+
+def games_of(rng: Random) -> list[list[str]]:
+    with gzip.open(DATA / "games/over_the_board.tsv.gz", "rt") as table:
+        played = [game for line in table if 30 <= len(game := line.split("\t")[-1].split()) <= 100]
+    openings: dict[str, list[list[str]]] = {}
+    for game in played:
+        openings.setdefault(" ".join(game[:SHARED]), []).append(game)
+    groups = rng.sample([group for group in openings.values() if len(group) >= 5], BOARDS // 10)
+    games = [game for group in groups for game in [group[0][:SHARED], *rng.sample(group, 4)]]
+    return rng.sample(games + rng.sample(played, BOARDS - len(games)), BOARDS)
 
 
 def draw(seed: int, folder: Path) -> dict[str, tuple[str, str]]:
@@ -20,9 +34,9 @@ def draw(seed: int, folder: Path) -> dict[str, tuple[str, str]]:
     rng = Random(f"round {seed}")
     form = forms.draw(rng, drawing.ROW, least=100)
     # As in a real club, some players share a family name or a first name.
-    family, first = ([spelling.name(rng) for _ in range(count)] for count in (70, 40))
+    family, first = ([spelling.name(rng) for _ in range(count)] for count in (170, 80))
     players = rng.sample([(a, b) for a in family for b in first], 2 * BOARDS)
-    games = rng.sample([game for game in spelling.games() if 30 <= len(game) <= 100], BOARDS)
+    games = games_of(rng)
     names, lines, truth = rng.sample(range(1000), 2 * BOARDS), ["Board;White;Black"], {}
     (folder / "scans").mkdir(parents=True)
     for board, game in enumerate(games, 1):
@@ -50,17 +64,23 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=100, help="those below 100 are for tuning")
     parser.add_argument("--keep", type=Path, help="a new folder for the round")
+    parser.add_argument("--no-pairings", action="store_true", help="sort by the sheets alone")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         folder = args.keep or Path(scratch)
         truth = draw(args.seed, folder)
-        run("batch", folder / "scans", "-o", folder / "out", "--pairings", folder / "pairings.csv")
+        pairings = [] if args.no_pairings else ["--pairings", str(folder / "pairings.csv")]
+        run("batch", folder / "scans", "-o", folder / "out", *pairings)
         rows = [(truth[Path(row["file"]).name], row) for row in report(folder / "out")]
     right = {players for players, row in rows if players == (row["white"], row["black"])}
     wrong = {players for players, row in rows if row["white"] and players != (row["white"], row["black"])}
-    games = len({row["game"] for _, row in rows if row["game"]})
-    figures = f"round: {games} games, {len(right)} of {BOARDS} with the right players, {len(wrong)} with wrong ones"
-    conclude(figures, len(right) >= 0.95 * BOARDS and not wrong)
+    games: dict[str, list[tuple[str, str]]] = {}
+    for players, row in rows:
+        games.setdefault(row["game"] or row["file"], []).append(players)
+    joins = [len(set(pages)) == 1 for pages in games.values() if len(pages) > 1]
+    print(f"round: {len(right)} of {BOARDS} with the right players, {len(wrong)} with wrong ones")
+    figures = f"round: {sum(joins)} of {BOARDS} copies joined, {joins.count(False)} wrong joins"
+    conclude(figures, sum(joins) >= 0.97 * BOARDS and all(joins) and not wrong)
 
 
 if __name__ == "__main__":

@@ -31,7 +31,8 @@ SHEETS = DATA / "sheets"
 FLAGGED = 0.05
 # A cost changes only if that saves this much of the loss, which is about one wrong move's worth.
 GAIN = 2.0
-NOT_SEARCHED = ("first_reader", "illegal", "confidence", "doubtful")
+# These sheets cannot tell: their truth leaves out the writers' slips, and has no illegal move.
+NOT_SEARCHED = ("first_reader", "slips", "illegal", "confidence", "doubtful")
 BANDS = [0.0, 0.5, 0.8, 0.9, 0.97, 0.99, 0.999, 1.0]
 
 
@@ -146,7 +147,7 @@ def loss(judged: list[Judged]) -> float:
     for clues, right, lost in judged:
         chance = chances(clues, weights)
         own = int((~right).sum()) + lost - float(np.log(np.where(right, chance, 1 - chance)).sum())
-        total += 20 * math.log1p(own / 20)
+        total += 50 * math.log1p(own / 50)
     return total
 
 
@@ -170,7 +171,7 @@ def main() -> None:
     judged = [decoder.judge(sheet, costs) for sheet in sheets]
     print(f"{len(sheets)} sheets, loss {loss(judged):.1f}", flush=True)
     for name in (args.names or [name for name in costs if name not in NOT_SEARCHED]) * args.rounds:
-        step = {"temperature": 1.2, "vagueness": 1.5}.get(name, 3.0)
+        step = {"temperature": 1.2, "vagueness": 1.5, "prior": 1.25}.get(name, 3.0)
         for factor in (step, 1 / step):
             before = costs
             while True:

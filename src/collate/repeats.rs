@@ -1,10 +1,23 @@
 //! Finds pages that are second scans of a sheet, which must not pass for the other player's copy.
 
 use super::{Group, PageSummary, neighbours};
+use crate::decode::likeness::likeness;
 use crate::game::PageId;
 
-/// Two scans of one sheet are at least so alike. Two hands that write one game are far less.
-const SAME_INK: f32 = 0.7;
+/// On the training sheets, two scans of one sheet were at least 0.75 alike, and two players' copies at most 0.46.
+const SAME_INK: f32 = 0.62;
+
+/// One hand may write two games that start alike, so the moves and the header must agree too.
+fn is_same_sheet(a: &PageSummary, b: &PageSummary) -> bool {
+    let rows = a.given.row.as_ref().zip(b.given.row.as_ref());
+    let has_same_moves = || {
+        let found = likeness(&a.targets, &b.targets);
+        found.is_one_game() && found.left <= 3.max(found.shared / 6)
+    };
+    rows.is_none_or(|(a, b)| a.0 != b.0 || a == b)
+        && a.sketch.likeness(&b.sketch) > SAME_INK
+        && has_same_moves()
+}
 
 /// Empties the group of each such page, and names it with the page that stays: one that a person
 /// has worked on, or else the more legible.
@@ -22,7 +35,7 @@ pub fn take_out(groups: &mut [Group]) -> Vec<[PageId; 2]> {
     for mut pair in neighbours::pairs(&pages) {
         pair.sort_by_key(|&page| worth(page));
         let [repeat, first] = pair.map(|page| pages[page]);
-        if is_loose(pair[0]) && repeat.sketch.likeness(&first.sketch) > SAME_INK {
+        if is_loose(pair[0]) && is_same_sheet(repeat, first) {
             repeats.insert(homes[pair[0]], [repeat.id.clone(), first.id.clone()]);
         }
     }

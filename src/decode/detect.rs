@@ -9,7 +9,7 @@ use super::observations::{Entry, Inked, Observations};
 use super::search::Problem;
 use super::spelling::{Habits, Letters};
 use crate::chess::Start;
-use crate::models::Models;
+use crate::models::{Costs, Models};
 use crate::notation::Language;
 
 const TRIAL: Effort = Effort { width: 16, margin: 8.0, variety: 0, reach: 11.0 };
@@ -39,6 +39,11 @@ fn log_prior(place: usize) -> f32 {
     }
 }
 
+/// Whether one language may be written with another's usual letters. Their games then differ only by chance.
+fn includes(wider: &Language, other: &Language) -> bool {
+    SHARES.iter().all(|&(role, _)| wider.symbols(role).contains(&other.symbols(role)[0]))
+}
+
 pub fn detect(models: &Models, inked: &Inked, start: &Start) -> Detection {
     let cells = &inked.cells[..inked.cells.len().min(TRIAL_CELLS)];
     // The letters alone, with no board, rule out most languages.
@@ -64,14 +69,17 @@ pub fn detect(models: &Models, inked: &Inked, start: &Start) -> Detection {
         ranked.par_iter().take(TRIALS).filter(|entry| entry.0 >= hopeless).map(trial).collect();
     trials.sort_by(|a, b| b.0.total_cmp(&a.0));
     let (score, language, game) = &trials[0];
-    let rival = trials.iter().find(|other| other.0 > score - CLOSE && other.2 != *game);
+    let rival = trials
+        .iter()
+        .find(|other| other.0 > score - CLOSE && other.2 != *game && !includes(other.1, language));
     let moves: f32 = cells.iter().map(|(_, ink)| ink.move_like).sum();
     Detection { language, rival: rival.map(|other| other.1), score: score / moves.max(1.0) }
 }
 
 /// The score and the moves of a quick search.
 pub fn trial(models: &Models, cells: &[(Entry, Ink)], letters: &Letters, start: &Start) -> (f32, Vec<Move>) {
-    let sheets = [Observations::new(cells, letters, &models.costs)];
+    // Its score tells how well a page plays, however clear the writing is.
+    let sheets = [Observations::new(cells, letters, &Costs { vagueness: 0.0, ..models.costs })];
     let problem = Problem::new(models, &sheets, start);
     let (score, path) = problem.search(|_| TRIAL).map_or((f32::MIN, Vec::new()), |lattice| lattice.best());
     (score, path.iter().map(|edge| edge.played).collect())

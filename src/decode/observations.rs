@@ -132,14 +132,13 @@ impl<'a> Observations<'a> {
         let unclear =
             (body.iter().filter(|&&is_plain| !is_plain).count() + 1) as f32 / (body.len() + 2) as f32;
         let strange = |at: usize| if plain[at] { 1.0 } else { ((1.0 - PLAIN_AFTER_END) / unclear).max(1.0) };
-        let (mut moves_left, mut run) = (0.0, 0.0);
+        let mut moves_left = 0.0;
         for (at, (_, ink)) in inked.iter().enumerate().rev() {
             let unused = (ink.empty
                 + (costs.late_scribble * (1.0 - ink.move_like) + costs.late_move) * strange(at))
             .min(1.0)
             .ln();
-            over[at] = run + unused;
-            run += unused.max(costs.in_run.ln());
+            over[at] = over[at + 1] + unused;
             moves_left += ink.move_like;
             let in_game = if moves_left > 1.5 { -5.0 } else { unused };
             ahead[at] = ahead[at + 1] + ink.move_like * -3.0 + (1.0 - ink.move_like) * in_game;
@@ -156,8 +155,8 @@ impl<'a> Observations<'a> {
             skips: inked.iter().enumerate().map(skip).collect(),
             wrong_column: costs.wrong_column.ln(),
             left_out: costs.left_out.ln(),
-            // Inside the game, the run must also come to an end.
-            in_run: (costs.in_run / 2.0).ln(),
+            // As after the end, but this run must also stop.
+            in_run: (costs.late_move / 2.0).ln(),
             over,
             ahead,
         }

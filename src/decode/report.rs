@@ -29,7 +29,7 @@ const ALTERNATIVES: usize = 5;
 /// Characters that are kept of a cell that is no move, so that it fits a line of PGN.
 const LONGEST_WORD: usize = 20;
 
-const NO_GAME: &str = "the writing makes no legal game from move 1; it may be a later page, or illegible";
+const NO_GAME: &str = "the writing makes no legal game from move 1; it may be a later page, illegible, or in descriptive notation, which is not read";
 
 const NOT_ALGEBRAIC: &str = "the writing cannot be read: too few cells name a square, so it is illegible or in a notation that is not known, such as the descriptive one";
 
@@ -41,14 +41,19 @@ fn is_algebraic(inked: &Inked) -> bool {
 
 /// The best game, if enough of the writing fits it. Otherwise it is an invention, and only what the
 /// user has fixed stands.
-fn believed<'a>(steps: &'a [Step], request: &Request, inked: &[Inked]) -> &'a [Step] {
+fn believed<'a>(
+    Searched { steps, is_cut, .. }: &'a Searched,
+    request: &Request,
+    inked: &[Inked],
+) -> &'a [Step] {
     let end = request.end().map(|end| end.ply.0 - request.start.ply(0).0);
     let given = steps.iter().rposition(|step| step.is_given).map_or(0, |last| last + 1);
     let fitting = steps.iter().filter(|step| step.fit() > DEPARTS).count() as f32;
     let written = inked.first().map_or(0.0, |cells| cells.moves_from(0));
     let enough = (0.4 * written).clamp(1.0, 8.0).max(0.4 * steps.len() as f32);
     // A short game may be followed by much else, but then nearly all of it fits.
-    let is_game = fitting >= enough && (inked.iter().any(is_algebraic) || fitting > 0.8 * steps.len() as f32);
+    let is_game = (fitting >= enough || *is_cut)
+        && (inked.iter().any(is_algebraic) || fitting > 0.8 * steps.len() as f32);
     // An end that is marked on one sheet holds for a copy that goes on.
     let marked: Vec<usize> = (0..inked.len()).filter(|&sheet| request.sheets[sheet].end.is_some()).collect();
     let is_before_end =
@@ -139,7 +144,7 @@ pub fn report(
     mut warnings: Vec<Warning>,
     costs: &Costs,
 ) -> Decoded {
-    let (steps, odds) = (believed(&found.steps, request, inked), found.lattice.odds());
+    let (steps, odds) = (believed(found, request, inked), found.lattice.odds());
     let sheets: Vec<Vec<Cell>> = request
         .sheets
         .iter()

@@ -32,6 +32,7 @@ pub struct Problem<'a> {
     pub prior: &'a Prior,
     /// The share of the players' moves that the prior would not expect.
     pub whim: f32,
+    pub sharpness: f32,
 }
 
 /// What no game meets.
@@ -105,6 +106,7 @@ impl<'a> Problem<'a> {
             pins: Pins::NONE,
             start,
             prior: &models.prior,
+            sharpness: models.costs.prior,
             whim: super::habits::UNKNOWN_WHIM,
         }
     }
@@ -239,7 +241,7 @@ impl<'a> Problem<'a> {
             if pairs.is_empty() {
                 continue;
             }
-            self.prior.choices(&line.position, line.recent, self.whim, &mut choices);
+            self.prior.choices(&line.position, line.recent, [self.whim, self.sharpness], &mut choices);
             let origin_of = origins(&choices);
             let hope = pairs.iter().map(|(_, _, cost, base)| base + cost).fold(f32::MIN, f32::max);
             let is_allowed =

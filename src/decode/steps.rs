@@ -43,7 +43,7 @@ impl Step {
 pub fn replay(problem: &Problem, path: &[Edge]) -> Vec<Step> {
     let (mut position, mut recent, mut choices) = (problem.start.position().clone(), [None; 2], Vec::new());
     let step = |edge: &Edge| {
-        problem.prior.choices(&position, recent, problem.whim, &mut choices);
+        problem.prior.choices(&position, recent, [problem.whim, problem.sharpness], &mut choices);
         let origin_of = origins(&choices);
         let own = choices.iter().find(|choice| choice.played == edge.played);
         let odds = own.map_or(1.0, |own| own.log_prior.exp() * choices.len() as f32);

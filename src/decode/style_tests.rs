@@ -161,11 +161,12 @@ fn a_random_game_in_any_style_and_language_decodes_to_itself() {
                 .min(truth.len() - 1);
             let found = reading.moves.get(ply).map(|played| &played.san);
             failures.push(format!(
-                "seed {seed}, {language} as {}, {habit:?}: ply {ply} of {}, {} is {}, not {found:?}",
+                "seed {seed}, {language} as {}, {habit:?}: ply {ply} of {}, {} is {}, not {found:?}: {}",
                 reading.language,
                 truth.len(),
                 sheet[ply],
-                truth[ply]
+                truth[ply],
+                sheet.join(" ")
             ));
         }
     }

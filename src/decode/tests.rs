@@ -101,10 +101,10 @@ fn a_shape_that_is_always_misread_is_learned_from_the_sheet() {
 
 #[test]
 fn a_late_move_settles_an_early_one() {
-    let waiting = "Nf3 Nf6 Nc3 Nc6 g3 g6 Bg2 Bg7 O-O O-O d3 d6 Bd2 Bd7 Qc1 Qc8 Re1 Re8 Rb1 Rb8";
-    let reading = read(&format!("[ah]3 e6 {waiting} a4 a5 h3 h6"));
-    assert_eq!((reading.moves[0].san.as_str(), reading.moves[0].doubtful), ("a3", false));
-    assert_eq!(read(&format!("[ah]3 e6 {waiting} h4 a5 a3 h6")).moves[0].san, "h3");
+    let start = "Nf3 Nf6 Nc3 Nc6 [ah]3 e6 g3 g6 Bg2 Bg7 O-O O-O d3 d6 Bd2 Bd7 Qc1 Qc8 Re1 Re8 Rb1 Rb8";
+    let played = &read(&format!("{start} a4 a5 h3 h6")).moves[4];
+    assert_eq!((played.san.as_str(), played.doubtful), ("a3", false));
+    assert_eq!(read(&format!("{start} h4 a5 a3 h6")).moves[4].san, "h3");
 }
 
 #[test]

@@ -24,12 +24,12 @@ pub struct Costs {
     pub under_nothing: f32,
     /// A factor on all of a writer's slips, such as a mirrored rank.
     pub slips: f32,
+    /// The prior's scores are multiplied by this.
+    pub prior: f32,
     /// A cell inside the game holds no move of it, and is empty, a scribble, or a move.
     pub skip_empty: f32,
     pub skip_scribble: f32,
     pub skip_move: f32,
-    /// A cell that is no part of the game is followed by another, with just this writing.
-    pub in_run: f32,
     /// A scribble, or something like a move, stands after the end.
     pub late_scribble: f32,
     pub late_move: f32,

@@ -130,7 +130,7 @@ fn cost(prior: &Prior, games: &[Vec<Move>]) -> [f64; 2] {
     let (mut sums, mut choices) = ([0.0; 2], Vec::new());
     for game in games {
         replay(game, |_, position, recent, played| {
-            prior.choices(position, recent, 0.0, &mut choices);
+            prior.choices(position, recent, [0.0, 1.0], &mut choices);
             sums[0] -= choices
                 .iter()
                 .find(|choice| choice.played == played)

@@ -15,7 +15,7 @@ use crate::{native, scan};
 fn game(models: &Models, moves: usize) -> Vec<String> {
     let (mut position, mut recent, mut choices) = (Chess::default(), [None; 2], Vec::new());
     let next = |ply: usize| {
-        models.prior.choices(&position, recent, 0.0, &mut choices);
+        models.prior.choices(&position, recent, [0.0, 1.0], &mut choices);
         let rank = |choice: &prior::Choice| {
             choice.log_prior - 20.0 * f32::from(choice.played.is_capture() || choice.check)
         };

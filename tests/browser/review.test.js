@@ -103,7 +103,7 @@ test("a move is inserted, a cell skipped, the game ended and the grid moved", as
   await page.click("#grid-apply");
   await settled(page);
   assert.notDeepEqual((await moves(page)).slice(0, 4), read.slice(0, 4));
-  await press(page, "Control+z");
+  await press(page, "Control+z", "Control+z");
   await page.click("#regrid");
   await page.click("#grid-apply");
   await settled(page);

@@ -75,10 +75,13 @@ pub fn date_order(rows: &[Row]) -> Option<date::Order> {
     orders.next().filter(|first| orders.all(|order| order == *first))
 }
 
-/// A number as it is, though a spreadsheet has saved it with a fraction.
-pub fn whole(value: &str) -> &str {
-    let whole = [".0", ",0", ".00", ",00"].iter().find_map(|fraction| value.strip_suffix(fraction));
-    whole.filter(|whole| whole.parse::<u32>().is_ok()).unwrap_or(value)
+/// A whole number as it is, though a spreadsheet has saved it with a fraction or an exponent.
+pub fn whole(value: &str) -> String {
+    let is_padded =
+        [".0", ",0", ".00", ",00"].iter().any(|fraction| value.ends_with(fraction)) || value.contains("E+");
+    let number =
+        value.replace(',', ".").parse::<f64>().ok().filter(|number| is_padded && number.fract() == 0.0);
+    number.map_or_else(|| value.to_owned(), |number| number.to_string())
 }
 
 /// A row's tags. Empty cells set none, and neither does a result such as "bye".
@@ -88,7 +91,7 @@ pub fn tags(columns: &[Option<String>], (line, cells): &Row, order: Option<date:
         _ if value.is_empty() => Ok(()),
         "Result" => set_result(&mut found, value),
         _ if date::is_tag(name) => found.set(name, &date::parse(value, order)?),
-        _ => found.set(name, whole(value)),
+        _ => found.set(name, &whole(value)),
     };
     for (name, value) in columns.iter().zip(cells).filter_map(|(name, value)| Some((name.as_ref()?, value))) {
         set(name, value).map_err(|cause| cause.within(format!("line {line}")))?;

@@ -8,7 +8,8 @@ use crate::error::Result;
 
 const TITLES: [&str; 9] = ["GM", "IM", "FM", "CM", "NM", "WGM", "WIM", "WFM", "WCM"];
 /// Words of the rows that programs put around a table, and that name no event.
-const NO_EVENT: &str = "chess-results pairing paarung emparejamiento appariement abbinament update aktualisierung actualiza sep=";
+const NO_EVENT: &str =
+    "chessresults pairing paarung emparejamiento appariement abbinament update aktualisierung actualiza";
 
 /// What the rows under one header hold.
 pub struct Block {
@@ -68,10 +69,10 @@ impl Block {
             // A title's column often has no name.
             let before =
                 self.place(side).filter_map(|at| at.checked_sub(1)).filter(|&at| self.columns[at].is_none());
-            before
-                .map(cell)
-                .filter(|title| TITLES.contains(title))
-                .try_for_each(|title| tags.set(&format!("{side}Title"), title))?;
+            let titles = before
+                .map(|at| key(cell(at)).to_uppercase())
+                .filter(|title| TITLES.contains(&title.as_str()));
+            titles.into_iter().try_for_each(|title| tags.set(&format!("{side}Title"), &title))?;
         }
         let is_swapped = match &self.kind {
             Kind::Games => false,
@@ -147,7 +148,9 @@ fn take_title(titles: &mut Tags, cells: &[String], order: Option<Order>, is_abov
     let name = name.join(" ");
     let name = name.trim_end_matches([' ', '-', '–', ',', ':']);
     let is_event = name.contains(char::is_alphabetic)
-        && NO_EVENT.split(' ').all(|word| !name.to_lowercase().contains(word));
+        && !name.starts_with(['#', '`'])
+        && !name.starts_with("sep=")
+        && NO_EVENT.split(' ').all(|word| !key(name).contains(word));
     if is_above && is_event && titles.known("Event").is_none() {
         let _ = titles.set("Event", name);
     }

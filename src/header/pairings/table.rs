@@ -28,7 +28,14 @@ fn is_filled((_, cells): &Row) -> bool {
 }
 
 fn tidy(text: &str) -> String {
-    encoding::tidied(text).split_whitespace().collect::<Vec<_>>().join(" ")
+    // East Asian keyboards have wide forms of the Latin letters and the figures.
+    let narrow = |c: char| {
+        char::from_u32(u32::from(c).wrapping_sub(0xFEE0)).filter(char::is_ascii_graphic).unwrap_or(c)
+    };
+    String::from_iter(encoding::tidied(text).chars().map(narrow))
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 /// The rows of all its sheets.

@@ -52,8 +52,15 @@ impl Prior {
         sums.map(|sum| sum.max(0))
     }
 
-    /// Every legal move. `whim` is the share of moves that are taken to be played at random.
-    pub fn choices(&self, position: &Chess, recent: Recent, whim: f32, choices: &mut Vec<Choice>) {
+    /// Every legal move. `whim` is the share of moves that are taken to be played at random, and
+    /// `sharpness` a factor on the scores.
+    pub fn choices(
+        &self,
+        position: &Chess,
+        recent: Recent,
+        [whim, sharpness]: [f32; 2],
+        choices: &mut Vec<Choice>,
+    ) {
         let situation = Situation::new(position, recent, &self.book);
         let mut gates = self.layer(situation.rows());
         gates[UNITS / 2..].iter_mut().for_each(|gate| *gate = -*gate);
@@ -71,7 +78,9 @@ impl Prior {
             Choice { played, check: features.check, log_prior }
         }));
         let most = choices.iter().map(|choice| choice.log_prior).fold(f32::MIN, f32::max);
-        choices.iter_mut().for_each(|choice| choice.log_prior = (choice.log_prior - most).exp());
+        choices
+            .iter_mut()
+            .for_each(|choice| choice.log_prior = ((choice.log_prior - most) * sharpness).exp());
         let (scale, least) = (
             (1.0 - whim) / choices.iter().map(|choice| choice.log_prior).sum::<f32>(),
             whim / choices.len() as f32,
@@ -96,12 +105,12 @@ mod tests {
             recent = [Some(played), recent[0]];
         }
         let mut found = Vec::new();
-        crate::models::Models::without_networks().prior.choices(&position, recent, 0.05, &mut found);
+        crate::models::Models::without_networks().prior.choices(&position, recent, [0.05, 1.0], &mut found);
         assert!(found.iter().any(|choice| choice.played.is_capture() && choice.log_prior.exp() > 0.9));
         crate::models::Models::without_networks().prior.choices(
             &Chess::default(),
             [None; 2],
-            0.05,
+            [0.05, 1.0],
             &mut found,
         );
         let best = found.iter().max_by(|a, b| a.log_prior.total_cmp(&b.log_prior)).unwrap();
