@@ -1,4 +1,4 @@
-"""Draws both players' sheets for a round, and counts the copies that are joined and the games that get their players."""
+"""Draws both players' sheets for a round, and counts the joined copies and the games with their players."""
 
 import argparse
 import gzip

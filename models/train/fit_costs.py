@@ -29,8 +29,8 @@ Costs = dict[str, Any]
 SHEETS = DATA / "sheets"
 # The share of moves that get a flag on the sheets as they are.
 FLAGGED = 0.05
-# A cost changes only if that saves this much of the loss, which is about one wrong move's worth.
-GAIN = 2.0
+# A cost changes only if that saves this much loss, since near ties in the search move it a little anyway.
+GAIN = 4.0
 # These sheets cannot tell: their truth leaves out the writers' slips, and has no illegal move.
 NOT_SEARCHED = ("first_reader", "slips", "illegal", "confidence", "doubtful")
 BANDS = [0.0, 0.5, 0.8, 0.9, 0.97, 0.99, 0.999, 1.0]
@@ -79,7 +79,7 @@ class Decoder:
 
 
 def chances(clues: NDArray[np.float64], weights: NDArray[np.float64]) -> NDArray[np.float64]:
-    return 1 / (1 + np.exp(-clues @ weights))
+    return np.asarray(1 / (1 + np.exp(-clues @ weights)), np.float64)
 
 
 def is_sure(move: Case) -> bool:

@@ -64,7 +64,7 @@ def cut(pages: list[Path], *flags: str) -> Iterator[tuple[Picture, list[Case]]]:
 
 def is_held_out(case: Case) -> bool:
     """One game in five of the training sheets is kept from the second reader, to fit the decoder on."""
-    return zlib.crc32(case.get("game", case["id"]).encode()) % 5 == 0
+    return zlib.crc32(str(case.get("game", case["id"])).encode()) % 5 == 0
 
 
 @cache
