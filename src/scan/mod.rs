@@ -115,7 +115,7 @@ fn scanned_cells(corners: &[Quad], evidence: Vec<Evidence>) -> Vec<ScannedCell> 
 
 /// Reads cells whose places are known.
 pub fn read_cells(models: &Models, page: &Page, corners: &[Quad]) -> Result<Vec<ScannedCell>> {
-    Ok(scanned_cells(corners, Reader::new(models, page).read_adapted(corners)?))
+    Ok(scanned_cells(corners, Reader::new(models, page).read_closely(corners)?))
 }
 
 /// How many of a table's cells are worth reading: as far as the writing goes, and a few more.
@@ -142,7 +142,7 @@ fn read_layout(reader: &Reader, layout: &Layout) -> Result<PageScan> {
             let read = reader.read(&cells[..count])?;
             let moves = read.iter().rposition(|cell| looks_like_move(cell, 0.0)).map_or(0, |last| last + 1);
             drift::follow(reader, &mut cells[..moves])?;
-            scanned_cells(&cells, reader.read_adapted(&cells[..count])?)
+            scanned_cells(&cells, reader.read_closely(&cells[..count])?)
         }
     };
     let moves =

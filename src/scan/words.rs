@@ -152,5 +152,5 @@ pub fn moves(reader: &Reader, lines: &[Line]) -> Result<Vec<ScannedCell>> {
     }
     found.truncate(2 * crate::limits::MOVES + 3);
     let (alone, cells) = isolated(reader.page, &found);
-    Ok(super::scanned_cells(&found, Reader::new(reader.models, &alone).read_adapted(&cells)?))
+    Ok(super::scanned_cells(&found, Reader::new(reader.models, &alone).read_closely(&cells)?))
 }

@@ -1,6 +1,5 @@
 //! A network turns each cell's pixels into evidence. It knows shapes, and no language.
 
-mod hand;
 mod output;
 mod views;
 pub mod window;
@@ -10,7 +9,6 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use rayon::prelude::*;
 
-use hand::Hand;
 pub use output::CellReader;
 use output::Output;
 
@@ -56,32 +54,26 @@ impl<'a> Reader<'a> {
         Ok(self.outputs(cells)?.iter().map(|output| output.evidence.clone()).collect())
     }
 
-    /// Cells by one writer, as well as they can be read: the sure ones show how this hand makes
-    /// each shape, and the others are also seen from closer, and by the second reader.
-    pub fn read_adapted(&self, cells: &[Quad]) -> Result<Vec<Evidence>> {
+    /// Cells as well as they can be read: unsure ones are also seen from closer, and by the second reader.
+    pub fn read_closely(&self, cells: &[Quad]) -> Result<Vec<Evidence>> {
         let (outputs, share) = (self.outputs(cells)?, self.models.costs.first_reader);
-        let hand = Hand::of(&outputs);
-        let one = |(index, (cell, first)): (usize, (&Quad, &Arc<Output>))| {
-            let scores = hand.reads(first, index);
-            let evidence = Evidence::from_scores(scores.iter());
-            if share > 0.0 && evidence.sureness().min(first.evidence.sureness()) >= SURE {
-                return Ok(evidence);
+        let one = |(cell, first): (&Quad, &Arc<Output>)| {
+            if share > 0.0 && first.evidence.sureness() >= SURE {
+                return Ok(first.evidence.clone());
             }
-            let (whole, closer) = (
-                window::window(self.page, &cell.rounded()),
-                window::closer(self.page, &cell.rounded(), first.span()),
-            );
+            let cell = cell.rounded();
+            let (whole, closer) =
+                (window::window(self.page, &cell), window::closer(self.page, &cell, first.span()));
             let mut looks = Vec::new();
             for window in [&whole, &closer] {
-                let frames = Output::at(CellReader::second(self.models), window)?.frames;
-                looks.push((frames.into_iter().map(|frame| frame.scores).collect(), 1.0 - share));
+                looks.push((Output::at(CellReader::second(self.models), window)?.frames, 1.0 - share));
             }
             if share > 0.0 {
-                let closer = hand.reads(&Output::at(CellReader::first(self.models), &closer)?, index);
-                looks.extend([(scores, share), (closer, share)]);
+                let closer = Output::at(CellReader::first(self.models), &closer)?.frames;
+                looks.extend([(first.frames.clone(), share), (closer, share)]);
             }
             Ok(views::evidence(&looks))
         };
-        cells.par_iter().zip(&outputs).enumerate().with_max_len(4).map(one).collect()
+        cells.par_iter().zip(&outputs).with_max_len(4).map(one).collect()
     }
 }

@@ -33,21 +33,9 @@ impl<'a> CellReader<'a> {
     }
 }
 
-pub struct Frame {
-    /// The log probability of the blank, and then of each shape.
-    pub scores: Vec<f32>,
-    /// What the network made of the ink here, just before it chose.
-    pub features: Vec<f32>,
-}
-
-impl Frame {
-    pub fn inked(&self) -> f32 {
-        1.0 - self.scores[0].exp()
-    }
-}
-
 pub struct Output {
-    pub frames: Vec<Frame>,
+    /// For each frame, the log probability of the blank and then of each shape.
+    pub frames: Vec<Vec<f32>>,
     pub evidence: Evidence,
 }
 
@@ -59,17 +47,15 @@ impl Output {
             .take(reader.1 * WIDTH)
             .map(|&grey| f32::from(grey) / 255.0)
             .collect();
-        let [scores, features] = reader.0.run(reader.shape(), &pixels)?;
-        let column =
-            |values: &[f32], at: usize| values.as_chunks::<FRAMES>().0.iter().map(|row| row[at]).collect();
-        let frame = |at| Frame { scores: normalise(column(&scores, at)), features: column(&features, at) };
-        let frames: Vec<Frame> = (0..FRAMES).map(frame).collect();
-        Ok(Self { evidence: Evidence::from_scores(frames.iter().map(|frame| &frame.scores)), frames })
+        let [scores, _] = reader.0.run(reader.shape(), &pixels)?;
+        let frame = |at: usize| normalise(scores.as_chunks::<FRAMES>().0.iter().map(|row| row[at]).collect());
+        let frames: Vec<Vec<f32>> = (0..FRAMES).map(frame).collect();
+        Ok(Self { evidence: Evidence::from_scores(frames.iter()), frames })
     }
 
     /// The middles of the first and the last shape, as shares of the window's width.
     pub fn span(&self) -> Option<[f32; 2]> {
-        let is_inked = |frame: &Frame| frame.inked() > 0.15;
+        let is_inked = |frame: &Vec<f32>| 1.0 - frame[0].exp() > 0.15;
         let ends = [self.frames.iter().position(is_inked)?, self.frames.iter().rposition(is_inked)?];
         Some(ends.map(|at| (at as f32 + 0.5) / FRAMES as f32))
     }
