@@ -27,8 +27,6 @@ from real_cells import Case, is_held_out
 
 Costs = dict[str, Any]
 SHEETS = DATA / "sheets"
-# The share of moves that get a flag on the sheets as they are.
-FLAGGED = 0.05
 # A cost changes only if that saves this much loss, since near ties in the search move it a little anyway.
 GAIN = 4.0
 # These sheets cannot tell: their truth leaves out the writers' slips, and has no illegal move.
@@ -188,8 +186,7 @@ def main() -> None:
     kinds: dict[str, list[Judged]] = {}
     for sheet, own in zip(sheets, judged, strict=True):
         kinds.setdefault(sheet.kind, []).append(own)
-    doubtful = np.quantile(chances(np.concatenate([j.clues for j in kinds["as they are"]]), weights), FLAGGED)
-    costs |= {"confidence": weights.round(3).tolist(), "doubtful": round(float(doubtful), 3)}
+    costs |= {"confidence": weights.round(3).tolist()}
     file.write_text(json.dumps(costs, indent=2) + "\n", "utf-8")
     for kind, some in kinds.items():
         show(kind, some, weights)

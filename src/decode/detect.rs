@@ -9,7 +9,7 @@ use super::observations::{Entry, Inked, Observations};
 use super::search::Problem;
 use super::spelling::{Habits, Letters};
 use crate::chess::Start;
-use crate::models::{Costs, Models};
+use crate::models::Models;
 use crate::notation::Language;
 
 const TRIAL: Effort = Effort { width: 16, margin: 8.0, variety: 0, reach: 11.0 };
@@ -78,9 +78,10 @@ pub fn detect(models: &Models, inked: &Inked, start: &Start) -> Detection {
 
 /// The score and the moves of a quick search.
 pub fn trial(models: &Models, cells: &[(Entry, Ink)], letters: &Letters, start: &Start) -> (f32, Vec<Move>) {
-    // Its score tells how well a page plays, however clear the writing is.
-    let sheets = [Observations::new(cells, letters, &Costs { vagueness: 0.0, ..models.costs })];
+    let sheets = [Observations::new(cells, letters, &models.costs)];
     let problem = Problem::new(models, &sheets, start);
     let (score, path) = problem.search(|_| TRIAL).map_or((f32::MIN, Vec::new()), |lattice| lattice.best());
-    (score, path.iter().map(|edge| edge.played).collect())
+    // The score tells how well a page plays, however clear the writing is.
+    let vagueness: f32 = cells.iter().map(|(_, ink)| ink.move_like * ink.trust.ln()).sum();
+    (score - vagueness, path.iter().map(|edge| edge.played).collect())
 }

@@ -108,6 +108,8 @@ pub struct Ink {
     /// The cell's likeliest reading on that scale, and as a probability.
     peak: f32,
     pub clarity: f32,
+    /// What any spelling of a move counts for, in or out of the game.
+    pub trust: f32,
     pub start: Head,
     /// Any piece or none, then any whole square: the head of the long form.
     pub any_head: Head,
@@ -149,6 +151,7 @@ impl Ink {
             floor: none,
             peak: 1.0,
             clarity: 1.0,
+            trust: 1.0,
             start: Head { all: none, open: none, last: None },
             any_head: Head { all: none, open: none, last: None },
             end: none,
@@ -205,6 +208,7 @@ impl Ink {
         }
         ink.peak = ink.alone(&ink.spell(&ink.start, &best)).max(1.0);
         ink.clarity = (ink.clarity * ink.peak).clamp(1e-6, 1.0);
+        ink.trust = ink.clarity.powf(costs.vagueness);
         ink.squares = ink.square_tails(&ink.end);
         let bare: Track = std::array::from_fn(|at| ink.squares.iter().map(|tail| tail[at]).sum());
         let with_file =

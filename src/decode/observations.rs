@@ -123,7 +123,7 @@ impl<'a> Observations<'a> {
             let repeats = texts[at.saturating_sub(2)..at].contains(&texts[at]);
             let stray = if repeats { 0.003 } else { costs.skip_move };
             let prose = if entry.side.is_none() { 0.1 } else { costs.skip_scribble };
-            (costs.skip_empty * ink.empty + prose * (1.0 - ink.move_like) + stray).ln()
+            (costs.skip_empty * ink.empty + prose * (1.0 - ink.move_like) + stray * ink.trust).ln()
         };
         let (mut over, mut ahead) = (vec![0.0; inked.len() + 1], vec![0.0; inked.len() + 1]);
         // Where the hand is plain, ink that is not plain is all the likelier to be no part of the game.
@@ -134,10 +134,8 @@ impl<'a> Observations<'a> {
         let strange = |at: usize| if plain[at] { 1.0 } else { ((1.0 - PLAIN_AFTER_END) / unclear).max(1.0) };
         let mut moves_left = 0.0;
         for (at, (_, ink)) in inked.iter().enumerate().rev() {
-            let unused = (ink.empty
-                + (costs.late_scribble * (1.0 - ink.move_like) + costs.late_move) * strange(at))
-            .min(1.0)
-            .ln();
+            let scribble = costs.late_scribble * (1.0 - ink.move_like) * strange(at);
+            let unused = (ink.empty + scribble + costs.late_move * ink.trust).min(1.0).ln();
             over[at] = over[at + 1] + unused;
             moves_left += ink.move_like;
             let in_game = if moves_left > 1.5 { -5.0 } else { unused };

@@ -31,6 +31,9 @@ const UTMOST: Effort = Effort { width: 600, margin: 25.0, variety: 6, reach: 40.
 const WIDE_BEFORE: usize = 24;
 const WIDE_AFTER: usize = 4;
 
+/// The confidence from which one sheet's move guides the search of a pair.
+const LIKELY: f32 = 0.8;
+
 /// A search's games, and the best of them.
 pub struct Searched {
     pub lattice: Lattice,
@@ -40,14 +43,16 @@ pub struct Searched {
     score: f32,
 }
 
+/// The moves of a sheet that was read alone, up to the last likely one, each with its confidence.
+type Guide = Vec<(Fix, f32)>;
+
 struct Pass<'a> {
     models: &'a Models,
     request: &'a Request<'a>,
     inked: &'a [Inked<'a>],
     letters: &'a [Letters],
     whim: f32,
-    /// For each sheet that was read alone, the moves that it is sure of.
-    guides: &'a [Vec<Fix>],
+    guides: &'a [Guide],
 }
 
 impl Pass<'_> {
@@ -70,13 +75,26 @@ impl Pass<'_> {
         let moves: Vec<Fix> = request.fixes.iter().filter(|fix| fix.san.is_some()).cloned().collect();
         let mut found = search(&moves, &[])?;
         for guide in self.guides {
-            let is_met = |fix: &Fix| {
-                let step = found.steps.get(fix.ply.0 - request.start.ply(0).0);
-                step.zip(fix.san).is_some_and(|(step, san)| satisfies(&san, step.played))
+            let above = |least: f32| {
+                Vec::from_iter(guide.iter().filter(|(_, sure)| *sure > least).map(|(fix, _)| fix.clone()))
             };
-            if !guide.iter().all(is_met) {
-                found =
-                    search(&moves, guide).ok().filter(|guided| guided.score > found.score).unwrap_or(found);
+            let step = |fix: &Fix| found.steps.get(fix.ply.0 - request.start.ply(0).0);
+            let is_met =
+                |fix: &Fix| step(fix).zip(fix.san).is_some_and(|(step, san)| satisfies(&san, step.played));
+            let likely = above(LIKELY);
+            if likely.iter().all(is_met) {
+                continue;
+            }
+            // A sheet that is sure of how the game goes on must not be silenced by one that is illegible.
+            let goes_on = likely.iter().filter(|fix| step(fix).is_none()).count() > 2;
+            let guided = search(&moves, &likely).or_else(|_| search(&moves, &above(0.0)));
+            if let Some(guided) = guided.ok().filter(|guided| goes_on || guided.score > found.score) {
+                found = guided;
+                // The search was not free, so a move that one sheet alone has is no surer than on that.
+                let is_on_both =
+                    |step: &Step| step.cells.iter().all(|cell| cell.is_some_and(|(_, fit)| fit > DEPARTS));
+                let steps = found.steps.iter_mut().zip(guide).filter(|(step, _)| !is_on_both(step));
+                steps.for_each(|(step, (_, sure))| step.surest = *sure);
             }
         }
         if let Some(written) = illegal::ending(&found.steps, &sheets[0]).filter(|_| request.end().is_none()) {
@@ -94,8 +112,7 @@ impl Pass<'_> {
     }
 }
 
-/// The moves that one sheet is sure of by itself.
-fn guide(models: &Models, request: &Request, inked: &mut Inked, language: &Language) -> Vec<Fix> {
+fn guide(models: &Models, request: &Request, inked: &mut Inked, language: &Language) -> Guide {
     let alone = Request { start: request.start.clone(), fixes: request.fixes.clone(), ..Request::default() };
     let Ok(Searched { lattice, steps, .. }) =
         best(models, &alone, std::slice::from_mut(inked), std::slice::from_ref(language))
@@ -103,13 +120,13 @@ fn guide(models: &Models, request: &Request, inked: &mut Inked, language: &Langu
         return Vec::new();
     };
     let odds = lattice.odds();
-    let is_sure =
-        |&ply: &usize| confidence(&clues(ply, &steps, &odds), &models.costs) > models.costs.doubtful;
-    let fix = |ply: usize| {
-        let Step { before, played, .. } = &steps[ply];
-        Fix { ply: request.start.ply(ply), san: Some(San::from_move(before, *played)) }
+    let given = |(ply, Step { before, played, .. }): (usize, &Step)| {
+        let fix = Fix { ply: request.start.ply(ply), san: Some(San::from_move(before, *played)) };
+        (fix, confidence(&clues(ply, &steps, &odds), &models.costs))
     };
-    (0..steps.len()).filter(is_sure).map(fix).collect()
+    let mut guide: Guide = steps.iter().enumerate().map(given).collect();
+    guide.truncate(guide.iter().rposition(|(_, sure)| *sure > LIKELY).map_or(0, |last| last + 1));
+    guide
 }
 
 /// Whether a pair's game departs from both sheets, or ends before one of them.
@@ -128,7 +145,7 @@ pub fn best(
     let usual =
         |(language, inked): (&Language, &Inked)| Letters::new(language, inked.style, Habits::default());
     let mut letters: Vec<Letters> = languages.iter().zip(&*inked).map(usual).collect();
-    let quick = |inked: &[Inked], guides: &[Vec<Fix>]| {
+    let quick = |inked: &[Inked], guides: &[Guide]| {
         Pass { models, request, inked, letters: &letters, whim: habits::UNKNOWN_WHIM, guides }
             .run(|_| QUICK)
             .ok()

@@ -155,7 +155,7 @@ pub fn report(
     let mut moves: Vec<Move> = Vec::new();
     for (ply, step) in steps.iter().enumerate() {
         let san = san(&step.before, step.played);
-        let confidence = if step.is_given { 1.0 } else { confidence(&clues[ply], costs) };
+        let confidence = if step.is_given { 1.0 } else { confidence(&clues[ply], costs).min(step.surest) };
         let place =
             |sheet: usize| Some(sheet * sheets[0].len() + inked[sheet].cells[step.cells[sheet]?.0].0.index);
         moves.push(Move {

@@ -126,8 +126,6 @@ pub struct Spellings<'a> {
     castles: [f32; 2],
     /// The likelihood of any move at all, for a cell that cannot be read.
     floor: f32,
-    /// What a spelling counts for beside that.
-    trust: f32,
 }
 
 impl<'a> Spellings<'a> {
@@ -157,7 +155,6 @@ impl<'a> Spellings<'a> {
             abbreviated: OnceLock::new(),
             castles: [castle("OO"), castle("OOO")],
             floor: unreadable + costs.under_nothing * ink.empty,
-            trust: ink.clarity.powf(costs.vagueness),
             ink,
             letters,
             heads,
@@ -245,7 +242,7 @@ impl<'a> Spellings<'a> {
         };
         let signs = sign(ink.capture, m.is_capture(), habits.captures, STRAY_CAPTURE)
             * sign(ink.check, check, habits.checks, STRAY_CHECK);
-        Fit { exact: letters, total: (letters + slipped) * signs * self.trust + self.floor * signs.sqrt() }
+        Fit { exact: letters, total: (letters + slipped) * signs * ink.trust + self.floor * signs.sqrt() }
     }
 
     /// The likelihood of a form that ends in a square, with `tails` for the squares and what follows them.

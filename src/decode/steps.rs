@@ -29,6 +29,8 @@ pub struct Step {
     pub clarity: f32,
     /// Its log probability, with the ink's and that of any cells passed over.
     pub score: f32,
+    /// The most that its confidence can be.
+    pub surest: f32,
     /// Every legal move with its probability, judging by this ply alone.
     pub rivals: Vec<(Move, f32)>,
 }
@@ -59,6 +61,7 @@ pub fn replay(problem: &Problem, path: &[Edge]) -> Vec<Step> {
             cells: [None; 2],
             clarity: 1e-6,
             score: edge.weight,
+            surest: 1.0,
             rivals: Vec::new(),
         };
         for choice in &choices {

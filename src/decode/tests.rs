@@ -145,6 +145,23 @@ fn two_sheets_make_up_for_each_other() {
 }
 
 #[test]
+fn a_last_move_with_a_misread_letter_is_not_lost() {
+    assert_eq!(moves(&read(&with("Rd8#", "[bRh][da]8#"))), GAME);
+}
+
+#[test]
+fn a_copy_that_is_mostly_misread_takes_nothing_away() {
+    let wrong = |(ply, san): (usize, &'static str)| {
+        if ply < 12 { san } else { ["~", "Ka1", "h5", "~", "Qh8"][ply % 5] }
+    };
+    let copy = PageScan::of_text(&Vec::from_iter(GAME.split(' ').enumerate().map(wrong)).join(" "));
+    let own = PageScan::of_text(&with("Bg5 b5", "~ b5"));
+    let sheets = [&own, &copy].map(|page| Source { pages: vec![page], ..Source::default() }).to_vec();
+    let decoded = decode(Models::without_networks(), &Request { sheets, joined: true, ..Request::default() });
+    assert_eq!(moves(&decoded.unwrap().reading), moves(&read_with(&[&own], &[]).unwrap()));
+}
+
+#[test]
 fn sheets_of_two_games_are_not_blended() {
     let other = PageScan::of_text("e4 e5 Nf3 Nc6 Bb5 a6 Ba4 Nf6 O-O Be7 Re1 b5 Bb3 d6 c3 O-O h3 Nb8 d4 Nbd7");
     let reading = read_with(&[&PageScan::of_text(GAME), &other], &[]).unwrap();

@@ -41,6 +41,6 @@ pub struct Costs {
     pub illegal: f32,
     /// The weight of each clue in the log odds that a move is right.
     pub confidence: [f32; CLUES],
-    /// A move is flagged below this confidence.
+    /// A move is flagged below this confidence. It is chosen, not fitted: one error is worth looking at 30 moves.
     pub doubtful: f32,
 }
