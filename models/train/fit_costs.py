@@ -149,8 +149,11 @@ def loss(judged: list[Judged]) -> float:
     return total
 
 
-def show(name: str, judged: list[Judged], weights: NDArray[np.float64]) -> None:
-    chance = chances(np.concatenate([j.clues for j in judged]), weights)
+def show(name: str, judged: list[Judged], costs: Costs) -> None:
+    """The confidence as `src/decode/confidence.rs` gives it, which the posterior limits."""
+    clues = np.concatenate([j.clues for j in judged])
+    most = np.maximum(*(chances(clues[:, 1:2], np.array([power])) for power in (1, costs["temperature"])))
+    chance = np.minimum(chances(clues, np.array(costs["confidence"])), most)
     right = np.concatenate([j.right for j in judged])
     print(f"{name}: {right.sum()} of {len(right)} moves right, {sum(j.lost for j in judged)} lost")
     for low, high in zip(BANDS, BANDS[1:], strict=False):
@@ -189,7 +192,7 @@ def main() -> None:
     costs |= {"confidence": weights.round(3).tolist()}
     file.write_text(json.dumps(costs, indent=2) + "\n", "utf-8")
     for kind, some in kinds.items():
-        show(kind, some, weights)
+        show(kind, some, costs)
 
 
 if __name__ == "__main__":

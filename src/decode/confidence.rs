@@ -52,5 +52,7 @@ pub fn clues(ply: usize, steps: &[Step], odds: &[Odds]) -> Clues {
 
 pub fn confidence(clues: &Clues, costs: &Costs) -> f32 {
     let log_odds: f32 = clues.iter().zip(costs.confidence).map(|(clue, weight)| clue * weight).sum();
-    1.0 / (1.0 + (-log_odds).exp())
+    // Clean surroundings settle no open question: nothing is surer than the untempered posterior.
+    let most = clues[1].max(clues[1] * costs.temperature);
+    1.0 / (1.0 + (-log_odds.min(most)).exp())
 }
