@@ -36,7 +36,7 @@ def standardised(pixels: Tensor) -> Tensor:
 
 
 class Reader(nn.Module):
-    """A cell's window in; for each of 32 frames, class scores and the features behind them."""
+    """A cell's window in; for each of 32 frames, class scores."""
 
     def __init__(self, height: int, widths: list[int], features: int) -> None:
         """It sees the middle `height` rows of a window, and each of `widths` halves them."""
@@ -58,12 +58,13 @@ class Reader(nn.Module):
     def frames(self, windows: list[NDArray[np.float32]]) -> Tensor:
         """Log probabilities, by window, frame and class."""
         top = (len(windows[0]) - self.height) // 2
-        scores: Tensor = self(torch.from_numpy(np.stack(windows)[:, None, top : top + self.height]))[0]
+        scores: Tensor = self(torch.from_numpy(np.stack(windows)[:, None, top : top + self.height]))
         return scores[:, :, 0].permute(0, 2, 1).log_softmax(2)
 
-    def forward(self, pixels: Tensor) -> tuple[Tensor, Tensor]:
+    def forward(self, pixels: Tensor) -> Tensor:
         features = self.body(standardised(pixels).contiguous(memory_format=torch.channels_last))
-        return self.head(self.dropout(features)), features
+        scores: Tensor = self.head(self.dropout(features))
+        return scores
 
 
 READERS = {"reader": (40, [32, 64, 96], 176), "second-reader": (48, [32, 56, 88, 128], 192)}

@@ -59,16 +59,13 @@ impl Network {
         plan.get_or_init(make).clone()
     }
 
-    /// The network's `N` outputs, flat.
-    pub fn run<const N: usize>(&self, shape: Shape, input: &[f32]) -> Result<[Vec<f32>; N]> {
+    /// The network's output, flat.
+    pub fn run(&self, shape: Shape, input: &[f32]) -> Result<Vec<f32>> {
         let plan = self.prepare(shape)?;
-        let run = || -> TractResult<Vec<_>> {
+        let run = || -> TractResult<Vec<f32>> {
             let outputs = plan.run(tvec![Tensor::from_shape(&shape, input)?.into()])?;
-            outputs.iter().map(|output| Ok(output.try_as_plain_ram()?.as_slice::<f32>()?.to_vec())).collect()
+            Ok(outputs[0].try_as_plain_ram()?.as_slice::<f32>()?.to_vec())
         };
-        run()
-            .map_err(failed)?
-            .try_into()
-            .map_err(|_| Error::bug(format!("the neural network does not have {N} outputs")))
+        run().map_err(failed)
     }
 }

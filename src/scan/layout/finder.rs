@@ -81,7 +81,7 @@ pub struct Pass {
 impl Pass {
     pub fn at(finder: &Network, page: &Page, view: View) -> Result<Self> {
         let input = ink(&page.cut(&view.area(), view.width as u32, view.height as u32), page, view);
-        let [values] = finder.run([1, 1, view.height, view.width], &input)?;
+        let values = finder.run([1, 1, view.height, view.width], &input)?;
         let maps =
             Maps { values, width: view.width / STRIDE, area: view.width * view.height / STRIDE.pow(2) };
         let sideways = (0..maps.area).filter(|&at| maps.get(Map::Sideways, at) > 0.0).count();

@@ -47,7 +47,7 @@ impl Output {
             .take(reader.1 * WIDTH)
             .map(|&grey| f32::from(grey) / 255.0)
             .collect();
-        let [scores, _] = reader.0.run(reader.shape(), &pixels)?;
+        let scores = reader.0.run(reader.shape(), &pixels)?;
         let frame = |at: usize| normalise(scores.as_chunks::<FRAMES>().0.iter().map(|row| row[at]).collect());
         let frames: Vec<Vec<f32>> = (0..FRAMES).map(frame).collect();
         Ok(Self { evidence: Evidence::from_scores(frames.iter()), frames })
