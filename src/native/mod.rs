@@ -13,7 +13,9 @@ use std::sync::LazyLock;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 pub use folder::Folder;
-pub use sheet::{Sheet, document, pixels};
+#[cfg(feature = "tools")]
+pub use sheet::document;
+pub use sheet::{Sheet, pixels};
 
 use crate::error::{Error, Result};
 use crate::limits;
