@@ -1,6 +1,6 @@
 //! Finds the two sheets of each game. No partner is better than a wrong one.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use rayon::prelude::*;
 
@@ -66,6 +66,18 @@ fn pairs(groups: &[Group]) -> Vec<Pair> {
     pairs.into_iter().map(|(_, pair)| pair).collect()
 }
 
+/// Whether the sheets that also fit one of a pair leave it open which belong together.
+fn is_contested(pair: &Pair, rivals: &[&Pair]) -> bool {
+    if pair.shared < THEORY {
+        return rivals.iter().any(|rival| rival.weight > pair.weight - LEAD);
+    }
+    // A third sheet of a long game is another scan of it. Four may be of two boards that played one line.
+    let long = rivals.iter().filter(|rival| rival.shared >= THEORY);
+    let others: HashSet<_> =
+        long.flat_map(|rival| rival.groups).filter(|at| !pair.groups.contains(at)).collect();
+    !pair.is_same_row && others.len() >= 2
+}
+
 pub fn join(groups: &mut [Group]) {
     let pairs = pairs(groups);
     let mut by_group: HashMap<usize, Vec<&Pair>> = HashMap::new();
@@ -76,10 +88,9 @@ pub fn join(groups: &mut [Group]) {
         let [a, b] = pair.groups;
         let (into, from) = if groups[b].kept.is_some() { (b, a) } else { (a, b) };
         let is_free = |pair: &Pair| pair.groups.iter().all(|&group| groups[group].sheets.len() == 1);
-        let mut rivals = by_group[&a].iter().chain(&by_group[&b]).filter(|rival| rival.groups != pair.groups);
-        let is_close =
-            pair.shared < THEORY && rivals.any(|rival| is_free(rival) && rival.weight > pair.weight - LEAD);
-        if is_free(pair) && groups[from].kept.is_none() && !is_close {
+        let rivals = by_group[&a].iter().chain(&by_group[&b]).copied();
+        let rivals = Vec::from_iter(rivals.filter(|rival| rival.groups != pair.groups && is_free(rival)));
+        if is_free(pair) && groups[from].kept.is_none() && !is_contested(pair, &rivals) {
             let taken = std::mem::take(&mut groups[from].sheets);
             groups[into].sheets.extend(taken);
             let doubt = "two sheets were joined on a few moves; check that they are of one game";
@@ -105,11 +116,12 @@ mod tests {
     use crate::evidence::PageScan;
     use crate::game::PageId;
 
-    /// The places of each game's sheets. A sheet is its first plies of one game, and the row that its header shows.
+    /// The places of each game's sheets. A sheet is its first plies of one endless game, and the row that its header shows.
     fn sorted(sheets: &[(usize, Option<usize>)]) -> Vec<Vec<usize>> {
         let group = |(place, &(plies, row)): (usize, &(usize, Option<usize>))| {
-            let scan =
-                PageScan::of_text(&(Vec::from_iter(GAME.split(' ').take(plies)).join(" ") + " _ _ _ _"));
+            let scan = PageScan::of_text(
+                &(Vec::from_iter(GAME.split(' ').cycle().take(plies)).join(" ") + " _ _ _ _"),
+            );
             let given = Placement { place, row: row.map(|row| (String::new(), row)), ..Placement::default() };
             Group::of(PageSummary::new(PageId::new("a", place), Content::Moves(-2.0), &scan, given), false)
         };
@@ -130,5 +142,12 @@ mod tests {
         assert_eq!(sorted(&[(20, Some(1)), (20, Some(2)), (20, Some(2)), (20, Some(1))]), [[0, 3], [1, 2]]);
         assert_eq!(sorted(&[(20, Some(1)), (20, Some(2))]).len(), 2);
         assert_eq!(sorted(&[(20, Some(1)), (33, Some(1))]).len(), 1);
+    }
+
+    #[test]
+    fn two_boards_with_one_long_game_are_not_joined_crosswise() {
+        assert_eq!(sorted(&[(60, Some(1)), (60, None), (60, Some(2)), (60, None)]).len(), 4);
+        assert_eq!(sorted(&[(60, Some(1)), (60, None), (60, Some(1)), (60, None)]), [[0, 2], [1, 3]]);
+        assert_eq!(sorted(&[(60, None); 3]), [vec![0, 1], vec![2]]);
     }
 }
