@@ -62,7 +62,7 @@ def draw(seed: int, folder: Path) -> dict[str, tuple[str, str]]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seed", type=int, default=100, help="those below 100 are for tuning")
+    parser.add_argument("--seed", type=int, default=101, help="those up to 100 are for tuning")
     parser.add_argument("--keep", type=Path, help="a new folder for the round")
     parser.add_argument("--no-pairings", action="store_true", help="sort by the sheets alone")
     args = parser.parse_args()
