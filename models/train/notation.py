@@ -1,7 +1,9 @@
 """Asks the program how moves are spelled, so that training has no rules of its own for that."""
 
 import json
+import os
 import subprocess
+import threading
 from functools import cache
 from typing import IO, Any, NamedTuple
 
@@ -25,8 +27,13 @@ class Signs(NamedTuple):
     letter_last: bool = False
 
 
-@cache
 def _program() -> tuple[IO[str], IO[str], dict[str, Any]]:
+    """Each process and thread has its own, as two on one pipe would take each other's answers."""
+    return _started(os.getpid(), threading.get_ident())
+
+
+@cache
+def _started(_process: int, _thread: int) -> tuple[IO[str], IO[str], dict[str, Any]]:
     pipe = subprocess.PIPE
     process = subprocess.Popen([BINARY, "tool", "spell"], stdin=pipe, stdout=pipe, encoding="utf-8", bufsize=1)
     assert process.stdin and process.stdout
