@@ -111,12 +111,9 @@ impl Folder {
 
     /// Waits for any other batch, and then clears away what a killed one left half written.
     pub fn lock_for_batch(&self, on_wait: impl FnOnce()) -> Result<Lock> {
-        let (lock, _writing) = (self.lock_file(BATCH_LOCK, on_wait)?, self.lock()?);
-        let names = Kind::FOLDERS.map(Kind::folder).into_iter().chain(["", UPLOADS]);
-        for entry in names.filter_map(|name| self.path.join(name).read_dir().ok()).flatten().flatten() {
-            if entry.file_name().as_encoded_bytes().starts_with(files::TEMPORARY.as_bytes()) {
-                fs::remove_file(entry.path()).in_file(&entry.path())?;
-            }
+        let lock = self.lock_file(BATCH_LOCK, on_wait)?;
+        for name in Kind::FOLDERS.map(Kind::folder).into_iter().chain(["", UPLOADS]) {
+            files::sweep(&self.path.join(name))?;
         }
         Ok(lock)
     }
