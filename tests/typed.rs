@@ -116,7 +116,7 @@ fn tags_are_kept_and_made_valid() {
 }
 
 #[test]
-fn windows_code_pages_are_detected_or_named_by_the_language() {
+fn windows_code_pages_are_detected_or_follow_from_the_language() {
     use encoding_rs::{WINDOWS_1250, WINDOWS_1251, WINDOWS_1252, WINDOWS_1253};
     for (encoding, name) in
         [(WINDOWS_1250, "Łódź Třebíč"), (WINDOWS_1251, "Иванов"), (WINDOWS_1252, "Sørensen")]
@@ -130,10 +130,22 @@ fn windows_code_pages_are_detected_or_named_by_the_language() {
     for (encoding, code, text) in
         [(WINDOWS_1251, "ru", "1. e4 e5 2. Кf3"), (WINDOWS_1253, "el", "1. ε4 ε5 2. Ιζ3")]
     {
-        assert_eq!(
-            games(&run_with(&[&"convert", &"--from", &code], &encoding.encode(text).0).out),
-            ["1. e4 e5 2. Nf3 *"]
-        );
+        let bytes = encoding.encode(text).0;
+        for run in [run_with(&[&"convert", &"--from", &code], &bytes), run_with(&[&"convert"], &bytes)] {
+            assert_eq!((run.code, games(&run.out)), (0, vec!["1. e4 e5 2. Nf3 *".to_owned()]), "{code}");
+        }
+    }
+}
+
+#[test]
+fn a_table_of_moves_is_read_by_its_headings() {
+    for table in [
+        "Black,White,No\ne5,e4,1\nNc6,Nf3,2\n,Bb5,3\n",
+        "Zug;Schwarz;Weiß\n1.;e5;e4\n2.;Sc6;Sf3\n3.;;Lb5\n",
+        "White\tBlack\tMove\ne4\te5\t1\nNf3\tNc6\t2\nBb5\t\t3\n",
+    ] {
+        let run = run_with(&[&"convert"], table.as_bytes());
+        assert_eq!(games(&run.out), ["1. e4 e5 2. Nf3 Nc6 3. Bb5 *"], "{table}: {}", run.err);
     }
 }
 

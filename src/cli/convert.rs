@@ -8,7 +8,7 @@ use super::output::{self, Messages};
 use crate::error::{Error, InFile};
 use crate::limits;
 use crate::native::{files, precious};
-use crate::notation::{self, Language, ROLES, encoding};
+use crate::notation::{self, Language, ROLES};
 
 pub fn run(arguments: &Convert, messages: Messages) -> Outcome {
     arguments.output.as_deref().map_or(Ok(()), precious::protect)?;
@@ -20,7 +20,7 @@ pub fn run(arguments: &Convert, messages: Messages) -> Outcome {
     };
     let from = arguments.from.as_ref().or(arguments.pieces.as_ref());
     let is_legacy = bytes.as_ref().is_ok_and(|bytes| str::from_utf8(bytes).is_err() && !bytes.contains(&0));
-    let text = bytes.and_then(|bytes| encoding::decoded(&bytes, from)).in_file(name)?;
+    let text = bytes.and_then(|bytes| notation::text_of_games(&bytes, from)).in_file(name)?;
     let (mut written, mut all_read) = (String::new(), true);
     for (game, errors) in notation::games(&text, from) {
         all_read &= errors.is_empty();

@@ -1,5 +1,6 @@
 //! What people write: the languages, and typed games in any of them.
 
+mod columns;
 pub mod encoding;
 pub mod forms;
 mod joining;
@@ -61,7 +62,22 @@ impl Converted {
 pub fn convert(text: &str, from: Option<&Language>) -> Vec<Result<Converted, Error>> {
     let whole =
         |(game, errors): (Option<Converted>, Vec<Error>)| errors.into_iter().next().map(Err).or(game.map(Ok));
-    games(&encoding::tidied(text), from).filter_map(whole).collect()
+    games(&columns::in_order(&encoding::tidied(text)), from).filter_map(whole).collect()
+}
+
+/// A file of typed games, ready for [`games`]. Piece letters alone do not show a code page, but they play in only one.
+pub(crate) fn text_of_games(bytes: &[u8], from: Option<&Language>) -> Result<String, Error> {
+    /// The games that are tried.
+    const SAMPLE: usize = 20;
+    let read = |language| encoding::decoded(bytes, language).map(|text| columns::in_order(&text));
+    let plays =
+        |text: &String, language| games(text, language).take(SAMPLE).all(|(_, errors)| errors.is_empty());
+    let text = read(from)?;
+    if from.is_some() || str::from_utf8(bytes).is_ok() || plays(&text, None) {
+        return Ok(text);
+    }
+    let mut others = Language::all().iter().filter(|language| language.code_page().is_some()).map(Some);
+    Ok(others.find_map(|language| read(language).ok().filter(|text| plays(text, language))).unwrap_or(text))
 }
 
 /// For text that is tidied already: each game as far as it can be played, and what is wrong in it.

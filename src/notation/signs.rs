@@ -5,6 +5,7 @@ use serde::Deserialize;
 pub type Choices = &'static [(&'static str, f32)];
 
 pub const CAPTURE: Choices = &[("x", 0.68), ("", 0.15), (":", 0.15), ("×", 0.02)];
+
 /// Between the squares of a long move that takes nothing.
 pub const DASH: Choices = &[("-", 0.8), ("", 0.2)];
 pub const CHECK: Choices = &[("+", 0.77), ("", 0.2), ("ch", 0.02), ("†", 0.01)];
@@ -93,3 +94,7 @@ impl Default for Signs {
         }
     }
 }
+
+/// What a column for each side is headed, in small letters.
+pub const WHITE: &str = "white whiteplayer playerwhite whitename weiß weiss blancas blancs brancas bianco wit białe bílý bily beli világos hvit hvid vit valkea beyaz λευκά белые";
+pub const BLACK: &str = "black blackplayer playerblack blackname schwarz negras noirs pretas nero zwart czarne černý cerny crni sötét svart sort musta siyah μαύρα чёрные черные";

@@ -5,16 +5,11 @@ use super::table::{Row, key};
 use crate::chess::tags::{self, Tags};
 use crate::chess::{Outcome, date};
 use crate::error::Result;
+use crate::notation::signs::{BLACK, WHITE};
 
 const NAMES: [(&str, &str); 17] = [
-    (
-        "White",
-        "white whiteplayer playerwhite whitename weiß weiss blancas blancs brancas bianco wit białe bílý bily beli világos hvit hvid vit valkea beyaz λευκά белые",
-    ),
-    (
-        "Black",
-        "black blackplayer playerblack blackname schwarz negras noirs pretas nero zwart czarne černý cerny crni sötét svart sort musta siyah μαύρα чёрные черные",
-    ),
+    ("White", WHITE),
+    ("Black", BLACK),
     (
         "Board",
         "board bo bd brd boardnr tab šach deska boardno boardnumber brett br tisch mesa échiquier ech bord доска",
