@@ -1,6 +1,7 @@
-"""Shuffles the `hcs` pages with empty forms, and checks the games that `batch` sorts them into."""
+"""Checks the games that `batch` makes of the `hcs` pages shuffled with empty forms, and of the `rough` photos."""
 
 import argparse
+import shutil
 import tempfile
 from collections import defaultdict
 from pathlib import Path
@@ -30,6 +31,17 @@ def check(name: str, pile: Path, truth: list[str]) -> None:
     )
 
 
+def check_photos() -> None:
+    """Two of them are of one game, in different alphabets and poor hands."""
+    photos = [case for case in cases("rough") if len(case["pages"]) == 1 and "copy" not in case]
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch, "photos")
+        folder.mkdir()
+        for number, case in enumerate(photos):
+            shutil.copy(SHEETS / case["pages"][0], folder / f"{number}{Path(case['pages'][0]).suffix}")
+        check("set of photos", folder, [" ".join(case["moves"][:30]) for case in photos])
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--split", default="dev")
@@ -48,6 +60,7 @@ def main() -> None:
         pictures[0].save(pdf, save_all=True, append_images=pictures[1:], resolution=170)
         for name, pile in (("folder", folder), ("PDF", pdf)):
             check(name, pile, [game for _, game in pages])
+    check_photos()
 
 
 if __name__ == "__main__":

@@ -6,15 +6,16 @@ use rayon::prelude::*;
 
 use super::{Group, PageSummary, neighbours};
 use crate::decode::likeness::{Likeness, likeness};
+use crate::header::RareNames;
 use crate::warning::WarningKind;
 
 /// Two games can be this many plies long and the same. Two games of a round can share this many of their opening.
 const FEW: usize = 14;
-const THEORY: usize = 36;
+pub const THEORY: usize = 36;
 /// A writer may leave out so many plies at the end.
 const LAST: usize = 3;
-/// In plies that agree: what it counts that two headers show one row, and how far a pair must lead its rivals.
-const SAME_ROW: i32 = 8;
+/// In plies that agree: what it counts that two headers name the same players, and how far a pair must lead its rivals.
+const SAME_HEADER: i32 = 8;
 const LEAD: i32 = 3;
 
 pub fn are_one_game(a: &PageSummary, b: &PageSummary) -> bool {
@@ -22,9 +23,8 @@ pub fn are_one_game(a: &PageSummary, b: &PageSummary) -> bool {
 }
 
 /// How much speaks for two first pages being of one game, if enough does.
-fn weight(a: &PageSummary, b: &PageSummary, found: &Likeness) -> Option<i32> {
-    let rows = a.given.row.as_ref().zip(b.given.row.as_ref()).filter(|(a, b)| a.0 == b.0);
-    let is_same_row = rows.map(|(a, b)| a == b);
+fn weight(a: &PageSummary, b: &PageSummary, found: &Likeness, is_same_header: Option<bool>) -> Option<i32> {
+    let is_same_row = a.is_same_row(b);
     let shorter = if a.targets.0.len() < b.targets.0.len() { a } else { b };
     let left = if shorter.is_full { found.parted } else { found.left };
     // Where the sheets do not end together, one game may be another's opening.
@@ -34,7 +34,7 @@ fn weight(a: &PageSummary, b: &PageSummary, found: &Likeness) -> Option<i32> {
         Some(false) => found.is_one_game() && found.shared >= THEORY && left <= LAST,
         None => found.is_one_game() && (is_own || (left <= LAST && found.clearly_parted == 0)),
     };
-    let header = is_same_row.map_or(0, |is_same| if is_same { SAME_ROW } else { -SAME_ROW });
+    let header = is_same_header.map_or(0, |is_same| if is_same { SAME_HEADER } else { -SAME_HEADER });
     (fits && (a.may_open() || b.may_open())).then(|| found.shared as i32 - left.min(LAST + 1) as i32 + header)
 }
 
@@ -42,22 +42,23 @@ struct Pair {
     groups: [usize; 2],
     weight: i32,
     shared: usize,
-    is_same_row: bool,
+    is_same_header: bool,
 }
 
 /// The groups whose first pages may be of one game, the surest first.
 fn pairs(groups: &[Group]) -> Vec<Pair> {
     let open: Vec<usize> = (0..groups.len()).filter(|&group| !groups[group].is_closed).collect();
     let pages: Vec<&PageSummary> = open.iter().map(|&group| &groups[group].sheets[0][0]).collect();
+    let names = RareNames::of(pages.iter().map(|page| &page.names));
     let pair = |places: [usize; 2]| {
         let [a, b] = places.map(|place| pages[place]);
-        let (found, is_same_row) =
-            (likeness(&a.targets, &b.targets), a.given.row.is_some() && a.given.row == b.given.row);
+        let found = likeness(&a.targets, &b.targets);
+        let is_same_header = a.is_same_row(b).or_else(|| names.are_shared(places).then_some(true));
         let pair = Pair {
             groups: places.map(|place| open[place]),
-            weight: weight(a, b, &found)?,
+            weight: weight(a, b, &found, is_same_header)?,
             shared: found.shared,
-            is_same_row,
+            is_same_header: is_same_header == Some(true),
         };
         Some((a.given.place.abs_diff(b.given.place), pair))
     };
@@ -75,7 +76,17 @@ fn is_contested(pair: &Pair, rivals: &[&Pair]) -> bool {
     let long = rivals.iter().filter(|rival| rival.shared >= THEORY);
     let others: HashSet<_> =
         long.flat_map(|rival| rival.groups).filter(|at| !pair.groups.contains(at)).collect();
-    !pair.is_same_row && others.len() >= 2
+    !pair.is_same_header && others.len() >= 2
+}
+
+/// Makes one game of two single sheets, unless people have worked on both.
+pub fn unite(groups: &mut [Group], [a, b]: [usize; 2]) -> Option<&mut Group> {
+    let (into, from) = if groups[b].kept.is_some() { (b, a) } else { (a, b) };
+    groups[from].kept.is_none().then(move || {
+        let taken = std::mem::take(&mut groups[from].sheets);
+        groups[into].sheets.extend(taken);
+        &mut groups[into]
+    })
 }
 
 pub fn join(groups: &mut [Group]) {
@@ -86,18 +97,19 @@ pub fn join(groups: &mut [Group]) {
         .for_each(|pair| pair.groups.iter().for_each(|&group| by_group.entry(group).or_default().push(pair)));
     for pair in &pairs {
         let [a, b] = pair.groups;
-        let (into, from) = if groups[b].kept.is_some() { (b, a) } else { (a, b) };
         let is_free = |pair: &Pair| pair.groups.iter().all(|&group| groups[group].sheets.len() == 1);
         let rivals = by_group[&a].iter().chain(&by_group[&b]).copied();
         let rivals = Vec::from_iter(rivals.filter(|rival| rival.groups != pair.groups && is_free(rival)));
-        if is_free(pair) && groups[from].kept.is_none() && !is_contested(pair, &rivals) {
-            let taken = std::mem::take(&mut groups[from].sheets);
-            groups[into].sheets.extend(taken);
+        let was_free = is_free(pair);
+        if was_free
+            && !is_contested(pair, &rivals)
+            && let Some(group) = unite(groups, pair.groups)
+        {
             let doubt = "two sheets were joined on a few moves; check that they are of one game";
-            groups[into].warnings = Vec::from_iter(
-                (pair.shared < FEW && !pair.is_same_row).then(|| WarningKind::Collation.says(doubt)),
+            group.warnings = Vec::from_iter(
+                (pair.shared < FEW && !pair.is_same_header).then(|| WarningKind::Collation.says(doubt)),
             );
-        } else if pair.shared >= THEORY || is_free(pair) {
+        } else if pair.shared >= THEORY || was_free {
             let text = "other sheets have the same moves; join its copy in the review";
             for alone in [a, b] {
                 if groups[alone].sheets.len() == 1 {
@@ -118,10 +130,14 @@ mod tests {
 
     /// The places of each game's sheets. A sheet is its first plies of one endless game, and the row that its header shows.
     fn sorted(sheets: &[(usize, Option<usize>)]) -> Vec<Vec<usize>> {
+        sorted_with_headers(sheets, &[])
+    }
+
+    fn sorted_with_headers(sheets: &[(usize, Option<usize>)], headers: &[&str]) -> Vec<Vec<usize>> {
         let group = |(place, &(plies, row)): (usize, &(usize, Option<usize>))| {
-            let scan = PageScan::of_text(
-                &(Vec::from_iter(GAME.split(' ').cycle().take(plies)).join(" ") + " _ _ _ _"),
-            );
+            let moves = Vec::from_iter(GAME.split(' ').cycle().take(plies)).join(" ") + " _ _ _ _";
+            let header = PageScan::of_text(headers.get(place).unwrap_or(&"")).cells;
+            let scan = PageScan { header, ..PageScan::of_text(&moves) };
             let given = Placement { place, row: row.map(|row| (String::new(), row)), ..Placement::default() };
             Group::of(PageSummary::new(PageId::new("a", place), Content::Moves(-2.0), &scan, given), false)
         };
@@ -142,6 +158,20 @@ mod tests {
         assert_eq!(sorted(&[(20, Some(1)), (20, Some(2)), (20, Some(2)), (20, Some(1))]), [[0, 3], [1, 2]]);
         assert_eq!(sorted(&[(20, Some(1)), (20, Some(2))]).len(), 2);
         assert_eq!(sorted(&[(20, Some(1)), (33, Some(1))]).len(), 1);
+    }
+
+    #[test]
+    fn without_pairings_the_names_count_and_the_event_does_not() {
+        let headers = [
+            "Hastings Alekhine Euwe",
+            "Hastings Menchik Thomas",
+            "Hastings MENCHIK",
+            "Hastings Euwe Alekhine",
+        ];
+        for plies in [20, 60] {
+            assert_eq!(sorted_with_headers(&[(plies, None); 4], &headers), [[0, 3], [1, 2]]);
+            assert_eq!(sorted_with_headers(&[(plies, None); 4], &["Hastings Congress"; 4]).len(), 4);
+        }
     }
 
     #[test]

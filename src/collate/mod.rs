@@ -3,6 +3,7 @@
 mod copies;
 mod grouping;
 mod neighbours;
+mod poor_hands;
 mod repeats;
 mod sequels;
 
@@ -17,7 +18,7 @@ use crate::decode::likeness::{self, Targets};
 use crate::error::Result;
 use crate::evidence::PageScan;
 use crate::evidence::sketch::Sketch;
-use crate::game::{Context, Game, PageId};
+use crate::game::{Assigned, Context, Game, PageId, State};
 use crate::header::{Header, Names};
 use crate::image::Page;
 use crate::models::Models;
@@ -30,6 +31,9 @@ use crate::warning::{Warning, WarningKind};
 const OPENS: f32 = -5.5;
 /// A hand that is hard to read still scores this.
 const MAY_OPEN: f32 = -7.0;
+
+/// Loads a game that a person has worked on.
+type Kept<'a> = &'a (dyn Fn(&str) -> Result<Game> + Sync);
 
 /// What a page shows.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -110,6 +114,12 @@ impl PageSummary {
     pub fn may_open(&self) -> bool {
         self.opening > MAY_OPEN
     }
+
+    /// Whether two headers show one row of the pairings, if both show any.
+    fn is_same_row(&self, other: &Self) -> Option<bool> {
+        let rows = self.given.row.as_ref().zip(other.given.row.as_ref());
+        rows.filter(|(a, b)| a.0 == b.0).map(|(a, b)| a == b)
+    }
 }
 
 pub struct Group {
@@ -136,6 +146,13 @@ impl Group {
 
     pub fn ids(&self) -> Vec<Vec<PageId>> {
         self.sheets.iter().map(|pages| pages.iter().map(|page| page.id.clone()).collect()).collect()
+    }
+
+    /// The game that its pages make, if they make one.
+    fn game(&self, kept: Kept, context: Context) -> Result<Option<Game>> {
+        let mut game = self.kept.as_ref().map_or_else(|| Ok(Game::new(State::default())), |id| kept(id))?;
+        let assigned = Assigned { language: self.sheets[0][0].given.language.clone(), ..Default::default() };
+        Ok(game.refresh(self.ids(), assigned, context).is_ok().then_some(game))
     }
 
     /// Adds a page that the user gave as part of this game. A second opening starts the copy.
@@ -166,7 +183,7 @@ pub struct Collated {
 pub fn collate(
     mut groups: Vec<Group>,
     pages: Vec<PageSummary>,
-    kept: &(dyn Fn(&str) -> Result<Game> + Sync),
+    kept: Kept,
     context: Context,
 ) -> Result<Collated> {
     let mut told: HashMap<String, usize> = HashMap::new();
@@ -188,6 +205,7 @@ pub fn collate(
     let repeats = repeats::take_out(&mut groups);
     groups.retain(|group| !group.sheets.is_empty());
     copies::join(&mut groups);
+    poor_hands::join(&mut groups, kept, context)?;
     groups.retain(|group| !group.sheets.is_empty());
     sequels::join(&mut groups, kept, context)?;
     groups.retain(|group| !group.sheets.is_empty());

@@ -9,14 +9,11 @@ const SAME_INK: f32 = 0.62;
 
 /// One hand may write two games that start alike, so the moves and the header must agree too.
 fn is_same_sheet(a: &PageSummary, b: &PageSummary) -> bool {
-    let rows = a.given.row.as_ref().zip(b.given.row.as_ref());
     let has_same_moves = || {
         let found = likeness(&a.targets, &b.targets);
         found.is_one_game() && found.left <= 3.max(found.shared / 6)
     };
-    rows.is_none_or(|(a, b)| a.0 != b.0 || a == b)
-        && a.sketch.likeness(&b.sketch) > SAME_INK
-        && has_same_moves()
+    a.is_same_row(b) != Some(false) && a.sketch.likeness(&b.sketch) > SAME_INK && has_same_moves()
 }
 
 /// Empties the group of each such page, and names it with the page that stays: one that a person

@@ -4,11 +4,11 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use rayon::prelude::*;
 
-use super::{Group, PageSummary};
+use super::{Group, Kept, PageSummary};
 use crate::chess::{Ply, Start};
 use crate::decode::Trial;
 use crate::error::Result;
-use crate::game::{Assigned, Context, Game, State};
+use crate::game::Context;
 use crate::limits;
 use crate::notation::Language;
 use crate::warning::WarningKind;
@@ -26,15 +26,9 @@ const CLOSE: f32 = 0.7;
 /// A sheet that is written to its last row: its place in the pile, its group, and its place there.
 type End = (usize, usize, usize);
 
-type Kept<'a> = &'a (dyn Fn(&str) -> Result<Game> + Sync);
-
 /// The position at the end of each sheet, and the sheet's language.
 fn positions(group: &Group, kept: Kept, context: Context) -> Result<Vec<Option<(Start, Language)>>> {
-    let mut game = group.kept.as_ref().map_or_else(|| Ok(Game::new(State::default())), |id| kept(id))?;
-    let assigned = Assigned { language: group.sheets[0][0].given.language.clone(), ..Default::default() };
-    if game.refresh(group.ids(), assigned, context).is_err() {
-        return Ok(Vec::new());
-    }
+    let Some(game) = group.game(kept, context)? else { return Ok(Vec::new()) };
     let first_cells = game.shown(context.scans).0.cells.iter().filter(|cell| cell.sheet == 0).count();
     let end = |(sheet, codes): (usize, &Vec<String>)| {
         let is_own = |cell: &usize| usize::from(*cell >= first_cells) == sheet;

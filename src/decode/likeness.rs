@@ -107,13 +107,18 @@ pub fn likeness(a: &Targets, b: &Targets) -> Likeness {
 }
 
 impl Likeness {
+    /// Whether the sheets go on with different moves, and more than slips explain.
+    pub fn parts_clearly(&self) -> bool {
+        self.clearly_parted >= 3
+    }
+
     /// Sure enough to join two sheets unasked.
     pub fn is_one_game(&self) -> bool {
         // A poor hand leaves few cells that agree, but no two games have so many by chance.
         let is_long = self.shared >= 30;
         let most_parted = if is_long { 6.max(self.shared / 4) } else { 6.min(self.shared / 3 + 1) };
         self.shared >= 4
-            && self.clearly_parted < 3
+            && !self.parts_clearly()
             && (is_long || self.share >= 0.45)
             && self.parted < most_parted
     }

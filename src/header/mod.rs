@@ -3,7 +3,7 @@
 mod names;
 pub mod pairings;
 
-pub use names::Names;
+pub use names::{Names, RareNames};
 
 use crate::chess::{Outcome, Tags, date};
 use crate::evidence::PageScan;

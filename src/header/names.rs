@@ -1,5 +1,7 @@
 //! How well a handwritten header shows a name or a number.
 
+use std::collections::{HashMap, HashSet};
+
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
@@ -84,5 +86,31 @@ impl Names {
             }
         }
         ((best.0 - CHANCE).clamp(0.0, MOST), best.1)
+    }
+}
+
+/// For each header of a pile, the runs of letters that few others have: its players, and not the event.
+pub struct RareNames(Vec<HashSet<[char; 3]>>);
+
+impl RareNames {
+    /// A run is rare on up to this many sheets, or up to one sheet in so many.
+    const SHEETS: usize = 3;
+    const ONE_IN: usize = 50;
+    /// More runs than one short name has.
+    const SHARED: usize = 5;
+
+    pub fn of<'a>(headers: impl Iterator<Item = &'a Names>) -> Self {
+        let runs =
+            |names: &Names| names.letters.array_windows().map(|run| run.map(|choices| choices[0])).collect();
+        let (mut all, mut holders) = (Vec::<HashSet<_>>::from_iter(headers.map(runs)), HashMap::new());
+        all.iter().flatten().for_each(|&run| *holders.entry(run).or_insert(0) += 1);
+        let most = Self::SHEETS.max(all.len() / Self::ONE_IN);
+        all.iter_mut().for_each(|runs| runs.retain(|run| holders[run] <= most));
+        Self(all)
+    }
+
+    /// Whether the headers at two places in the pile name the same people.
+    pub fn are_shared(&self, [a, b]: [usize; 2]) -> bool {
+        self.0[a].intersection(&self.0[b]).count() >= Self::SHARED
     }
 }

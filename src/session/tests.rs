@@ -272,3 +272,26 @@ fn any_one_damaged_file_costs_at_most_its_own_item() {
         }
     }
 }
+
+#[test]
+fn a_poor_hand_is_joined_by_its_decoded_game_and_only_to_that() {
+    let opening = "e4 d6 d4 Nf6 Nc3 g6 Be3 Bg7 Qd2 c6 f3 b5 Nge2 Nbd7 Bh6 Bxh6 Qxh6 Bb7 a3 e5";
+    let game = format!(
+        "{opening} O-O-O Qe7 Kb1 a6 Nc1 O-O-O Nb3 exd4 Rxd4 c5 Rd1 Nb6 g3 Kb8 Na5 Ba8 Bh3 d5 Qf4+ Ka7 Rhe1 d4 Nd5 Nbxd5"
+    );
+    let other = format!(
+        "{opening} Qd2 Qe7 g3 O-O Bg2 a5 O-O Nb6 b3 Rfd8 Rad1 Rac8 Kh1 h5 Qe3 Kg7 Rd2 Re8 Rfd1 Rcd8 h3 Qc7 Kh2 Ba6"
+    );
+    // After the first moves, each rank reads first as another.
+    let blurred = |(ply, san): (usize, &str)| match san.rfind(|c: char| c.is_ascii_digit()) {
+        Some(at) if ply > 5 => {
+            let wrong = (san.as_bytes()[at] - b'0' + 3) % 8 + 1;
+            format!("{}[{wrong}{}9]{}", &san[..at], &san[at..=at], &san[at + 1..])
+        }
+        _ => san.to_owned(),
+    };
+    let poor = Vec::from_iter(game.split(' ').enumerate().map(blurred)).join(" ");
+    let tabs = Tabs::new(&[&other, &poor, &game]);
+    assert_eq!((tabs.list().games.len(), tabs.id_of(1)), (2, tabs.id_of(2)));
+    assert_eq!(Tabs::new(&[&other, &poor]).list().games.len(), 2);
+}
