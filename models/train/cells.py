@@ -55,7 +55,7 @@ def _form(rng: Random, size: tuple[int, int], left: int, right: int, labels: lis
     elif kind < 0.32:
         for row in range(rng.randint(0, 1), ROWS + 2, 2):
             form[row * ROW : (row + 1) * ROW] = shade
-    tone, pen, dash = rng.choice([0, 40, 90, 150, 200]), rng.choice([1, 2, 2, 3, 4]), rng.choice([1] * 7 + [2])
+    tone, pen, dash = rng.choice([0, 40, 90, 150, 200]), rng.choice([1, 2, 2, 3, 4, 5]), rng.choice([1] * 7 + [2])
     lines = np.full(size, 255, np.uint8)
     if rng.random() < 0.92:
         for row in range(1, ROWS + 2):

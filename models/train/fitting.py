@@ -11,6 +11,7 @@ import onnx
 import torch
 from torch import Tensor, nn
 
+from networks import HAS_BFLOAT
 from paths import MODELS, WORK
 
 REPORT_EVERY = 500
@@ -19,11 +20,11 @@ REPORT_EVERY = 500
 def _orthogonal(update: Tensor) -> Tensor:
     """The Newton-Schulz step of the Muon optimiser. PyTorch's own takes no convolutions."""
     matrix: Tensor = update.reshape(len(update), -1)
-    matrix = matrix / (matrix.norm() + 1e-7)
+    matrix = (matrix / (matrix.norm() + 1e-7)).to(torch.bfloat16 if HAS_BFLOAT else torch.float32)
     for _ in range(4):
         gram = matrix @ matrix.T
         matrix = 3.4445 * matrix + (-4.775 * gram + 2.0315 * gram @ gram) @ matrix
-    return matrix.reshape(update.shape)
+    return matrix.float().reshape(update.shape)
 
 
 def load_onnx(network: nn.Module, file: Path) -> None:

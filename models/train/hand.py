@@ -144,6 +144,12 @@ def scribble(rng: Random) -> Points:
     turn = np.linspace(0, 1, 70)
     loops = turn * rng.uniform(12, 70)
     x = turn + rng.uniform(0, 0.35) * np.cos(loops + rng.uniform(0, 3))
+    if rng.random() < 0.35:
+        # Round and round on the spot.
+        loops = turn * rng.uniform(22, 45)
+        x = turn * rng.uniform(0, 0.8) + np.cos(loops + rng.gauss(0, 0.3)) * (
+            0.7 + 0.3 * np.sin(turn * rng.uniform(3, 25))
+        )
     y = np.sin(loops) * (0.7 + 0.3 * np.sin(turn * rng.uniform(3, 25)))
     points = np.stack([x, y * rng.uniform(0.15, 0.4)], axis=1).astype(np.float32)
     return np.asarray((points - points.min(axis=0)) / np.ptp(points, axis=0) * (1, 0.5), np.float32)

@@ -11,6 +11,8 @@ from torch.nn import functional
 from alphabet import SHAPES
 
 Pair = tuple[int, int]
+# Where the processor has 16-bit floats, training is nearly twice as fast with them.
+HAS_BFLOAT = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
 def block(inputs: int, outputs: int, kernel: Pair = (3, 3), stride: Pair = (1, 1), dilation: int = 1) -> nn.Sequential:
@@ -58,8 +60,9 @@ class Reader(nn.Module):
     def frames(self, windows: list[NDArray[np.float32]]) -> Tensor:
         """Log probabilities, by window, frame and class."""
         top = (len(windows[0]) - self.height) // 2
-        scores: Tensor = self(torch.from_numpy(np.stack(windows)[:, None, top : top + self.height]))
-        return scores[:, :, 0].permute(0, 2, 1).log_softmax(2)
+        with torch.autocast("cpu", torch.bfloat16, enabled=self.training and HAS_BFLOAT):
+            scores: Tensor = self(torch.from_numpy(np.stack(windows)[:, None, top : top + self.height]))
+        return scores[:, :, 0].float().permute(0, 2, 1).log_softmax(2)
 
     def forward(self, pixels: Tensor) -> Tensor:
         features = self.body(standardised(pixels).contiguous(memory_format=torch.channels_last))

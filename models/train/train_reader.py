@@ -44,12 +44,14 @@ class Examples:
         patch, label, kind = cell.patch, cell.label, rng.random()
         if not cell.centres:
             return patch, label
-        if kind < 0.07:
+        if kind < 0.1:
             return marks.beside(rng, patch, cell.centres), label
-        if kind < 0.11:
+        if kind < 0.14:
             patch = marks.over(rng, patch, cell.centres)
-        elif kind < 0.12:
+        elif kind < 0.16:
             patch, label = marks.struck(rng, patch, cell.centres), SCRIBBLE
+        elif kind < 0.26:
+            patch = marks.crowded(rng, patch, rng.choice(self.real).patch)
         return wear.closer(rng, patch, cell.centres) if rng.random() < 0.45 else patch, label
 
     def batch(self, rng: Random) -> list[tuple[Example, float]]:
@@ -65,6 +67,8 @@ class Examples:
         for index, ((patch, label), strength) in enumerate(chosen):
             if rng.random() < (0.05 if label else 0.35):
                 chosen[index] = (marks.showing_through(rng, patch, rng.choice(self.real).patch), label), strength
+            elif index < REAL_IN_BATCH and rng.random() < 0.25:
+                chosen[index] = (marks.ruled(rng, patch), label), strength
         # Writing that is upside down is no move, which is how a page's orientation is told.
         index = rng.randrange(2 * BATCH)
         if index < BATCH and len(chosen[index][0][1]) > 1 and "-" not in chosen[index][0][1]:

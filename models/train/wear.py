@@ -46,7 +46,7 @@ def closer(rng: Random, patch: Picture, centres: list[float]) -> Picture:
     share = max(rng.uniform(0.5, 0.8), (centres[-1] - centres[0] + 60) / rng.uniform(150, 220))
     if share > 0.95:
         return patch
-    room, down = WINDOW[0] * (1 - share), rng.uniform(0.72, 0.95)
+    room, down = WINDOW[0] * (1 - share), rng.uniform(0.62, 0.95)
     middle = PATCH[0] / 2 + min(room, max(-room, (centres[0] + centres[-1] - PATCH[0]) / 2))
     return viewed(patch, [[share, 0, middle - share * PATCH[0] / 2], [0, down, 1 + (1 - down) * PATCH[1] / 2]])
 
