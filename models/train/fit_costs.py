@@ -4,8 +4,7 @@ Each sheet counts as it is, and once more as a poor photo of a blotted sheet. So
 with rows cut off, where it is no loss to stop.
 
 Where the truth is a transcript, the moves stand for it that the decoder is sure of both from the
-transcript alone and with the picture: model-labelled. The first reader has seen these sheets, so
-only the second reads them.
+transcript alone and with the picture: model-labelled.
 """
 
 import argparse
@@ -29,7 +28,7 @@ Costs = dict[str, Any]
 SHEETS = DATA / "sheets"
 # A cost changes only if that saves this much loss, since near ties in the search move it a little anyway.
 GAIN = 4.0
-# These sheets cannot tell: their truth leaves out the writers' slips, and has no illegal move.
+# A picture is scanned only once. The truth leaves out the writers' slips, and has no illegal move.
 NOT_SEARCHED = ("first_reader", "slips", "illegal", "confidence", "doubtful")
 BANDS = [0.0, 0.5, 0.8, 0.9, 0.97, 0.99, 0.999, 1.0]
 
@@ -57,7 +56,7 @@ class Decoder:
     def moves(self, sheets: list[dict[str, str]], language: str, costs: Costs, without: range = range(0)) -> list[Case]:
         assert self.process.stdin and self.process.stdout
         question = {"sheets": sheets, "language": language, "without": list(without)}
-        self.process.stdin.write(json.dumps(question | {"costs": costs | {"first_reader": 0}}) + "\n")
+        self.process.stdin.write(json.dumps(question | {"costs": costs}) + "\n")
         return list(json.loads(self.process.stdout.readline()))
 
     def judge(self, sheet: Sheet, costs: Costs) -> Judged:

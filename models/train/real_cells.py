@@ -63,7 +63,7 @@ def cut(pages: list[Path], *flags: str) -> Iterator[tuple[Picture, list[Case]]]:
 
 
 def is_held_out(case: Case) -> bool:
-    """One game in five of the training sheets is kept from the second reader, to fit the decoder on."""
+    """One game in five of the training sheets is kept from the readers, to fit the decoder on."""
     return zlib.crc32(str(case.get("game", case["id"])).encode()) % 5 == 0
 
 

@@ -8,7 +8,7 @@ pub const CLUES: usize = 11;
 /// Each is a chance, unless it says otherwise.
 #[derive(Clone, Deserialize)]
 pub struct Costs {
-    /// The first reader's share of a cell that it is unsure of. At 0 the second reads every cell alone.
+    /// The first reader's share of a cell that it is unsure of.
     pub first_reader: f32,
     /// The reader's log probabilities are divided by this, as it is too sure of a stranger's hand.
     pub temperature: f32,

@@ -58,21 +58,19 @@ impl<'a> Reader<'a> {
     pub fn read_closely(&self, cells: &[Quad]) -> Result<Vec<Evidence>> {
         let (outputs, share) = (self.outputs(cells)?, self.models.costs.first_reader);
         let one = |(cell, first): (&Quad, &Arc<Output>)| {
-            if share > 0.0 && first.evidence.sureness() >= SURE {
+            if first.evidence.sureness() >= SURE {
                 return Ok(first.evidence.clone());
             }
             let cell = cell.rounded();
             let (whole, closer) =
                 (window::window(self.page, &cell), window::closer(self.page, &cell, first.span()));
-            let mut looks = Vec::new();
-            for window in [&whole, &closer] {
-                looks.push((Output::at(CellReader::second(self.models), window)?.frames, 1.0 - share));
-            }
-            if share > 0.0 {
-                let closer = Output::at(CellReader::first(self.models), &closer)?.frames;
-                looks.extend([(first.frames.clone(), share), (closer, share)]);
-            }
-            Ok(views::evidence(&looks))
+            let look = |reader, window| Output::at(reader, window).map(|output| output.frames);
+            Ok(views::evidence(&[
+                (look(CellReader::second(self.models), &whole)?, 1.0 - share),
+                (look(CellReader::second(self.models), &closer)?, 1.0 - share),
+                (first.frames.clone(), share),
+                (look(CellReader::first(self.models), &closer)?, share),
+            ]))
         };
         cells.par_iter().zip(&outputs).with_max_len(4).map(one).collect()
     }

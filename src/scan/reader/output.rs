@@ -17,7 +17,7 @@ impl<'a> CellReader<'a> {
         Self(&models.reader, FIRST_HEIGHT)
     }
 
-    /// The one for cells that the first is unsure of. It has learned from rougher sheets.
+    /// The one for cells that the first is unsure of.
     pub fn second(models: &'a Models) -> Self {
         Self(&models.second_reader, HEIGHT)
     }
