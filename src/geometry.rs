@@ -127,6 +127,61 @@ impl Quad {
     }
 }
 
+/// An area with level sides.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Rect {
+    pub left: f32,
+    pub top: f32,
+    pub right: f32,
+    pub bottom: f32,
+}
+
+impl Rect {
+    pub fn around(points: impl IntoIterator<Item = Point>) -> Option<Self> {
+        let at = |Point { x, y }| Self { left: x, top: y, right: x, bottom: y };
+        points.into_iter().map(at).reduce(|a, b| Self {
+            left: a.left.min(b.left),
+            top: a.top.min(b.top),
+            right: a.right.max(b.right),
+            bottom: a.bottom.max(b.bottom),
+        })
+    }
+
+    pub fn width(self) -> f32 {
+        self.right - self.left
+    }
+
+    pub fn height(self) -> f32 {
+        self.bottom - self.top
+    }
+
+    pub fn centre(self) -> Point {
+        point(self.left + self.right, self.top + self.bottom) * 0.5
+    }
+
+    /// Clockwise from the top left.
+    pub fn corners(self) -> [Point; 4] {
+        let Self { left, top, right, bottom } = self;
+        [point(left, top), point(right, top), point(right, bottom), point(left, bottom)]
+    }
+
+    pub fn grown(self, by: f32) -> Self {
+        Self { left: self.left - by, top: self.top - by, right: self.right + by, bottom: self.bottom + by }
+    }
+
+    pub fn overlaps(self, other: Self) -> bool {
+        self.left < other.right
+            && other.left < self.right
+            && self.top < other.bottom
+            && other.top < self.bottom
+    }
+
+    /// Whether two pieces of text stand in one line.
+    pub fn is_level_with(self, other: Self) -> bool {
+        (self.centre().y - other.centre().y).abs() < 0.15 + 0.6 * self.height().max(other.height())
+    }
+}
+
 pub fn median(values: impl IntoIterator<Item = f32>) -> Option<f32> {
     let mut values: Vec<f32> = values.into_iter().collect();
     values.sort_by(f32::total_cmp);

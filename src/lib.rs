@@ -71,6 +71,7 @@ pub use chess::{Fix, Side};
 pub use cli::main as run_command_line;
 pub use decode::{Alternative, Cell, Move, Reading};
 pub use error::{Error, ErrorKind};
+pub use header::Field;
 #[cfg(not(target_family = "wasm"))]
 pub use native::Sheet;
 pub use notation::{Converted, Language, convert};

@@ -10,12 +10,12 @@ BINARY = os.environ.get("SCORESHEET_BINARY", "target/release/scoresheet")
 
 
 class Terminal:
-    def __init__(self, **variables):
+    def __init__(self, sheet="tests/data/formats/plain.jpg", **variables):
         self.ours, theirs = pty.openpty()
-        command = [BINARY, "read", "tests/data/formats/plain.jpg", "--interactive"]
+        command = [BINARY, "read", sheet, "--interactive"]
         self.child = subprocess.Popen(command, stdin=theirs, stderr=theirs, stdout=subprocess.PIPE, env=variables)
         os.close(theirs)
-        self.type(None)
+        self.first = self.type(None)
 
     def type(self, line):
         """Types a line, and returns what is shown up to the next prompt."""
@@ -47,6 +47,17 @@ class Dialogue(unittest.TestCase):
         self.assertIn("not a legal move", terminal.type("Dh1"))
         terminal.type("Lb4")
         self.assertTrue(terminal.finish().endswith("6. dxe5 Bb4+ *\n\n"))
+
+    def test_asks_for_a_doubtful_field(self):
+        terminal = Terminal("tests/data/header.jpg", TERM="xterm-256color")
+        shown = terminal.first
+        while "Date: 1857.03.11" not in shown:
+            self.assertNotIn("No doubt is left", shown)
+            shown = terminal.type("")
+        self.assertIn("▀", shown)
+        self.assertIn("31.2.1857", terminal.type("31.2.1857").split("\n", 1)[1])
+        terminal.type("3.11.1857")
+        self.assertIn('[Date "1857.11.03"]', terminal.finish())
 
     def test_uses_real_pictures_where_it_can_and_none_without_colour(self):
         for variables, sign in [

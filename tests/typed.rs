@@ -142,6 +142,8 @@ fn a_table_of_moves_is_read_by_its_headings() {
     for table in [
         "Black,White,No\ne5,e4,1\nNc6,Nf3,2\n,Bb5,3\n",
         "Zug;Schwarz;Weiß\n1.;e5;e4\n2.;Sc6;Sf3\n3.;;Lb5\n",
+        "Black, white\ne4 e5, Nf3 Nc6\nBb5\n",
+        "Black, white\n1.e4, e5\n2.Nf3, Nc6\n3.Bb5\n",
         "White\tBlack\tMove\ne4\te5\t1\nNf3\tNc6\t2\nBb5\t\t3\n",
     ] {
         let run = run_with(&[&"convert"], table.as_bytes());

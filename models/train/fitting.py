@@ -1,4 +1,4 @@
-"""The training loop of both networks: optimiser, averaged weights, checkpoints and ONNX export."""
+"""The training loop of the networks: optimiser, averaged weights, checkpoints and ONNX export."""
 
 import copy
 import time
@@ -15,6 +15,7 @@ from networks import HAS_BFLOAT
 from paths import MODELS, WORK
 
 REPORT_EVERY = 500
+HALF = ".half"
 
 
 def _orthogonal(update: Tensor) -> Tensor:
@@ -29,10 +30,19 @@ def _orthogonal(update: Tensor) -> Tensor:
 
 def load_onnx(network: nn.Module, file: Path) -> None:
     stored = onnx.load(file).graph.initializer
-    weights = {tensor.name: torch.tensor(onnx.numpy_helper.to_array(tensor)) for tensor in stored}
+    weights = {tensor.name.removesuffix(HALF): torch.tensor(onnx.numpy_helper.to_array(tensor)) for tensor in stored}
     missing = network.load_state_dict(weights, strict=False).missing_keys
     if missing := [key for key in missing if not key.endswith("num_batches_tracked")]:
         print(f"{file} does not have {', '.join(missing)}; they start afresh")
+
+
+def _halve(graph: onnx.GraphProto) -> None:
+    """Stores the kernels as 16-bit floats, which keeps the crate within the registry's limit."""
+    for tensor in graph.initializer:
+        if len(tensor.dims) == 4:
+            name = tensor.name
+            tensor.CopyFrom(onnx.numpy_helper.from_array(onnx.numpy_helper.to_array(tensor).astype("f2"), name + HALF))
+            graph.node.insert(0, onnx.helper.make_node("Cast", [tensor.name], [name], to=onnx.TensorProto.FLOAT))
 
 
 def export(network: nn.Module, example: Tensor, file: Path) -> None:
@@ -52,6 +62,7 @@ def export(network: nn.Module, example: Tensor, file: Path) -> None:
     model = onnx.load(part)
     for node in model.graph.node:
         node.doc_string = ""
+    _halve(model.graph)
     onnx.save(model, part, format="protobuf")
     part.replace(file)
 
@@ -94,6 +105,10 @@ def fit(
         loss = loss_at(step)
         network.zero_grad()
         loss.backward()  # type: ignore[no-untyped-call]
+        # Now and then the 16-bit kernels give a gradient that is not a number.
+        for weight in network.parameters():
+            assert weight.grad is not None
+            weight.grad.nan_to_num_(0, 0, 0)
         nn.utils.clip_grad_norm_(network.parameters(), 5.0)
         adam.param_groups[0]["lr"] = 3e-3 * pace
         adam.step()

@@ -22,11 +22,27 @@ shantell-sans nanum-pen-script gaegu hi-melody gamja-flower poor-story yomogi ze
 hachi-maru-pop long-cang ma-shan-zheng lxgw-wenkai-tc iansui playpen-sans-arabic playpen-sans-hebrew
 aref-ruqaa mada harmattan amiri vazirmatn gveret-levin amatic-sc varela-round rubik noto-sans-symbols-2
 """.split()
+# For headers alone: joined-up and other hands, and more type.
+MORE_HANDWRITING = """
+dancing-script sacramento allura alex-brush mr-dafoe mrs-saint-delafield herr-von-muellerhoff kristi meddon
+league-script beth-ellen rock-salt sue-ellen-francisco loved-by-the-king the-girl-next-door swanky-and-moo-moo
+annie-use-your-telescope coming-soon handlee short-stack delius sedgwick-ave ruthie vujahday-script square-peg
+oooh-baby whisper caramel fuggles qwigley bilbo seaweed-script licorice edu-sa-beginner edu-vic-wa-nt-beginner
+edu-nsw-act-foundation playwrite-fr-moderne playwrite-pl playwrite-es playwrite-us-trad playwrite-it-trad
+playwrite-cz shadows-into-light-two nanum-brush-script grape-nuts mr-de-haviland sassy-frass comforter
+""".split()
+MORE_PRINT = """
+open-sans noto-sans noto-serif arimo arimo arimo carlito carlito lato montserrat source-sans-3 pt-sans pt-serif
+roboto-condensed roboto-slab ubuntu fira-sans eb-garamond libre-baskerville old-standard-tt cousine comic-neue jost
+archivo-narrow playfair-display merriweather exo-2 alegreya
+""".split()
+JAPANESE_PRINT = "noto-sans-jp"
 PRINT = ["roboto", "tinos", "oswald"]
 # Debian's fonts-dejavu-core, fonts-symbola and fonts-freefont-ttf, for more figurines.
 FIGURINES = ["DejaVuSans.ttf", "Symbola_hint.ttf", "FreeSerif.ttf", "FreeMono.ttf"]
 # One or two fonts of each script that training never sees.
 HELD_OUT = {"pangolin", "poor-story", "zen-kurenaido", "iansui", "harmattan", "varela-round", "FreeSerif.ttf"}
+HELD_OUT |= {"kristi", "handlee", "bilbo", "pt-sans", "libre-baskerville"}
 SIZE = 64
 
 Face = tuple[ImageFont.FreeTypeFont, set[int]]

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from skimage.morphology import skeletonize
 
 import fonts
+import letters
 from alphabet import CLASS, SHAPES
 from archives import pictures
 from paths import DATA, WORK
@@ -35,6 +36,7 @@ GREEK = dict(zip((f"greek0{n}" for n in range(1, 9)), "αβγδεζηθ", strict
 # Fonts are drawn without text shaping, so right-to-left words are given in their visual form.
 VISUAL = {"فل": "ﻞﻓ", "حص": "ﺺﺣ"}
 PICTURES_PER_SYMBOL = 350
+KNOWN = {*CLASS, *letters.CLASS}
 
 
 def glyph(strokes: list[Points]) -> Glyph:
@@ -76,7 +78,7 @@ def _pen_glyphs() -> Iterator[tuple[str, str, Glyph | None]]:
 def _picture_glyphs() -> Iterator[tuple[str, str, Glyph | None]]:
     for name in ("emnist", "comnist"):
         archive = dict(np.load(DATA / f"ink/{name}.npz"))
-        for label in set(archive["label"].tolist()) & set(CLASS):
+        for label in set(archive["label"].tolist()) & KNOWN:
             pictures = archive["image"][archive["label"] == label][:PICTURES_PER_SYMBOL]
             for index, picture in enumerate(pictures):
                 yield label, f"{name}/{index // 5}", _trace(picture)
@@ -85,13 +87,13 @@ def _picture_glyphs() -> Iterator[tuple[str, str, Glyph | None]]:
 def _letter_glyphs() -> Iterator[tuple[str, str, Glyph | None]]:
     for name in ("gcdb_letters", "russian_tracked", "rukopys_letters"):
         for picture, label, writer in pictures(DATA / f"words/{name}.npz"):
-            if label in CLASS:
+            if label in KNOWN:
                 yield label, f"{name}/{writer}", _trace(255 - picture)
 
 
 def _font_glyphs() -> Iterator[tuple[str, str, Glyph | None]]:
     for name in fonts.HANDWRITING + fonts.FIGURINES:
-        for symbol in [*SHAPES, *"0αΠ♚♛♜♝♞♟"]:
+        for symbol in sorted({*SHAPES, *"0αΠ♚♛♜♝♞♟", *filter(str.isalpha, letters.CLASS), *"&'"}):
             if name in fonts.FIGURINES and not "♔" <= symbol <= "♟":
                 continue
             text = VISUAL.get(symbol, symbol[::-1] if "א" <= symbol <= "תת" else symbol)
@@ -113,7 +115,7 @@ def bank(held_out: bool) -> Bank:
         whole: Bank = defaultdict(dict)
         for source in (_pen_glyphs(), _picture_glyphs(), _letter_glyphs(), _font_glyphs()):
             for symbol, writer, drawn in source:
-                if drawn and symbol in CLASS:
+                if drawn and symbol in KNOWN:
                     whole[symbol].setdefault(writer, []).append(drawn)
         file.with_suffix(".part").write_bytes(pickle.dumps(dict(whole)))
         file.with_suffix(".part").replace(file)

@@ -104,11 +104,15 @@ class Hand:
             return 1.0, -0.35
         return (self.digit if symbol.isdigit() else 1.0), 0.0
 
+    def _symbols(self, text: str) -> list[str]:
+        """What the hand cannot write is a space."""
+        return [symbol if symbol in CLASS else " " for symbol in symbols(text)]
+
     def write(self, text: str) -> list[Points]:
         rng, wobble = self.rng, 0.025 + 0.06 * self.haste
         parts, ends, x = [], [0], 0.0
-        for symbol in symbols(text):
-            if symbol not in CLASS:
+        for symbol in self._symbols(text):
+            if symbol == " ":
                 x += 0.5
                 continue
             drawn = self._glyph(symbol)

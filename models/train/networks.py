@@ -1,4 +1,4 @@
-"""The two networks. Both are plain convolutions, which `tract` runs quickly."""
+"""The networks. All are plain convolutions, which `tract` runs quickly."""
 
 from itertools import pairwise
 
@@ -9,6 +9,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from alphabet import SHAPES
+from letters import LETTERS
 
 Pair = tuple[int, int]
 # Where the processor has 16-bit floats, training is nearly twice as fast with them.
@@ -73,24 +74,41 @@ class Reader(nn.Module):
 READERS = {"reader": (40, [32, 64, 96], 176), "second-reader": (48, [32, 56, 88, 128], 192)}
 
 
-class Finder(nn.Module):
-    """A page in; at every fourth pixel, the cell that it lies in. `page_targets.py` lists the maps."""
+class LineReader(nn.Module):
+    """Lines of text side by side in, each standardised; for every fourth pixel, the scores of the letters."""
 
-    MAPS = 12
+    HEIGHT, WIDTHS, FEATURES = READERS["reader"]
 
     def __init__(self) -> None:
         super().__init__()
-        self.fine = nn.Sequential(block(1, 16, (5, 5), (2, 2)), block(16, 24, stride=(2, 2)))
-        self.middle = nn.Sequential(block(24, 40, stride=(2, 2)), Residual(block(40, 40)))
-        self.coarse = nn.Sequential(block(40, 64, stride=(2, 2)), Residual(block(64, 64)))
-        self.whole = nn.Sequential(
-            block(64, 80, stride=(2, 2)),
-            *(Residual(block(80, 80, dilation=d)) for d in (1, 2, 3)),
-            block(80, 64, (1, 1)),
+        self.body = Reader(self.HEIGHT, self.WIDTHS, self.FEATURES).body
+        self.context = nn.Sequential(
+            *(Residual(block(self.FEATURES, self.FEATURES, (1, 3), dilation=d)) for d in (3, 1))
         )
-        self.coarse_up = nn.Sequential(Residual(block(64, 64)), block(64, 40, (1, 1)))
-        self.middle_up = nn.Sequential(Residual(block(40, 40, dilation=2)), block(40, 24, (1, 1)))
-        self.head = nn.Sequential(block(24, 32), nn.Conv2d(32, self.MAPS, 1))
+        self.letters = nn.Conv2d(self.FEATURES, len(LETTERS) + 1, 1)
+
+    def forward(self, ink: Tensor) -> Tensor:
+        scores: Tensor = self.letters(self.context(self.body(ink)))
+        return scores
+
+
+class Finder(nn.Module):
+    """A page in; at every fourth pixel, `maps` figures on what lies there. `widths` are those of the five scales."""
+
+    def __init__(self, maps: int = 12, widths: tuple[int, ...] = (16, 24, 40, 64, 80)) -> None:
+        super().__init__()
+        first, fine, middle, coarse, whole = widths
+        self.fine = nn.Sequential(block(1, first, (5, 5), (2, 2)), block(first, fine, stride=(2, 2)))
+        self.middle = nn.Sequential(block(fine, middle, stride=(2, 2)), Residual(block(middle, middle)))
+        self.coarse = nn.Sequential(block(middle, coarse, stride=(2, 2)), Residual(block(coarse, coarse)))
+        self.whole = nn.Sequential(
+            block(coarse, whole, stride=(2, 2)),
+            *(Residual(block(whole, whole, dilation=d)) for d in (1, 2, 3)),
+            block(whole, coarse, (1, 1)),
+        )
+        self.coarse_up = nn.Sequential(Residual(block(coarse, coarse)), block(coarse, middle, (1, 1)))
+        self.middle_up = nn.Sequential(Residual(block(middle, middle, dilation=2)), block(middle, fine, (1, 1)))
+        self.head = nn.Sequential(block(fine, 32), nn.Conv2d(32, maps, 1))
 
     def forward(self, ink: Tensor) -> Tensor:
         def doubled(features: Tensor) -> Tensor:

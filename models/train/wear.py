@@ -66,22 +66,28 @@ def worn(rng: Random, patch: Picture, strength: float) -> NDArray[np.float32]:
     grid += texture(rng, NOISE, (5, 26)).reshape(5, 13, 2) * (2.4 * strength, 1.9 * strength)
     xs, ys = (cv2.resize(grid[..., i].astype(np.float32), (276, 120))[12:-12, 10:-10].copy() for i in (0, 1))
     seen = cv2.remap(patch, xs, ys, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    return photographed(rng, np.asarray(seen, np.uint8), WINDOW)
+
+
+def photographed(rng: Random, picture: Picture, size: tuple[int, int]) -> NDArray[np.float32]:
+    """A picture of twice the `size`, through some camera in some light."""
+    seen: cv2.typing.MatLike = picture
     if rng.random() < 0.2:
         coarse = rng.uniform(0.33, 0.6)
         seen = cv2.resize(seen, None, fx=coarse, fy=coarse, interpolation=cv2.INTER_AREA)
         if rng.random() < 0.5:
             packed = cv2.imencode(".jpg", seen, [cv2.IMWRITE_JPEG_QUALITY, rng.randint(35, 85)])[1]
             seen = np.asarray(cv2.imdecode(packed, cv2.IMREAD_GRAYSCALE))
-        seen = cv2.resize(seen, WINDOW)
+        seen = cv2.resize(seen, size)
     elif rng.random() < 0.04 and seen.std() > 22:
         seen = np.where(seen > cv2.blur(seen, (31, 31)) * rng.uniform(0.85, 0.94), 255, 0).astype(np.uint8)
-    small = cv2.resize(seen, WINDOW, interpolation=cv2.INTER_AREA).astype(np.float32) / 255
+    small = cv2.resize(seen, size, interpolation=cv2.INTER_AREA).astype(np.float32) / 255
     small = small ** math.exp(rng.gauss(0, 0.3))
     if rng.random() < 0.25:
         small = np.asarray(cv2.GaussianBlur(small, (3, 3), rng.uniform(0.4, 0.9)))
     contrast = rng.uniform(0.6, 1)
     light = rng.uniform(0.5, 1) + texture(rng, CLOUDS, small.shape) * rng.choice([0, 0.005, 0.025])
     if rng.random() < 0.1:
-        light *= np.linspace(1, rng.uniform(0.6, 1.4), WINDOW[0], dtype=np.float32)
+        light *= np.linspace(1, rng.uniform(0.6, 1.4), size[0], dtype=np.float32)
     noise = texture(rng, NOISE, small.shape) * rng.choice([0.002, 0.005, 0.012])
     return np.asarray((1 - contrast + small * contrast) * light + noise, np.float32)

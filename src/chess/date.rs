@@ -24,7 +24,7 @@ const MONTHS: [(&str, &str); 12] = [
 const CENTURY: i16 = 50;
 
 /// Which of two numbers before a year is the day.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Order {
     DayFirst,
     MonthFirst,
@@ -65,6 +65,11 @@ fn parts(text: &str) -> Option<Vec<Part>> {
         }
     }
     Some(parts)
+}
+
+/// Whether a month is written in letters.
+pub fn names_month(text: &str) -> bool {
+    parts(text).is_some_and(|parts| parts.iter().any(|part| matches!(part, Part::Month(_))))
 }
 
 /// The order that a date can only have.

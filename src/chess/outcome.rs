@@ -2,7 +2,7 @@
 
 use shakmaty::{Chess, Position};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Outcome {
     WhiteWins,
     BlackWins,

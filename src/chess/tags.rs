@@ -129,6 +129,10 @@ impl Tags {
         Ok(())
     }
 
+    pub fn remove(&mut self, name: &str) {
+        self.0.retain(|(own, _)| own != name);
+    }
+
     /// Sets every tag of `other`.
     pub fn overlay(&mut self, other: &Self) {
         self.0.retain(|(name, _)| other.get(name).is_none());

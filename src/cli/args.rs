@@ -117,6 +117,25 @@ impl TagList {
     }
 }
 
+#[derive(Args)]
+pub struct NameOptions {
+    /// Players to match the handwritten names against: one name a line, a table, PGN or TRF
+    #[arg(long, value_name = "FILE")]
+    pub players: Option<PathBuf>,
+    /// Leave out the players' names that are on the sheets
+    #[arg(long, overrides_with = "names")]
+    pub no_names: bool,
+    /// Take back an earlier --no-names
+    #[arg(long)]
+    names: bool,
+}
+
+impl NameOptions {
+    pub fn are_off(&self) -> Option<bool> {
+        (self.no_names || self.names).then_some(self.no_names)
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Format {
     Pgn,
@@ -144,6 +163,8 @@ pub struct Read {
     pub fix: Vec<Fix>,
     #[command(flatten)]
     pub tags: TagList,
+    #[command(flatten)]
+    pub names: NameOptions,
     /// What to print
     #[arg(long, value_enum, default_value = "pgn")]
     pub format: Format,
@@ -156,7 +177,7 @@ pub struct Read {
     /// Write a picture of each stage into this folder
     #[arg(long, value_name = "DIR")]
     pub explain: Option<PathBuf>,
-    /// Go through the doubtful moves in the terminal
+    /// Go through the doubts in the terminal
     #[arg(short, long)]
     pub interactive: bool,
 }
@@ -164,7 +185,7 @@ pub struct Read {
 #[derive(Args)]
 pub struct Batch {
     /// Folders, images and PDFs
-    #[arg(required_unless_present_any = ["rescan", "pairings", "round_moves"], value_name = "INPUT")]
+    #[arg(required_unless_present_any = ["rescan", "pairings", "round_moves", "players", "no_names", "names"], value_name = "INPUT")]
     pub inputs: Vec<PathBuf>,
     /// The workspace to make or add to
     #[arg(short, long, value_name = "DIR")]
@@ -176,6 +197,8 @@ pub struct Batch {
     pub group: Option<Grouping>,
     #[command(flatten)]
     pub tags: TagList,
+    #[command(flatten)]
+    pub names: NameOptions,
     /// A table with a column "file" and a column for each tag
     #[arg(long = "tags", value_name = "CSV")]
     pub table: Option<PathBuf>,
@@ -209,6 +232,8 @@ pub struct Review {
     pub output: Option<PathBuf>,
     #[command(flatten)]
     pub letters: Letters,
+    #[command(flatten)]
+    pub names: NameOptions,
     /// The round's pairings, as for `batch`
     #[arg(long, value_name = "FILE")]
     pub pairings: Option<PathBuf>,

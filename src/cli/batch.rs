@@ -4,12 +4,13 @@ use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
 use super::Outcome;
-use super::args::{Batch, Export, Merge, RoundMoves};
+use super::args::{Batch, Export, Merge, NameOptions, RoundMoves};
 use super::output::{self, Messages};
 use super::progress::Progress;
 use crate::chess::Tags;
 use crate::error::{Error, InFile, Result};
 use crate::header::pairings::{self, TagsByFile};
+use crate::header::players::Players;
 use crate::limits;
 use crate::native::batch::{self, Options, Watch};
 use crate::native::{self, Folder, files};
@@ -21,6 +22,10 @@ fn parsed<T>(file: Option<&Path>, parse: impl Fn(&[u8]) -> Result<T>) -> Result<
 
 pub fn read_pairings(file: Option<&Path>, tags: &Tags) -> Result<Option<Vec<Tags>>> {
     parsed(file, |bytes| pairings::of_round(&pairings::parse(bytes)?, tags))
+}
+
+pub fn read_players(names: &NameOptions) -> Result<Option<Players>> {
+    parsed(names.players.as_deref(), Players::parse)
 }
 
 /// Runs a batch whenever files have arrived or the pairings have changed. A run that fails stops nothing.
@@ -56,6 +61,8 @@ pub fn run(arguments: Batch, messages: Messages) -> Outcome {
         tags: arguments.tags.merged(),
         tags_by_file: parsed(arguments.table.as_deref(), TagsByFile::parse)?.unwrap_or_default(),
         pairings: read_pairings(arguments.pairings.as_deref(), &arguments.tags.merged())?,
+        players: read_players(&arguments.names)?.map(Into::into),
+        no_names: arguments.names.are_off(),
         only_checked: arguments.round_moves.map(|moves| moves == RoundMoves::Checked),
         shard: arguments.shard.unwrap_or_default(),
         inputs: arguments.inputs,
@@ -65,7 +72,7 @@ pub fn run(arguments: Batch, messages: Messages) -> Outcome {
     if !options.inputs.iter().any(|input| input.exists()) {
         options.inputs.iter().try_for_each(|input| input.metadata().map(drop).in_file(input))?;
     }
-    if options.inputs.is_empty() && options.pairings.is_none() {
+    if options.inputs.is_empty() && options.pairings.is_none() && options.players.is_none() {
         Folder::inspect(&arguments.output)?;
     }
     let (folder, workspace) = Folder::open(&arguments.output)?;

@@ -12,6 +12,7 @@ use crate::decode::Reading;
 use crate::error::{Error, Result};
 use crate::game::{Correction, Draft, Edit, NamedScan};
 use crate::geometry::Quad;
+use crate::header::Field;
 use crate::image::Page;
 use crate::native;
 
@@ -28,8 +29,10 @@ struct Dialogue<'a, 'm> {
     /// Each sheet's pixels, if the terminal can show them.
     pixels: Vec<Vec<Option<Page>>>,
     reading: Reading,
-    /// Where each correction was made.
-    corrected: Vec<Ply>,
+    /// Where each correction was made: at a move, or else in the header.
+    corrected: Vec<Option<Ply>>,
+    /// The tags that were passed over as not legible.
+    passed: Vec<String>,
 }
 
 fn say(text: &str) {
@@ -69,6 +72,30 @@ impl Dialogue<'_, '_> {
         }
     }
 
+    fn doubtful_field(&self) -> Option<Field> {
+        self.reading.header.iter().find(|field| field.doubtful && !self.passed.contains(&field.tag)).cloned()
+    }
+
+    fn show_field(&self, field: &Field) {
+        say("\n");
+        if let Some(page) = &self.pixels[field.sheet][field.page] {
+            say(&inline::picture(page, &Quad(field.corners.map(Into::into)).grown(0.08, 0.5)));
+        }
+        say(&format!("{}: {} {}\n", field.tag, field.value, percent(field.confidence)));
+        say("  Enter accepts it; or type what is written\n");
+    }
+
+    fn answer(&mut self, field: Field, line: &str) -> Result<()> {
+        match if line.is_empty() { field.value.as_str() } else { line } {
+            "?" => self.passed.push(field.tag),
+            value => {
+                self.apply(&Edit::Tags { tags: [(field.tag.clone(), value.to_owned())].into() }, None)?;
+                self.corrected.push(None);
+            }
+        }
+        Ok(())
+    }
+
     fn meant(&self, line: &str, ply: Ply) -> Result<Correction> {
         let played = self.reading.moves.get(ply.0);
         let exact = |san: &String| Correction::Play { ply, text: san.clone(), typed: false, inserted: false };
@@ -87,11 +114,13 @@ impl Dialogue<'_, '_> {
         meant.ok_or_else(|| Error::input("there is no such choice here"))
     }
 
-    fn apply(&mut self, edit: &Edit, ply: Ply) -> Result<()> {
+    fn apply(&mut self, edit: &Edit, ply: Option<Ply>) -> Result<()> {
         self.draft.apply(edit)?.iter().for_each(|warning| say(&format!("  {warning}\n")));
         let reading = self.draft.reading();
         let pairs = self.reading.moves.iter().zip(&reading.moves).enumerate();
-        for (other, (old, new)) in pairs.filter(|(other, (old, new))| old.san != new.san && *other != ply.0) {
+        for (other, (old, new)) in
+            pairs.filter(|(other, (old, new))| old.san != new.san && Some(Ply(*other)) != ply)
+        {
             say(&format!("  now {} {} (was {})\n", Ply(other).dotted(), new.san, old.san));
         }
         self.reading = reading;
@@ -99,7 +128,7 @@ impl Dialogue<'_, '_> {
     }
 
     fn correct(&mut self, line: &str, ply: Ply) -> Result<()> {
-        self.apply(&Edit::Moves(self.meant(line, ply)?), ply).map(|()| self.corrected.push(ply))
+        self.apply(&Edit::Moves(self.meant(line, ply)?), Some(ply)).map(|()| self.corrected.push(Some(ply)))
     }
 }
 
@@ -107,14 +136,19 @@ impl Dialogue<'_, '_> {
 pub fn run(draft: &mut Draft) -> Result<()> {
     let load = |page: &NamedScan| inline::is_possible().then(|| native::pixels(page).ok()).flatten();
     let pixels = draft.sheets.iter().map(|pages| pages.iter().map(load).collect()).collect();
-    let mut dialogue = Dialogue { reading: draft.reading(), draft, pixels, corrected: Vec::new() };
+    let mut dialogue =
+        Dialogue { reading: draft.reading(), draft, pixels, corrected: Vec::new(), passed: Vec::new() };
     say(&format!("{} in doubt.\n{HELP}", dialogue.reading.doubts()));
     let (mut at, mut is_new) = (dialogue.draft.next_doubt(), true);
     loop {
-        match at {
-            Some(ply) if is_new => dialogue.show(ply),
-            Some(_) => {}
-            None => say("No doubt is left. Enter writes the game; u undoes, and 12b goes to a move.\n"),
+        let field = dialogue.doubtful_field().filter(|_| at.is_none());
+        match (at, &field) {
+            (Some(ply), _) if is_new => dialogue.show(ply),
+            (_, Some(field)) if is_new => dialogue.show_field(field),
+            (Some(_), _) | (_, Some(_)) => {}
+            (None, None) => {
+                say("No doubt is left. Enter writes the game; u undoes, and 12b goes to a move.\n")
+            }
         }
         say("> ");
         let mut bytes = Vec::new();
@@ -124,19 +158,24 @@ pub fn run(draft: &mut Draft) -> Result<()> {
         let line = String::from_utf8_lossy(&bytes).trim().replace(char::is_control, "");
         is_new = true;
         match (line.as_str(), line.parse::<Ply>(), at) {
-            ("q" | "quit", ..) | ("", _, None) => return Ok(()),
+            ("q" | "quit", ..) => return Ok(()),
+            ("", _, None) if field.is_none() => return Ok(()),
             _ if has_ended => return Ok(()),
             ("?" | "help", ..) => (is_new, ()) = (false, say(HELP)),
             ("u" | "undo", ..) => match dialogue.corrected.pop() {
                 Some(ply) => {
                     // A correction that changed nothing left no step to take back.
                     let _ = dialogue.apply(&Edit::Undo, ply);
-                    at = Some(ply);
+                    at = ply;
                 }
                 None => (is_new, ()) = (false, say("there is nothing to undo\n")),
             },
             (_, Ok(ply), _) => at = Some(ply.min(Ply(dialogue.reading.moves.len()))),
-            (_, _, None) => {}
+            (line, _, None) => {
+                if let Some(Err(error)) = field.map(|field| dialogue.answer(field, line)) {
+                    (is_new, ()) = (false, say(&format!("{error}\n")));
+                }
+            }
             (line, _, Some(ply)) => match dialogue.correct(line, ply) {
                 // Whoever types past the end is adding the rest of the game.
                 Ok(())

@@ -2,7 +2,7 @@
 
 use super::args::{Format, Read};
 use super::output::{self, Messages};
-use super::{Outcome, dialogue};
+use super::{Outcome, batch, dialogue};
 use crate::decode::{Move, Reading};
 use crate::error::Error;
 use crate::native::{Sheet, explain, precious};
@@ -14,21 +14,19 @@ pub fn run(arguments: Read, messages: Messages) -> Outcome {
     if let Some(language) = arguments.letters.language() {
         sheet = sheet.language(language);
     }
-    let mut draft = sheet.scan()?;
+    let (players, draft) = rayon::join(|| batch::read_players(&arguments.names), || sheet.scan());
+    let (players, mut draft) = (players?, draft?);
     let read = draft.read();
     if let Some(folder) = &arguments.explain {
         explain::write(folder, &draft.sheets, read.is_ok().then(|| draft.reading()).as_ref())?;
     }
     read?;
+    players.inspect(|players| draft.name_from(players));
+    draft.tag(arguments.tags.merged(), arguments.names.no_names);
     if arguments.interactive {
         dialogue::run(&mut draft)?;
     }
-    let mut reading = draft.reading();
-    let own = reading.result.clone();
-    reading.overlay(&arguments.tags.merged());
-    reading
-        .warnings
-        .extend(reading.contradiction().filter(|_| reading.result != own).map(|warning| warning.text));
+    let reading = draft.reading();
     let text = match (arguments.format, &arguments.to) {
         (Format::Json, _) => serde_json::to_string(&reading).map_err(Error::bug)? + "\n",
         (Format::Pgn, Some(language)) => reading.notation(language),
@@ -67,8 +65,11 @@ fn list_doubts(reading: &Reading, messages: Messages) {
             percent(*confidence)
         ));
     }
+    for field in reading.header.iter().filter(|field| field.doubtful) {
+        messages.note(format!("doubt: {}={} {}", field.tag, field.value, percent(field.confidence)));
+    }
     let languages: Vec<String> = reading.languages.iter().map(|codes| codes.join("/")).collect();
     let (moves, doubts) = (reading.moves.len().div_ceil(2), reading.doubts());
-    let advice = if doubts > 0 { "; correct them with --fix or --interactive" } else { "" };
+    let advice = if doubts > 0 { "; correct them with --fix, --tag or --interactive" } else { "" };
     messages.note(format!("{moves} moves, language {}, {doubts} in doubt{advice}", languages.join(" and ")));
 }

@@ -2,7 +2,7 @@
 
 use super::Outcome;
 use super::args::Review;
-use super::batch::{follow, read_pairings, with_progress};
+use super::batch::{follow, read_pairings, read_players, with_progress};
 use super::output::{self, Messages};
 use crate::error::InFile;
 use crate::native::Folder;
@@ -20,8 +20,14 @@ pub fn run(arguments: Review, messages: Messages) -> Outcome {
     let folder = folder.unwrap_or_else(|| DEFAULT_FOLDER.into());
     let mut options = Options { inputs, language: arguments.letters.language(), ..Options::default() };
     options.pairings = read_pairings(arguments.pairings.as_deref(), &options.tags)?;
+    (options.players, options.no_names) =
+        (read_players(&arguments.names)?.map(Into::into), arguments.names.are_off());
     let (store, workspace) = Folder::open(&folder)?;
-    if !options.inputs.is_empty() || options.pairings.is_some() {
+    if !options.inputs.is_empty()
+        || options.pairings.is_some()
+        || options.players.is_some()
+        || options.no_names.is_some()
+    {
         with_progress(None, messages, |tell| batch::run(&store, &workspace, &options, tell))?;
     }
     options.inputs.retain(|input| input.is_dir());

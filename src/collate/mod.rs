@@ -88,11 +88,13 @@ pub struct PageSummary {
     /// Whether a result closes the moves.
     has_ended: bool,
     sketch: Sketch,
+    pub header: Header,
     pub names: Names,
 }
 
 impl PageSummary {
     pub fn new(id: PageId, content: Content, scan: &PageScan, given: Placement) -> Self {
+        let header = Header::read(scan);
         Self {
             opening: if let Content::Moves(score) = content { score } else { f32::MIN },
             targets: likeness::targets(&[scan]),
@@ -101,7 +103,8 @@ impl PageSummary {
                 .take_while(|cell| !is_plain_move(cell))
                 .any(|cell| result_in(cell, 0.3).is_some()),
             sketch: scan.sketch.clone(),
-            names: Header::read(scan).names,
+            names: Names::read(scan, &header.fields),
+            header,
             id,
             given,
         }

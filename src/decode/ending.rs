@@ -5,9 +5,12 @@ use shakmaty::Position;
 use super::ink::Ink;
 use super::observations::{Entry, Inked};
 use super::steps::{Step, end_on};
+use super::{Cell, Request};
 use crate::chess::{Outcome, Side};
 use crate::evidence::Evidence;
-use crate::header::Header;
+use crate::geometry::Quad;
+use crate::header::labels::{self, Meaning};
+use crate::header::{self, Field};
 use crate::notation::plain::{chance, is_plain_move, result_in};
 use crate::warning::{Warning, WarningKind};
 
@@ -39,20 +42,69 @@ fn agreed(mut results: impl Iterator<Item = Outcome>) -> Option<Outcome> {
     results.all(|other| other == first).then_some(first)
 }
 
-/// The result, and a warning if the board contradicts it.
-pub fn result(headers: &[Header], inked: &[Inked], steps: &[Step]) -> (Outcome, Option<Warning>) {
-    let in_grid = inked.iter().enumerate().filter_map(|(sheet, inked)| {
-        let rest = inked.cells[end_on(steps, sheet)..].iter();
-        written(&rest.map(|(entry, _)| (entry.evidence, entry.side == Some(Side::White))).collect::<Vec<_>>())
+/// How far a result in the grid is believed, and a word for resigning.
+const IN_GRID: f32 = 0.95;
+const RESIGNS: f32 = 0.8;
+
+/// What one sheet's cells after the last move say of the result. `cells` are all of that sheet.
+fn in_grid(rest: &[(Entry, Ink)], to_move: Side, cells: &[Cell]) -> Option<Field> {
+    let row = |from: usize, count: usize| {
+        let entries = rest[from..].iter().take(count).map(|(entry, _)| entry);
+        Vec::from_iter(entries.map(|entry| (entry.evidence, entry.side == Some(Side::White))))
+    };
+    let resigned = || {
+        let at = rest
+            .iter()
+            .take(2)
+            .position(|(entry, _)| labels::means(&entry.evidence.text(), Meaning::Resigns))?;
+        let loser = rest[at].0.side.unwrap_or(to_move);
+        Some((at, if loser == Side::White { Outcome::BlackWins } else { Outcome::WhiteWins }, RESIGNS))
+    };
+    let stated = written(&row(0, rest.len())).and_then(|outcome| {
+        let is_at = |&at: &usize| written(&row(at, 2)).is_some() && written(&row(at, 2)[1..]).is_none();
+        Some(((0..rest.len()).find(is_at)?, outcome, IN_GRID))
     });
-    let written = agreed(in_grid.chain(headers.iter().flat_map(|header| header.results.iter().copied())));
-    let last = steps.last().and_then(|step| step.before.clone().play(step.played).ok());
-    match (written, last.as_ref().and_then(Outcome::on_board)) {
-        (Some(written), Some(implied)) if written != implied => {
-            let (said, meant) = (written.as_str(), implied.as_str());
-            let text = format!("the sheet says {said}, but the last position means {meant}");
-            (written, Some(WarningKind::Result.says(text)))
+    let (at, outcome, confidence) = stated.or_else(resigned)?;
+    let cell = &cells[rest[at].0.index];
+    Some(
+        header::stated_result(outcome, confidence, Quad(cell.corners.map(Into::into)))
+            .on(cell.sheet, cell.page),
+    )
+}
+
+/// All that the sheets state, the result, and a warning if the board contradicts that.
+pub fn stated(
+    request: &Request,
+    inked: &[Inked],
+    steps: &[Step],
+    cells: &[Vec<Cell>],
+) -> (Vec<Field>, Outcome, Option<Warning>) {
+    let (mut stated, to_move) = (Vec::new(), request.start.ply(steps.len()).side());
+    for (sheet, (source, inked)) in request.sheets.iter().zip(inked).enumerate() {
+        for (page, scan) in source.pages.iter().enumerate() {
+            stated.extend(header::Header::read(scan).fields.into_iter().map(|field| field.on(sheet, page)));
         }
-        (written, implied) => (written.or(implied).unwrap_or(Outcome::Unknown), None),
+        stated.extend(in_grid(&inked.cells[end_on(steps, sheet)..], to_move, &cells[sheet]));
     }
+    let mut fields = header::merged(&stated);
+    let last = steps.last().and_then(|step| step.before.clone().play(step.played).ok());
+    let (implied, mut warning) = (last.as_ref().and_then(Outcome::on_board), None);
+    let written = fields.iter_mut().find(|field| field.tag == "Result").map(|field| {
+        match implied.map(Outcome::as_str) {
+            Some(meant) if meant == field.value => {
+                *field = field.clone().believed(field.confidence.max(0.99))
+            }
+            // The board is likelier to be right than ink that is hard to read.
+            Some(meant) if field.doubtful => {
+                *field = Field { value: meant.to_owned(), ..field.clone() }.believed(0.6)
+            }
+            Some(meant) => {
+                let text = format!("the sheet says {}, but the last position means {meant}", field.value);
+                (*field, warning) = (field.clone().believed(0.5), Some(WarningKind::Result.says(text)));
+            }
+            None => {}
+        }
+        Outcome::parse(&field.value)
+    });
+    (fields, written.flatten().or(implied).unwrap_or(Outcome::Unknown), warning)
 }

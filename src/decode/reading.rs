@@ -9,6 +9,7 @@ use shakmaty::{Chess, Position};
 use crate::chess::{Outcome, Ply, Side, Tags};
 use crate::error::Error;
 use crate::evidence::PageScan;
+use crate::header::Field;
 use crate::notation::Language;
 use crate::notation::pgn::{Item, Pgn, nag_of};
 use crate::warning::{Warning, WarningKind};
@@ -33,6 +34,9 @@ pub struct Reading {
     pub warnings: Vec<String>,
     #[serde(serialize_with = "as_object", deserialize_with = "from_object")]
     pub(crate) tags: Tags,
+    /// Each tag that was read from the sheets, the result included.
+    #[serde(default)]
+    pub header: Vec<Field>,
 }
 
 /// One side's move.
@@ -117,9 +121,9 @@ impl Cell {
 
 impl Reading {
     pub(crate) fn empty() -> Self {
-        let (languages, moves, cells, unread, warnings, tags) = Default::default();
+        let (languages, moves, cells, unread, warnings, tags, header) = Default::default();
         let (language, result) = (Language::english().code().to_owned(), "*".to_owned());
-        Self { language, languages, result, moves, cells, unread, warnings, tags }
+        Self { language, languages, result, moves, cells, unread, warnings, tags, header }
     }
 
     /// The position before each move, and then the last one.
@@ -155,7 +159,21 @@ impl Reading {
         Ok(())
     }
 
+    /// Takes the values of some fields. Its own fields keep their places.
+    pub(crate) fn take(&mut self, fields: &[Field]) {
+        for field in fields.iter().filter(|field| field.tag != "Result") {
+            // A value that PGN cannot hold is left out.
+            let _ = self.tags.keep(&field.tag, &field.value);
+            if let Some(own) = self.header.iter_mut().find(|own| own.tag == field.tag) {
+                *own = Field { sheet: own.sheet, page: own.page, corners: own.corners, ..field.clone() };
+            }
+        }
+        self.tags = self.tags.without_unknown();
+    }
+
+    /// Sets tags that are given from outside the sheets, which settles any doubt about them.
     pub(crate) fn overlay(&mut self, tags: &Tags) {
+        self.header.iter_mut().for_each(|field| field.doubtful &= tags.get(&field.tag).is_none());
         self.tags.overlay(tags);
         self.result = tags.get("Result").unwrap_or(&self.result).to_owned();
     }
@@ -186,5 +204,6 @@ impl Reading {
 
     pub(crate) fn doubts(&self) -> usize {
         self.moves.iter().filter(|played| played.doubtful).count()
+            + self.header.iter().filter(|field| field.doubtful).count()
     }
 }

@@ -11,7 +11,6 @@ use super::steps::{DEPARTS, Step, end_on};
 use super::{Alternative, Cell, Move, Reading};
 use super::{Decoded, Request, ending};
 use crate::chess::Tags;
-use crate::header::Header;
 use crate::models::Costs;
 use crate::notation::Language;
 use crate::notation::pgn::nag_of;
@@ -208,9 +207,7 @@ pub fn report(
             last.note.get_or_insert_with(|| "the game may go on".to_owned());
         }
     }
-    let first_pages = request.sheets.iter().take(inked.len()).filter_map(|source| source.pages.first());
-    let headers: Vec<Header> = first_pages.map(|page| Header::read(page)).collect();
-    let (result, contradiction) = ending::result(&headers, inked, steps);
+    let (fields, result, contradiction) = ending::stated(request, inked, steps, &sheets);
     warnings.extend(contradiction);
     for (sheet, source) in request.sheets.iter().enumerate() {
         for (page, scan) in source.pages.iter().enumerate() {
@@ -226,7 +223,7 @@ pub fn report(
         }
     }
 
-    let reading = Reading {
+    let mut reading = Reading {
         language: languages.first().unwrap_or(Language::english()).code().to_owned(),
         languages: languages
             .iter()
@@ -237,8 +234,10 @@ pub fn report(
         cells: sheets.concat(),
         unread,
         warnings: Vec::new(),
-        tags: Tags::layered(headers.iter().rev().map(|header| &header.tags)),
+        tags: Tags::default(),
+        header: fields.clone(),
     };
+    reading.take(&fields);
     let pins =
         steps.iter().enumerate().filter(|(_, step)| step.is_pin).map(|(ply, _)| request.start.ply(ply));
     Decoded {

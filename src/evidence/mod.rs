@@ -3,6 +3,8 @@
 //! This is all that decoding needs of a cell, so it is what a workspace keeps.
 
 pub mod alphabet;
+pub mod letters;
+mod line;
 mod page_scan;
 pub mod sketch;
 
@@ -11,6 +13,7 @@ use base64::prelude::BASE64_STANDARD;
 use serde::{Deserialize, Serialize};
 
 use alphabet::{BLANK, Shape};
+pub use line::{LineKind, MARGIN as LINE_MARGIN, MOST_COST as MOST_LETTER_COST, ScannedLine, Word, Writing};
 pub use page_scan::{PageScan, ScannedCell};
 
 /// The frames of a cell, before runs of blank ones are merged.

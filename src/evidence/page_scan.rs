@@ -4,8 +4,8 @@ use std::f32::consts::FRAC_PI_2;
 
 use serde::{Deserialize, Serialize};
 
-use super::Evidence;
 use super::sketch::Sketch;
+use super::{Evidence, ScannedLine};
 use crate::geometry::{Point, Quad};
 use crate::models::fingerprint;
 
@@ -27,6 +27,10 @@ pub struct PageScan {
     pub cells: Vec<ScannedCell>,
     /// In running text a cell's place does not tell whose move it is.
     pub running: bool,
+    /// What is printed and written around the grid.
+    #[serde(default)]
+    pub lines: Vec<ScannedLine>,
+    /// A page that was stored with no lines has its handwritten words, read as cells.
     pub header: Vec<ScannedCell>,
     #[serde(default)]
     pub sketch: Sketch,

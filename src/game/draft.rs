@@ -4,10 +4,12 @@ use std::sync::Arc;
 
 use super::corrections::Corrections;
 use super::{Context, Edit, Game, PageId, Scans, State};
-use crate::chess::{Fix, Ply};
+use crate::chess::{Fix, Ply, Tags};
 use crate::decode::Reading;
 use crate::error::{Error, Result};
 use crate::evidence::PageScan;
+use crate::header::players::Players;
+use crate::header::{self, Calendar, Header};
 use crate::models::Models;
 use crate::notation::Language;
 use crate::scan;
@@ -75,6 +77,18 @@ impl<'a> Draft<'a> {
         };
         self.game.assigned.warnings = empty.map(|page| WarningKind::Layout.says(text(page))).collect();
         Ok(())
+    }
+
+    /// Matches the names on the sheets against a list.
+    pub fn name_from(&mut self, players: &Players) {
+        let headers = Vec::from_iter(self.sheets.iter().flatten().map(|page| Header::read(&page.scan)));
+        self.game.assigned.fields =
+            header::informed(&Vec::from_iter(&headers), &[players], &Calendar::default());
+    }
+
+    /// Sets tags that overrule the sheets' own, and whether the names on them are left out.
+    pub fn tag(&mut self, tags: Tags, no_names: bool) {
+        (self.game.state.tags, self.game.assigned.no_names) = (tags, no_names);
     }
 
     /// Makes a change, and returns what it did that was not asked for.

@@ -28,6 +28,7 @@ pub use state::{Assigned, Checked, Part, State};
 use crate::chess::Tags;
 use crate::decode::Reading;
 use crate::error::{Error, Result};
+use crate::header::PLAYERS;
 use crate::warning::{Warning, WarningKind};
 
 /// Steps that can be undone.
@@ -107,8 +108,27 @@ impl Game {
     /// The reading with all its tags: a person's overrule the batch's, and those the sheet's own.
     pub fn tagged(&self) -> Reading {
         let mut reading = self.reading.clone();
-        reading.overlay(&self.assigned.tags);
-        reading.overlay(&self.state.tags);
+        let (given, mut fields) =
+            (Tags::layered([&self.assigned.tags, &self.state.tags]), self.assigned.fields.clone());
+        for side in PLAYERS {
+            let listed = fields.iter().find(|field| field.tag == side).map(|field| field.value.as_str());
+            // A listed player's rating goes with their name.
+            if self.assigned.no_names || given.get(side).is_some_and(|name| Some(name) != listed) {
+                fields.retain(|field| !field.tag.starts_with(side));
+            }
+            if self.assigned.no_names {
+                reading.header.retain(|field| field.tag != side);
+                reading.tags.remove(side);
+            }
+        }
+        reading.take(&fields);
+        reading.overlay(&given);
+        let reported = self.assigned.tags.known("Result").filter(|_| self.state.tags.get("Result").is_none());
+        for field in &mut reading.header {
+            field.doubtful |=
+                field.tag == "Result" && reported.is_some_and(|reported| reported != field.value);
+            field.doubtful &= self.state.checked.is_none();
+        }
         reading
     }
 
@@ -130,7 +150,9 @@ impl Game {
         let mut warnings = [&self.assigned.warnings[..], &self.warnings].concat();
         warnings.extend(self.state.corrections.waiting());
         let is_named = |tags: &Tags| tags.known("White").is_some() && tags.known("Black").is_some();
-        if self.assigned.pairings.is_some() && !is_named(&self.tagged().tags) {
+        if self.assigned.pairings.is_some()
+            && !is_named(&Tags::layered([&self.assigned.tags, &self.state.tags]))
+        {
             warnings.push(
                 WarningKind::Pairing
                     .says("no row of the pairings surely fits the header; choose the players"),

@@ -6,6 +6,7 @@ use super::PageId;
 use super::corrections::Corrections;
 use crate::chess::Tags;
 use crate::decode::{Move, Reading};
+use crate::header::Field;
 use crate::warning::Warning;
 
 /// All that a person can change, and so what undo restores.
@@ -52,6 +53,12 @@ pub struct Assigned {
     /// The rows of the pairings that fit best, the best first.
     pub rows: Vec<usize>,
     pub warnings: Vec<Warning>,
+    /// What lists of players and the other sheets of the pile make of the header.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub fields: Vec<Field>,
+    /// Whether the names on the sheet are left out.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub no_names: bool,
 }
 
 impl State {
@@ -99,5 +106,7 @@ impl Checked {
         }
         (reading.result, reading.tags, reading.unread) =
             (self.result.clone(), self.tags.clone(), self.unread.clone());
+        let is_checked = |field: &Field| field.value == self.tags.get(&field.tag).unwrap_or(&self.result);
+        reading.header.retain(is_checked);
     }
 }

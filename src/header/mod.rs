@@ -1,36 +1,215 @@
 //! What a sheet says outside its grid, and the lists that this is matched against.
 
+mod choices;
+mod dates;
+mod field;
+mod form;
+pub mod labels;
+mod lattice;
 mod names;
+mod numbers;
 pub mod pairings;
+pub mod players;
+mod results;
+#[cfg(test)]
+pub mod tests;
+mod text;
 
+pub use dates::Calendar;
+use dates::Days;
+pub use field::{Field, merged};
+use form::Form;
+use labels::Meaning;
 pub use names::{Names, RareNames};
+use players::Players;
+pub use results::stated as stated_result;
 
-use crate::chess::{Outcome, Tags, date};
-use crate::evidence::PageScan;
+use crate::chess::{Side, date};
+use crate::evidence::{PageScan, ScannedCell, ScannedLine, Writing};
+use crate::geometry::Rect;
 use crate::notation::plain::result_in;
 
-/// How likely a word's reading must be for it to count as a result, and as a date.
-const SURE_RESULT: f32 = 0.7;
-const SURE_DATE: f32 = 0.9;
+pub const PLAYERS: [&str; 2] = ["White", "Black"];
+/// How far a value is believed whose meaning no label states.
+const UNLABELLED: f32 = 0.6;
 
 #[derive(Clone, Default)]
 pub struct Header {
-    pub tags: Tags,
-    /// Each result that is written. They may differ.
-    pub results: Vec<Outcome>,
-    pub names: Names,
+    /// A tag may be stated twice.
+    pub fields: Vec<Field>,
+    /// The ink of White's name and of Black's, each with the probability that it is that.
+    players: [Option<(Writing, f32)>; 2],
+    days: Days,
+}
+
+/// A year that stands in a line.
+fn year_in(line: &ScannedLine) -> Option<String> {
+    let is_year = |word: &&str| word.parse().is_ok_and(|year: u32| (1840..2050).contains(&year));
+    line.writing.text().split(|c: char| !c.is_ascii_digit()).find(is_year).map(str::to_owned)
 }
 
 impl Header {
     pub fn read(page: &PageScan) -> Self {
-        let words = || page.header.iter().map(|word| &word.evidence);
-        let date =
-            words().filter(|word| word.sureness() > SURE_DATE).find_map(|word| date::whole(&word.text()));
-        Self {
-            tags: Tags::try_from(Vec::from_iter(date.map(|date| ("Date".to_owned(), date))))
-                .unwrap_or_default(),
-            results: words().filter_map(|word| result_in(word, SURE_RESULT)).collect(),
-            names: Names::read(words()),
+        let (form, mut header) = (Form::of(page), Self::default());
+        header.read_players(&form);
+        for entry in &form.entries {
+            let Some((line, link)) = &entry.value else { continue };
+            let (tag, value) = match (entry.label.meaning, &line.writing) {
+                (Meaning::Event, writing) => ("Event", text::read(writing, true)),
+                (Meaning::Site, writing) => ("Site", text::read(writing, false)),
+                (Meaning::TimeControl, writing) => ("TimeControl", text::read(writing, true)),
+                (Meaning::Round, writing) => ("Round", numbers::number(writing, numbers::round)),
+                (Meaning::Board, writing) => ("Board", numbers::number(writing, numbers::board)),
+                (Meaning::Elo, writing) => match form.side_of(entry) {
+                    Some(side) => (rating_tag(side), numbers::number(writing, numbers::rating)),
+                    None => continue,
+                },
+                _ => continue,
+            };
+            header.add(tag, value, line, *link);
+        }
+        let title = header.read_title(&form);
+        header.read_date(&form, title.and_then(year_in));
+        header.fields.extend(results::all(&form).into_iter().chain(page.header.iter().filter_map(in_word)));
+        let is_in_figures =
+            |field: &Field| !["White", "Black", "Event", "Site"].contains(&field.tag.as_str());
+        header.fields.retain(|field| field.confidence >= field::GUESS || !is_in_figures(field));
+        header
+    }
+
+    fn add(&mut self, tag: &str, value: Option<(String, f32)>, line: &ScannedLine, link: f32) {
+        self.fields
+            .extend(value.map(|(value, chance)| Field::new(tag, (value, chance * link), line.corners)));
+    }
+
+    fn read_players(&mut self, form: &Form) {
+        let (entries, has_colours) = form.players();
+        let share = if has_colours { 1.0 } else { UNLABELLED };
+        let mut lines = entries.map(|entry| entry?.value.as_ref().map(|(line, link)| (line, link * share)));
+        // Where squares are the only labels, White's name comes first.
+        let is_name =
+            |line: &&ScannedLine| line.writing.text().chars().filter(|c| c.is_alphabetic()).count() > 3;
+        let loose = Vec::from_iter(form.loose.iter().filter(is_name).filter(|line| line.place.top < 0.0));
+        if let (&[.., white, black], [None, None]) = (&loose[..], entries) {
+            lines = [white, black].map(|line| Some((line, UNLABELLED)));
+        }
+        for (side, line) in [Side::White, Side::Black].into_iter().zip(lines) {
+            if let Some((line, link)) = line {
+                self.read_player(side, line.clone(), link);
+            }
         }
     }
+
+    /// A name may have a rating or a score after it.
+    fn read_player(&mut self, side: Side, mut line: ScannedLine, link: f32) {
+        while let [.., before, last] = &line.writing.words(&[])[..]
+            && last.text.chars().filter(|c| c.is_numeric()).count() * 2 > last.text.chars().count()
+        {
+            let number = line.part(before.frames.end..line.writing.len());
+            match numbers::result(&number.writing).filter(|(_, chance)| *chance > 0.5) {
+                Some(score) => self.fields.extend(results::of_score(score, Some(side), number.corners)),
+                None => self.add(
+                    rating_tag(side),
+                    numbers::number(&number.writing, numbers::rating),
+                    &number,
+                    link,
+                ),
+            }
+            line = line.part(0..before.frames.end);
+        }
+        let name = text::read(&line.writing, false).unwrap_or(("?".to_owned(), 0.0));
+        let index = usize::from(side == Side::Black);
+        self.add(PLAYERS[index], Some(name), &line, link);
+        self.players[index] = Some((line.writing, link));
+    }
+
+    /// The line that names the event. Where none is labelled so, it is the largest that has a word for one.
+    fn read_title<'a>(&mut self, form: &'a Form) -> Option<&'a ScannedLine> {
+        let written =
+            form.entries.iter().find(|entry| entry.label.meaning == Meaning::Event && entry.value.is_some());
+        if let Some((line, _)) = written.and_then(|entry| entry.value.as_ref()) {
+            return Some(line);
+        }
+        let names_event = |line: &&ScannedLine| {
+            let is_for_event =
+                |word: &str| [Meaning::InTitle, Meaning::Event].iter().any(|it| labels::means(word, *it));
+            line.place.top < 0.0 && line.writing.text().split([' ', '-']).any(is_for_event)
+        };
+        let size = |line: &&ScannedLine| (!line.is_print(), (100.0 * Rect::height(line.place)) as u32);
+        let title = form.loose.iter().chain(&form.prose).filter(names_event).max_by_key(size)?;
+        self.add("Event", text::read(&title.writing, true), title, UNLABELLED);
+        Some(title)
+    }
+
+    fn read_date(&mut self, form: &Form, year: Option<String>) {
+        let is_english =
+            2 * form.entries.iter().filter(|entry| entry.label.is_english).count() >= form.entries.len();
+        let labelled = form.entries.iter().filter(|entry| entry.label.meaning == Meaning::Date);
+        let labelled = labelled.filter_map(|entry| entry.value.as_ref().map(|(line, link)| (line, *link)));
+        let has_figures =
+            |line: &&ScannedLine| line.writing.text().chars().filter(char::is_ascii_digit).count() > 4;
+        // A whole date tells what it is by itself.
+        let lines = labelled.chain(form.loose.iter().filter(has_figures).map(|line| (line, 0.95)));
+        let read = lines.filter_map(|(line, link)| {
+            let days = Days::read(&line.writing, year.as_deref(), is_english);
+            let (day, chance) = days.best(&Calendar::default())?;
+            Some((Field::new("Date", (day, chance * link.max(0.95)), line.corners), days))
+        });
+        if let Some((field, days)) = read.max_by(|a, b| a.0.confidence.total_cmp(&b.0.confidence)) {
+            self.fields.push(field);
+            self.days = days;
+        }
+    }
+
+    pub fn days(&self) -> &Days {
+        &self.days
+    }
+}
+
+fn rating_tag(side: Side) -> &'static str {
+    if side == Side::White { "WhiteElo" } else { "BlackElo" }
+}
+
+/// The date or the result in a word of a page that was stored before its lines were read.
+fn in_word(word: &ScannedCell) -> Option<Field> {
+    let (evidence, sureness) = (&word.evidence, word.evidence.sureness());
+    let day = date::whole(&evidence.text()).filter(|_| sureness > 0.9);
+    let day = day.map(|day| Field::new("Date", (day, sureness), word.corners));
+    day.or_else(|| result_in(evidence, 0.7).map(|outcome| results::stated(outcome, sureness, word.corners)))
+}
+
+/// What a list of players and the pile's dates make of one game's headers. Where the ink is does not count.
+pub fn informed(headers: &[&Header], players: &[&Players], calendar: &Calendar) -> Vec<Field> {
+    let own = |tag: &'static str| {
+        headers.iter().flat_map(|header| &header.fields).find(move |field| field.tag == tag)
+    };
+    let mut found = Vec::new();
+    for (index, (tag, side)) in PLAYERS.into_iter().zip([Side::White, Side::Black]).enumerate() {
+        let inks = Vec::from_iter(headers.iter().filter_map(|header| header.players[index].as_ref()));
+        let link = inks.iter().map(|(_, link)| *link).fold(0.0, f32::max);
+        let matched = players::find(players, &Vec::from_iter(inks.iter().map(|(writing, _)| writing)));
+        if let Some(((player, chance), field)) = matched.zip(own(tag)) {
+            let name = Field { value: player.name.to_owned(), ..field.clone() }.believed(chance * link);
+            let rating = player.rating.map(|rating| rating.to_string());
+            found.extend(rating.map(|value| Field {
+                tag: rating_tag(side).to_owned(),
+                value,
+                ..name.clone()
+            }));
+            found.push(name);
+        }
+    }
+    let day = |header: &&Header| {
+        let ((value, chance), field) =
+            header.days.best(calendar).zip(header.fields.iter().find(|it| it.tag == "Date"))?;
+        Some(if field.doubtful {
+            Field { value, ..field.clone() }.believed(chance * 0.95)
+        } else {
+            field.clone()
+        })
+    };
+    let dates = Vec::from_iter(headers.iter().filter_map(day));
+    let has_changed = dates.iter().any(|date| headers.iter().all(|header| !header.fields.contains(date)));
+    found.extend(merged(&dates).into_iter().filter(|_| has_changed));
+    found
 }

@@ -2,11 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use unicode_normalization::UnicodeNormalization;
-use unicode_normalization::char::is_combining_mark;
-
-use crate::evidence::Evidence;
-use crate::evidence::alphabet::{Shape, shapes};
+use super::Field;
+use crate::evidence::{PageScan, letters};
 
 /// What it counts that a letter of a name is the reader's first choice, another of its choices,
 /// wrong or missing, or cut off the name's end. They are rough log odds against chance.
@@ -18,18 +15,16 @@ const CUT_OFF: f32 = -0.3;
 const CHANCE: f32 = 2.2;
 const MOST: f32 = 8.0;
 
-/// A shape without its case, and one letter for those that handwriting does not tell apart.
-fn letter(shape: Shape) -> Option<char> {
-    let letter = shape.text().to_lowercase().nfd().next().filter(|c| c.is_alphanumeric())?;
-    let alike =
-        ["i1l", "s5", "g9q", "uv", "z2", "b6", "yγ", "eε"].iter().find(|alike| alike.contains(letter));
-    alike.map_or(Some(letter), |alike| alike.chars().next())
+/// A letter's key, and one for those that handwriting does not tell apart.
+fn letter(read: char) -> Option<char> {
+    let key = letters::key(read)?;
+    let alike = ["I1L", "S5", "G9Q", "UV", "Z2", "B6", "YГ", "O0"].iter().find(|alike| alike.contains(key));
+    alike.map_or(Some(key), |alike| alike.chars().next())
 }
 
 /// A typed name as the reader could give it.
 pub fn plain(name: &str) -> Vec<char> {
-    let bare: String = name.nfd().filter(|&c| !is_combining_mark(c)).collect();
-    shapes(&bare).into_iter().filter_map(letter).collect()
+    name.chars().filter_map(letter).collect()
 }
 
 #[derive(Clone, Default)]
@@ -37,30 +32,58 @@ pub struct Names {
     /// The words run together, since they are often cut wrongly. Each letter has three choices.
     letters: Vec<[char; 3]>,
     numbers: Vec<String>,
+    /// The fields that are beyond doubt.
+    sure: Vec<(String, String)>,
 }
 
 impl Names {
-    pub fn read<'a>(words: impl Iterator<Item = &'a Evidence>) -> Self {
-        let mut header = Self::default();
-        for word in words {
-            header.letters.extend(word.choices().into_iter().filter_map(|shapes| {
-                let mut letters = shapes.into_iter().filter_map(letter);
-                let first = letters.next()?;
-                Some([first, letters.next().unwrap_or(first), letters.next().unwrap_or(first)])
-            }));
-            // The end of a printed label may be read as a letter before the number.
-            let text = word.text();
-            let number = &text[text.trim_end_matches(|c: char| c.is_ascii_digit()).len()..];
-            header
-                .numbers
-                .extend((text.len() <= number.len() + 2).then(|| number.trim_start_matches('0').to_owned()));
+    /// All the handwriting around a page's grid, whatever its label.
+    pub fn read(page: &PageScan, fields: &[Field]) -> Self {
+        let sure = fields
+            .iter()
+            .filter(|field| !field.doubtful)
+            .map(|field| (field.tag.clone(), field.value.clone()));
+        let (mut header, mut lines) = (Self { sure: sure.collect(), ..Self::default() }, Vec::new());
+        lines.extend(page.lines.iter().filter(|line| !line.is_print()));
+        super::form::in_reading_order(&mut lines, |line| line.place);
+        for line in lines {
+            let likely =
+                |frame| Vec::from_iter(Iterator::take_while(frame, |(_, log): &(char, f32)| *log > -4.5));
+            let frames = Vec::from_iter(line.writing.frames().map(likely));
+            let choices = line.writing.letters().into_iter().filter(|(_, best)| letter(*best).is_some());
+            choices.for_each(|(frame, _)| header.add(frames[frame].iter().map(|(read, _)| *read)));
+            line.writing.words(&[]).iter().for_each(|word| header.add_number(&word.text));
+        }
+        for word in page.header.iter().map(|word| &word.evidence) {
+            word.choices()
+                .iter()
+                .for_each(|shapes| header.add(shapes.iter().flat_map(|it| it.text().chars())));
+            header.add_number(&word.text());
         }
         header
     }
 
+    fn add(&mut self, choices: impl Iterator<Item = char>) {
+        let mut letters = choices.filter_map(letter);
+        if let Some(first) = letters.next() {
+            self.letters.push([first, letters.next().unwrap_or(first), letters.next().unwrap_or(first)]);
+        }
+    }
+
+    /// The end of a printed label may be read as a letter before the number.
+    fn add_number(&mut self, word: &str) {
+        let number = &word[word.trim_end_matches(|c: char| c.is_ascii_digit()).len()..];
+        self.numbers
+            .extend((word.len() <= number.len() + 2).then(|| number.trim_start_matches('0').to_owned()));
+    }
+
     /// Names that a person has typed.
     pub fn typed(names: &str) -> Self {
-        Self { letters: plain(names).into_iter().map(|letter| [letter; 3]).collect(), numbers: Vec::new() }
+        Self { letters: plain(names).into_iter().map(|letter| [letter; 3]).collect(), ..Self::default() }
+    }
+
+    pub fn sure(&self, tag: &str) -> Option<&str> {
+        self.sure.iter().find(|(own, _)| own == tag).map(|(_, value)| value.as_str())
     }
 
     pub fn has_number(&self, number: &str) -> bool {

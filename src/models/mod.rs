@@ -26,6 +26,8 @@ pub struct Models {
     pub finder: Network,
     pub reader: Network,
     pub second_reader: Network,
+    pub spotter: Network,
+    pub line_reader: Network,
     pub prior: Prior,
     pub costs: Costs,
     scanner_id: OnceLock<String>,
@@ -38,6 +40,8 @@ impl Models {
             finder: Network::new(file("finder.onnx")?),
             reader: Network::new(file("reader.onnx")?),
             second_reader: Network::new(file("second-reader.onnx")?),
+            spotter: Network::new(file("spotter.onnx")?),
+            line_reader: Network::new(file("line-reader.onnx")?),
             prior: Prior::new(file("prior.bin")?)?,
             costs: serde_json::from_slice(&file("costs.json")?).map_err(Error::bug)?,
             scanner_id: OnceLock::new(),
@@ -60,7 +64,10 @@ impl Models {
     pub fn scanner_id(&self) -> &str {
         self.scanner_id.get_or_init(|| {
             fingerprint(
-                [&self.finder, &self.reader, &self.second_reader].map(Network::id).concat().as_bytes(),
+                [&self.finder, &self.reader, &self.second_reader, &self.spotter, &self.line_reader]
+                    .map(Network::id)
+                    .concat()
+                    .as_bytes(),
             )
         })
     }

@@ -91,7 +91,16 @@ pub fn write(folder: &Path, sheets: &[Vec<NamedScan>], reading: Option<&Reading>
             Canvas::new(grey.clone())?.save(&name(STAGES[0]))?;
 
             let mut layout = Canvas::new(grey.clone())?;
-            scan.header.iter().for_each(|word| layout.outline(&shown(&word.corners), ORANGE));
+            for line in &scan.lines {
+                let area = shown(&line.corners);
+                layout.outline(&area, ORANGE);
+                layout.label(
+                    &line.writing.text(),
+                    area.at(1.0, 0.0) - point(0.0, 7.0),
+                    14.0,
+                    if line.is_print() { BLUE } else { RED },
+                );
+            }
             for (index, cell) in scan.cells.iter().enumerate() {
                 let (area, ply) = (shown(&cell.corners), Ply(index));
                 let colour = if ply.side() == Side::White { RED } else { BLUE };
@@ -105,8 +114,7 @@ pub fn write(folder: &Path, sheets: &[Vec<NamedScan>], reading: Option<&Reading>
             }
             layout.save(&name(STAGES[1]))?;
 
-            let written =
-                scan.cells.iter().chain(&scan.header).filter(|cell| !cell.evidence.frames().is_empty());
+            let written = scan.cells.iter().filter(|cell| !cell.evidence.frames().is_empty());
             let (tile, columns) = ([WIDTH + 8, HEIGHT + 26], 8);
             let place =
                 |index: usize| ((index % columns * tile[0]) as u32, (index / columns * tile[1]) as u32);

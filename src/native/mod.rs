@@ -25,8 +25,15 @@ macro_rules! embedded {
     ($($name:literal),*) => { [$(($name, include_bytes!(concat!("../../models/", $name)))),*] };
 }
 
-const EMBEDDED: &[(&str, &[u8])] =
-    &embedded!["finder.onnx", "reader.onnx", "second-reader.onnx", "prior.bin", "costs.json"];
+const EMBEDDED: &[(&str, &[u8])] = &embedded![
+    "finder.onnx",
+    "reader.onnx",
+    "second-reader.onnx",
+    "spotter.onnx",
+    "line-reader.onnx",
+    "prior.bin",
+    "costs.json"
+];
 
 /// With the `tools` feature, a file in the folder `SCORESHEET_MODELS` is tried in place of the embedded one.
 pub fn model_file(name: &str) -> Result<Bytes> {

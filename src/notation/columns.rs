@@ -11,8 +11,14 @@ fn cells(line: &str, separator: u8) -> Vec<String> {
     table.records().flatten().flat_map(|row| Vec::from_iter(row.iter().map(str::to_owned))).collect()
 }
 
-/// If a line is such a table's heading: its separator, and its columns in the order of number, White and Black.
-fn heading(line: &str) -> Option<(u8, Vec<usize>)> {
+struct Table {
+    separator: u8,
+    /// The columns of White and Black, and all columns in the usual order.
+    sides: [usize; 2],
+    order: Vec<usize>,
+}
+
+fn heading(line: &str) -> Option<Table> {
     let separator = line.bytes().find(|byte| b",;\t|".contains(byte))?;
     let key = |name: &str| name.trim_matches(|c: char| !c.is_alphabetic()).to_lowercase();
     let names: Vec<String> = line.split(char::from(separator)).take(20).map(key).collect();
@@ -20,7 +26,17 @@ fn heading(line: &str) -> Option<(u8, Vec<usize>)> {
     let sides = [place(WHITE)?, place(BLACK)?];
     let first = Vec::from_iter(place(NUMBER).into_iter().chain(sides));
     let rest = (0..names.len()).filter(|column| !first.contains(column));
-    (!first.is_sorted()).then(|| (separator, first.iter().copied().chain(rest).collect()))
+    (!first.is_sorted()).then(|| Table {
+        separator,
+        sides,
+        order: first.iter().copied().chain(rest).collect(),
+    })
+}
+
+/// Running text after a line such as "Black, white" has numbers or more moves between its commas.
+fn is_one_move(cell: &str) -> bool {
+    let words = cell.split(['{', '(']).take(1).flat_map(|moves| moves.split([' ', '.']));
+    words.filter(|word| word.contains(char::is_numeric)).count() < 2
 }
 
 /// The text with each such table's cells in the usual order. Every row keeps its line.
@@ -28,9 +44,9 @@ pub fn in_order(text: &str) -> String {
     let mut table = None;
     let row = |line: &str| {
         table = heading(line).or(table.take().filter(|_| !line.starts_with('[')));
-        let Some((separator, order)) = &table else { return line.to_owned() };
+        let Some(Table { separator, sides, order }) = &table else { return line.to_owned() };
         let cells = cells(line, *separator);
-        match cells.len() == order.len() {
+        match cells.len() == order.len() && sides.iter().all(|&side| is_one_move(&cells[side])) {
             true => Vec::from_iter(order.iter().map(|&column| cells[column].as_str())).join(" "),
             false => line.to_owned(),
         }

@@ -2,6 +2,8 @@
 
 mod doubts;
 mod drift;
+mod header;
+mod ink;
 mod layout;
 pub mod reader;
 mod rows;
@@ -20,8 +22,6 @@ use crate::scan::reader::{CellReader, Reader};
 
 /// Cells that are read both ways up.
 const SAMPLES: usize = 8;
-/// Words that are read of a header.
-const HEADER_WORDS: usize = 24;
 /// Cells that are read past the last one with writing, in case the finder missed faint pencil.
 const LOOK_AHEAD: usize = 4;
 
@@ -31,6 +31,8 @@ pub fn prepare(models: &Models) {
     let _ = models.finder.model();
     CellReader::first(models).prepare();
     CellReader::second(models).prepare();
+    let _ = models.spotter.model();
+    header::prepare(&models.line_reader);
     models.scanner_id();
 }
 
@@ -133,8 +135,7 @@ fn written(reader: &Reader, areas: &[Area]) -> Result<usize> {
 fn read_layout(reader: &Reader, layout: &Layout) -> Result<PageScan> {
     let blocks = rows::settled(reader, &widths::settled(reader, &layout.blocks)?)?;
     let (table, running) = (blocks.concat().into_flattened(), !layout.running.is_empty());
-    let (mut cells, words) =
-        (corners(&table), corners(&layout.words[..layout.words.len().min(HEADER_WORDS)]));
+    let mut cells = corners(&table);
     let cells = match running {
         true => words::moves(reader, &layout.running)?,
         false => {
@@ -156,7 +157,8 @@ fn read_layout(reader: &Reader, layout: &Layout) -> Result<PageScan> {
         reader: reader.models.scanner_id().to_owned(),
         size: reader.page.size(),
         running,
-        header: scanned_cells(&words, reader.read(&words)?),
+        lines: header::read(reader.models, reader.page, &blocks, &cells, &layout.words)?,
+        header: Vec::new(),
         warnings: doubts::doubts(reader.page, layout, &blocks, &cells),
         cells,
     })

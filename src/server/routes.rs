@@ -40,6 +40,7 @@ const ASSETS: &[(&str, &str)] = &assets![
     "grid.js",
     "ink.js",
     "details.js",
+    "fields.js",
     "vendor/chessground.js",
     "vendor/chessground.css"
 ];

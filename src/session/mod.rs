@@ -90,7 +90,7 @@ impl Session {
                 Call::List => Reply::List(view::list(&self.workspace, &*self.catalog()?)?),
                 Call::Changes => Reply::Changes(self.catalog()?.changes),
                 Call::Remove { page, removed } => self.mark(&page.original(), removed)?,
-                Call::Game { id } => self.view(&id, &*self.catalog()?)?,
+                Call::Game { id } => self.open(&id)?,
                 Call::Change { id, revision, change } => self.change(&id, revision, change)?,
                 Call::Start { page } => Reply::Id(self.start(&page.original())?),
                 Call::GamesOf { contents } => {
@@ -128,6 +128,17 @@ impl Session {
         // A damaged page is read again here. One that cannot be is named in the view.
         let _ = game.catch_up(self.workspace.context());
         Ok((game, version))
+    }
+
+    /// A game whose doubtful names have been matched against those that were confirmed since it was read.
+    fn open(&self, id: &str) -> Result<Reply> {
+        let (lock, mut catalog) = (self.workspace.store().lock()?, self.catalog()?);
+        let (mut game, version) = self.listed(id, &catalog)?;
+        if self.workspace.recognise(&mut game, &catalog) {
+            self.workspace.put_game(id, Some(&game), &version, &lock)?;
+            catalog.publish(&lock)?;
+        }
+        Ok(Reply::Game(Box::new(view::game(id, &game, &self.workspace, &catalog))))
     }
 
     fn view(&self, id: &str, catalog: &Catalog) -> Result<Reply> {

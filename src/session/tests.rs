@@ -11,6 +11,7 @@ use crate::decode::tests::{GAME, moves};
 use crate::evidence::PageScan;
 use crate::game::Edit;
 use crate::game::tests::{play, random_edit, random_moves, random_sheet};
+use crate::header;
 use crate::models::Models;
 use crate::workspace::memory::Memory;
 use crate::workspace::{Cursor, Input, Key, Kind, Location, Store, StoredPage, assemble};
@@ -34,7 +35,10 @@ impl Tabs {
         let (store, models) = (Memory::default(), Models::without_networks());
         let workspace = Workspace::open(Arc::new(store.clone()), Arc::new(store.clone()), models).unwrap();
         let input = |(number, written): (usize, &&str)| {
-            let scan = PageScan::of_text(written);
+            // A header's lines may follow the moves, after a bar.
+            let (moves, header) = written.split_once('|').unzip();
+            let lines = header.map(|lines| header::tests::page(lines).lines).unwrap_or_default();
+            let scan = PageScan { lines, ..PageScan::of_text(moves.unwrap_or(written)) };
             workspace
                 .put_page(
                     &page(number),
@@ -294,4 +298,16 @@ fn a_poor_hand_is_joined_by_its_decoded_game_and_only_to_that() {
     let tabs = Tabs::new(&[&other, &poor, &game]);
     assert_eq!((tabs.list().games.len(), tabs.id_of(1)), (2, tabs.id_of(2)));
     assert_eq!(Tabs::new(&[&other, &poor]).list().games.len(), 2);
+}
+
+#[test]
+fn a_confirmed_name_spells_the_same_player_on_other_sheets() {
+    let sheets = [GERMAN, ENGLISH].map(|moves| format!("{moves}|0,-2 White; 2,-2 ~Ann[oa] M[nu]ller"));
+    let tabs = Tabs::new(&[&sheets[0], &sheets[1]]);
+    let white = || tabs.game(1).reading.header.remove(0);
+    assert!(white().doubtful && white().value == "Anno Mnller");
+    tabs.name(0, "Müller, Anna", "1-0");
+    assert!(!white().doubtful && white().value == "Müller, Anna");
+    tabs.batch();
+    assert_eq!(white().value, "Müller, Anna");
 }

@@ -2,6 +2,7 @@
 
 use crate::chess::{Fix, Tags};
 use crate::decode::{Request, Source, decode};
+use crate::header::players::Players;
 use crate::header::{Names, pairings};
 use crate::notation::pgn::Pgn;
 use crate::notation::{self, Language};
@@ -40,6 +41,7 @@ fn tags(bytes: &[u8]) {
 }
 
 fn pairings(bytes: &[u8]) {
+    let _ = Players::parse(bytes);
     if let Ok(rows) = pairings::parse(bytes) {
         let header = rows[0].iter().map(|(_, value)| Names::typed(value)).collect();
         assert!(pairings::matching::assign(&[header], &rows)[0].row.is_none_or(|row| row < rows.len()));

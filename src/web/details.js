@@ -2,14 +2,17 @@
 
 import * as api from "./api.js";
 import { complain, find, make, part } from "./dom.js";
+import { CAPTIONS } from "./fields.js";
 import { listing } from "./list.js";
 import { folded, place } from "./search.js";
 
-const NAMES = ["White", "Black", "Result", "Date", "Round", "Board", "Event", "Site"];
+const NAMES = ["White", "Black", "Result", "Date", "Round", "Board", "Event", "Site", ...Object.keys(CAPTIONS)];
 const pairing = find("pairing", HTMLInputElement);
 const language = find("language", HTMLSelectElement);
 const inputs = NAMES.map((name) => make("input", { name, autocomplete: "off", spellcheck: false }));
-part("tags").append(...inputs.map((input) => make("label", {}, make("span", {}, input.name), input)));
+part("tags").append(
+  ...inputs.map((input) => make("label", {}, make("span", {}, CAPTIONS[input.name] ?? input.name), input)),
+);
 
 /** The pairings that are loaded, each row as its label. @type {{name: string | null, rows: string[]}} */
 let loaded = { name: null, rows: [] };
@@ -34,6 +37,7 @@ export function draw(game, edit) {
   const tags = { ...game.reading.tags, Result: game.reading.result };
   for (const input of inputs) {
     if (input !== document.activeElement) input.value = /[^?.*]/.test(tags[input.name] ?? "") ? tags[input.name] : "";
+    input.className = game.reading.header.some(({ tag, doubtful }) => doubtful && tag === input.name) ? "doubt" : "";
     input.onchange = () => edit({ do: "tags", tags: { [input.name]: input.value } });
   }
   pairing.hidden = !loaded.rows.length;
@@ -46,7 +50,7 @@ export function draw(game, edit) {
     pairing.blur();
     return edit({ do: "pair", row });
   };
-  const offers = tags.White === "?" ? game.offers.slice(0, 3) : [];
+  const offers = game.warnings.some(({ kind }) => kind === "pairing") ? game.offers.slice(0, 3) : [];
   part("offers").replaceChildren(
     ...offers.map((row) =>
       make("button", { type: "button", onclick: () => edit({ do: "pair", row }) }, loaded.rows[row]),

@@ -4,7 +4,8 @@ import * as api from "./api.js";
 import * as board from "./board.js";
 import * as details from "./details.js";
 import { complain, copy, counted, find, make, part, tell } from "./dom.js";
-import { drawCells, drawHeader } from "./ink.js";
+import * as fields from "./fields.js";
+import { drawCells, drawField, drawHeader } from "./ink.js";
 import * as joining from "./joining.js";
 import * as list from "./list.js";
 import { RESULTS, drawChoices, drawList, isDoubt } from "./moves.js";
@@ -35,14 +36,15 @@ export function later(step) {
 const doubts = () => view.game.reading.moves.flatMap((_, ply) => (isDoubt(view.game, ply) ? [ply] : []));
 /** @type {() => number} */
 const end = () => view.game.reading.moves.length;
+/** @type {() => number} */
+const left = () => doubts().length + fields.doubts(view).length;
 
 /** @type {() => void} */
 function draw() {
   const { game, ply } = view;
   const { White, Black } = game.reading.tags;
   const players = White === "?" && Black === "?" ? game.pages[0].name.replace(/^.*\//, "") : `${White} – ${Black}`;
-  part("title").textContent =
-    `${players} · ${game.checked ? "✓ checked" : `${counted(doubts().length, "doubt")} left`}`;
+  part("title").textContent = `${players} · ${game.checked ? "✓ checked" : `${counted(left(), "doubt")} left`}`;
   part("warnings").replaceChildren(
     ...game.warnings.filter(({ kind }) => !game.checked || kind === "result").map(({ text }) => make("li", {}, text)),
   );
@@ -58,7 +60,10 @@ function draw() {
   };
   for (const [id, isPossible] of Object.entries(possible)) find(id, HTMLButtonElement).disabled = !isPossible;
   details.draw(game, (change) => later(() => (view.game.id === game.id ? edit(change) : api.change(game, change))));
-  drawChoices(view, (choice) => later(() => choose(choice)));
+  const field = fields.asked(view);
+  [typed.hidden, fields.input.hidden] = [field !== undefined, true];
+  if (field) fields.draw(field, (choice) => (choice ? later(() => choose(choice)) : submitField()));
+  else drawChoices(view, (choice) => later(() => choose(choice)));
   drawList(view, (to) => later(() => go(to)));
   board.draw(view, (san) => later(() => play(san, false)));
   drawPictures();
@@ -68,18 +73,23 @@ function draw() {
 function drawPictures() {
   if (!view || part("game").hidden) return;
   drawHeader(view.game);
-  drawCells(view);
+  const field = fields.asked(view);
+  if (field) drawField(view.game, field);
+  else drawCells(view);
   sheet.follow();
 }
 
-/** @type {(ply: number) => void} */
-function go(ply) {
-  Object.assign(view, { ply: Math.max(0, Math.min(end(), ply)), inserting: false });
+/** To a move, or to a field of the header. @type {(ply: number, tag?: string) => void} */
+function go(ply, tag) {
+  Object.assign(view, { ply: Math.max(0, Math.min(end(), ply)), tag, inserting: false });
   draw();
 }
 
-/** The first doubt that is left, wherever it is: a correction can raise one earlier in the game. @type {() => void} */
-const goOn = () => go(doubts().find((ply) => ply > view.ply) ?? doubts()[0] ?? end());
+/** The next doubt, or else the first: a correction can raise one earlier in the game. The header's come last. @type {(after?: number) => void} */
+function goOn(after = view.ply) {
+  const ply = doubts().find((ply) => ply > after) ?? doubts()[0];
+  go(ply ?? end(), ply === undefined ? fields.doubts(view)[0]?.tag : undefined);
+}
 
 /** Shows a change only once the server has stored it. @type {(change: Edit) => Promise<void>} */
 async function edit(change) {
@@ -99,7 +109,7 @@ async function edit(change) {
     );
     if (changed.length || change.do !== "play") view.changed = new Set(changed);
     if (change.do === "play") view.changed.delete(change.ply);
-    go(view.ply);
+    go(view.ply, fields.doubts(view).find(({ tag }) => tag === view.tag)?.tag);
   }
 }
 
@@ -110,6 +120,20 @@ async function play(text, isTyped) {
   await edit({ do: "play", ply, text, typed: isTyped, inserted: inserting });
   if (isAdding && end() === ply + 1) go(end());
   else goOn();
+}
+
+/** A name that nobody can read is not set, so that pairings can still give it. @type {(tag: string, value: string) => Promise<void>} */
+async function answer(tag, value) {
+  if (value === "?") view.passed.add(tag);
+  else await edit({ do: "tags", tags: { [tag]: value } });
+  goOn();
+}
+
+/** What was typed goes to the field on show, even if keys that were pressed ahead go on from there. @type {() => void} */
+function submitField() {
+  const { name, value, defaultValue, hidden } = fields.input;
+  fields.input.value = defaultValue;
+  later(() => (hidden || value === defaultValue ? choose(0) : answer(name, value)));
 }
 
 /** @type {() => Promise<void>} */
@@ -130,14 +154,18 @@ async function check(checked) {
 /** 0 accepts what is shown. @type {(choice: number) => Promise<void>} */
 async function choose(choice) {
   const move = view.game.reading.moves[view.ply];
+  const field = fields.asked(view);
   if (view.inserting) return;
-  if (move) {
+  if (field) {
+    const chosen = [field.value, ...(field.tag === "Result" ? RESULTS : [])][choice];
+    if (chosen) await answer(field.tag, chosen);
+  } else if (move) {
     const chosen = [move, ...move.alternatives][choice];
     if (choice === 0 && (view.game.checked || view.game.fixed.includes(view.ply))) goOn();
     else if (chosen) await play(chosen.san, false);
   } else if (choice > 0) {
     if (RESULTS[choice - 1]) await edit({ do: "tags", tags: { Result: RESULTS[choice - 1] } });
-  } else if (doubts().length) goOn();
+  } else if (left()) goOn();
   else await check(true);
 }
 
@@ -159,7 +187,10 @@ async function travel(kind) {
   const toggled = [...old.fixed, ...view.game.fixed].find(
     (ply) => old.fixed.includes(ply) !== view.game.fixed.includes(ply),
   );
-  go(toggled ?? [...view.changed][0] ?? view.ply);
+  const reopened = fields
+    .doubts(view)
+    .find(({ tag }) => old.reading.header.some((it) => it.tag === tag && !it.doubtful));
+  go(toggled ?? [...view.changed][0] ?? view.ply, old.checked ? undefined : reopened?.tag);
 }
 
 /** The game whose pages come first takes the other in. @type {(other: string, how: string) => Promise<void>} */
@@ -193,7 +224,7 @@ const place = () => [sheet.page.sheet, sheet.page.page];
 /** By the id of the button. @type {Record<string, () => unknown>} */
 const ACTIONS = {
   insert() {
-    view.inserting = !view.inserting;
+    Object.assign(view, { inserting: !view.inserting, tag: undefined });
     draw();
   },
   skip: () => edit({ do: "skip_at", ply: view.ply, sheet: sheet.page.sheet }),
@@ -217,7 +248,7 @@ const ACTIONS = {
   async "grid-apply"() {
     await edit({ do: "grid", page: place(), blocks: sheet.grid?.blocks ?? [] });
     sheet.editGrid(false);
-    go(doubts()[0] ?? end());
+    goOn(-1);
   },
 };
 
@@ -243,15 +274,23 @@ const KEYS = {
 
 /** Whether the key meant something here. @type {(event: KeyboardEvent) => boolean} */
 export function press({ key, target, ctrlKey, metaKey, shiftKey, altKey }) {
+  // Until something is typed for a field of the header, the keys that no text needs are still the game's.
+  const isUntouched =
+    target === fields.input &&
+    fields.input.value === fields.input.defaultValue &&
+    (/^(ArrowUp|ArrowDown|PageDown|Escape)$/.test(key) || ((ctrlKey || metaKey) && /^[zy]$/i.test(key)));
   const isField =
     (target instanceof HTMLInputElement || target instanceof HTMLSelectElement) &&
-    (target !== typed || typed.value !== "");
+    (target !== typed || typed.value !== "") &&
+    !isUntouched;
   if (isField) {
     if (key !== "Enter" && key !== "Escape") return false;
     const text = typed.value;
     typed.value = "";
     target.blur();
-    if (target === typed && key === "Enter") later(() => play(text, true));
+    if (target === typed && key === "Enter") later(() => (view.tag ? answer(view.tag, text) : play(text, true)));
+    if (target === fields.input && key === "Enter") submitField();
+    else fields.input.value = fields.input.defaultValue;
   } else if ((ctrlKey || metaKey) && !altKey) {
     if (!/^[zy]$/i.test(key)) return false;
     later(key.toLowerCase() === "y" || shiftKey ? ACTIONS.redo : ACTIONS.undo);
@@ -259,7 +298,7 @@ export function press({ key, target, ctrlKey, metaKey, shiftKey, altKey }) {
     later(KEYS[key]);
   } else {
     // The letter itself then lands in the field.
-    if (/^[\p{L}0♔-♟]$/u.test(key)) typed.focus();
+    if (/^[\p{L}0♔-♟]$/u.test(key)) (typed.hidden ? fields.input : typed).focus();
     return false;
   }
   return true;
@@ -269,11 +308,11 @@ export function press({ key, target, ctrlKey, metaKey, shiftKey, altKey }) {
 export async function open(id) {
   const game = await api.game(id);
   await details.load(game);
-  view = { game, ply: 0, changed: new Set(), inserting: false };
+  view = { game, ply: 0, changed: new Set(), inserting: false, passed: new Set() };
   [part("list").hidden, part("game").hidden, part("saved").textContent] = [true, false, ""];
   sheet.index = 0;
   sheet.editGrid(false);
-  go(doubts()[0] ?? end());
+  goOn(-1);
   api.preload(list.after(id));
 }
 

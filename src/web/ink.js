@@ -1,9 +1,9 @@
-// Enlarged parts of a page: the current move's cell, and the header.
+// Enlarged parts of a page: the current move's cell, a field of the header, and the whole header.
 
 import { picture } from "./api.js";
 import { find, make, part, pen } from "./dom.js";
 
-/** @type {(game: Game, cell: Cell) => Page} */
+/** @type {(game: Game, cell: Place) => Page} */
 export const pageOf = (game, cell) =>
   game.pages.find((page) => page.sheet === cell.sheet && page.page === cell.page) ?? game.pages[0];
 
@@ -88,9 +88,25 @@ function stretch(context) {
 export function drawCells({ game, ply }) {
   const { moves, cells, unread } = game.reading;
   const own = cellsAt(game, ply).map((cell) => cells[cell]);
-  const canvases = own.map((cell) => make("canvas", { role: "img", ariaLabel: `Read as ${cell.text || "empty"}` }));
   const ending = unread.length ? `Still on the sheet: ${unread.slice(0, 8).join(" ")}` : "";
-  const note = moves[ply] ? moves[ply].note : ending;
+  drawInk(game, own, moves[ply] ? moves[ply].note : ending);
+}
+
+/** A line's own box touches its letters, and a short one needs its label beside it. @type {(game: Game, field: Field) => void} */
+export function drawField(game, field) {
+  const [a, b, , d] = field.corners;
+  const [height, width] = [d, b].map(([x, y]) => Math.max(1, Math.hypot(x - a[0], y - a[1])));
+  const margin = Math.max(0.7 * height, (5 * height - width) / 2) / width;
+  /** @type {(u: number, v: number) => Point} */
+  const at = (u, v) => [a[0] + u * (b[0] - a[0]) + v * (d[0] - a[0]), a[1] + u * (b[1] - a[1]) + v * (d[1] - a[1])];
+  /** @type {Quad} */
+  const corners = [at(-margin, -0.6), at(1 + margin, -0.6), at(1 + margin, 1.6), at(-margin, 1.6)];
+  drawInk(game, [{ ...field, corners, text: field.value }], null);
+}
+
+/** @type {(game: Game, own: Cell[], note: string | null) => void} */
+function drawInk(game, own, note) {
+  const canvases = own.map((cell) => make("canvas", { role: "img", ariaLabel: `Read as ${cell.text || "empty"}` }));
   part("ink").replaceChildren(...canvases, make("p", { className: "note", hidden: !note }, note ?? ""));
   own.forEach((cell, index) => {
     const matrix = framing(canvases[index], cell.corners, -slope(cell.corners), 0.86);

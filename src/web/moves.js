@@ -43,17 +43,11 @@ export function drawList({ game, ply, changed }, go) {
   }
 }
 
-/** `choose` gets 0 for the reading and then each alternative's number. @type {(view: View, choose: (choice: number) => void) => void} */
-export function drawChoices({ game, ply, inserting }, choose) {
-  const move = game.reading.moves[ply];
-  /** @type {(chance: number) => string} */
-  const percent = (chance) => (chance < 0.01 ? "<1%" : `${Math.floor(chance * 100)}%`);
-  const choices = move
-    ? [move, ...move.alternatives].map(({ san, confidence }) => [san, percent(confidence)])
-    : [
-        [game.checked ? "Next game" : "Checked", ""],
-        ...RESULTS.map((result) => [result, result === game.reading.result ? "✓" : ""]),
-      ];
+/** @type {(chance: number) => string} */
+export const percent = (chance) => (chance < 0.01 ? "<1%" : `${Math.floor(chance * 100)}%`);
+
+/** Each choice is a text and a remark. @type {(choices: string[][], choose: (choice: number) => void) => void} */
+export function drawButtons(choices, choose) {
   const buttons = choices.map(([text, remark], choice) => {
     const parts = [make("kbd", {}, choice ? String(choice) : "↵"), make("b", {}, text), make("small", {}, remark)];
     return make(
@@ -62,11 +56,23 @@ export function drawChoices({ game, ply, inserting }, choose) {
       make("button", { className: choice ? "" : "primary", onclick: () => choose(choice) }, ...parts),
     );
   });
+  part("choices").replaceChildren(...buttons);
+}
+
+/** `choose` gets 0 for the reading and then each alternative's number. @type {(view: View, choose: (choice: number) => void) => void} */
+export function drawChoices({ game, ply, inserting }, choose) {
+  const move = game.reading.moves[ply];
+  const choices = move
+    ? [move, ...move.alternatives].map(({ san, confidence }) => [san, percent(confidence)])
+    : [
+        [game.checked ? "Next game" : "Checked", ""],
+        ...RESULTS.map((result) => [result, result === game.reading.result ? "✓" : ""]),
+      ];
   const side = ply % 2 ? "Black" : "White";
   part("question").textContent = inserting
     ? `Insert ${side}'s move ${dotted(ply)}`
     : move
       ? `${dotted(ply)} ${side}`
       : "End of the game";
-  part("choices").replaceChildren(...(inserting ? [] : buttons));
+  drawButtons(inserting ? [] : choices, choose);
 }

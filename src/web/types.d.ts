@@ -61,11 +61,21 @@ interface Move {
   note: string | null;
 }
 
-interface Cell {
+interface Place {
   sheet: number;
   page: number;
   corners: Quad;
+}
+
+interface Cell extends Place {
   text: string;
+}
+
+interface Field extends Place {
+  tag: string;
+  value: string;
+  confidence: number;
+  doubtful: boolean;
 }
 
 interface Page {
@@ -94,7 +104,15 @@ interface Game {
   pairings: string | null;
   offers: number[];
   pgn: string;
-  reading: { language: string; result: string; tags: Tags; moves: Move[]; cells: Cell[]; unread: string[] };
+  reading: {
+    language: string;
+    result: string;
+    tags: Tags;
+    header: Field[];
+    moves: Move[];
+    cells: Cell[];
+    unread: string[];
+  };
 }
 
 interface Block {
@@ -123,4 +141,7 @@ interface View {
   ply: number;
   changed: Set<number>;
   inserting: boolean;
+  /** The field of the header that is in question, and those that were passed over as not legible. */
+  tag?: string;
+  passed: Set<string>;
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use rayon::prelude::*;
 
-use super::{Catalog, Event, Input, Listener, Skip, Totals, Version, Workspace};
+use super::{Catalog, Event, Input, Listener, Skip, Totals, Version, Workspace, players};
 use crate::chess::Tags;
 use crate::collate::{Collated, Content, Group, Grouping, PageSummary, Placement, collate};
 use crate::error::{ErrorKind, Result, guarded};
@@ -148,6 +148,7 @@ pub fn assigned<'a>(catalog: &Catalog, pages: impl Iterator<Item = &'a PageId>) 
         language: settings.iter().find_map(|settings| settings.language.clone()),
         tags: Tags::layered(shared.chain(settings.iter().rev().map(|settings| &settings.own_tags))),
         pairings: settings.iter().find_map(|settings| settings.pairings.clone()),
+        no_names: settings.iter().any(|settings| settings.no_names),
         ..Assigned::default()
     }
 }
@@ -209,11 +210,14 @@ fn settle(
     catalog: &Catalog,
     id: &str,
     group: &Group,
-    assigned: Assigned,
+    mut assigned: Assigned,
 ) -> Result<()> {
     let (sheets, context) = (group.ids(), workspace.context());
     let planned = catalog.get(id).map_or_else(Version::default, |row| row.version.clone());
     let mut game = workspace.find_game(id)?.map_or_else(|| Game::new(State::default()), |(game, _)| game);
+    if game.state.checked.is_some() {
+        assigned.fields = game.assigned.fields.clone();
+    }
     if game.state.sheets == sheets && game.assigned == assigned && !game.is_stale(context)? {
         return Ok(());
     }
@@ -247,7 +251,9 @@ fn attempt(
     if !repeats.is_empty() {
         workspace.put_inputs(inputs)?;
     }
-    let assigned = describe(workspace, catalog, &groups)?;
+    let mut assigned = describe(workspace, catalog, &groups)?;
+    let fields = players::informed(workspace, catalog, &groups)?;
+    assigned.iter_mut().zip(fields).for_each(|(assigned, fields)| assigned.fields = fields);
     let is_taken = |id: &str| catalog.get(id).is_some_and(|game| game.touched) || catalog.is_unreadable(id);
     let name = |group: &Group| group.kept.clone().unwrap_or_else(|| Game::name(&group.ids(), is_taken));
     let ids: Vec<String> = groups.iter().map(name).collect();

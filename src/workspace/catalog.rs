@@ -12,6 +12,7 @@ use super::{
 use crate::chess::{Outcome, Tags, opening};
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::{Game, PageId};
+use crate::header::PLAYERS;
 use crate::notation::pgn::Item;
 use crate::warning::{Warning, WarningKind};
 
@@ -24,6 +25,8 @@ pub struct Summary {
     pub checked: bool,
     pub sheets: Vec<Vec<PageId>>,
     pub tags: Tags,
+    /// The players whom a person has typed or checked.
+    pub confirmed: Vec<String>,
     pub plies: usize,
     pub doubts: usize,
     pub warnings: Vec<Warning>,
@@ -43,6 +46,7 @@ impl Summary {
     fn new(id: &str, game: &Game, version: Version, has_round: bool) -> Self {
         let (reading, checked) = (game.tagged(), game.state.checked.is_some());
         let typed_result = game.state.tags.known("Result").map(str::to_owned);
+        let confirmed = if checked { &reading.tags } else { &game.state.tags };
         Self {
             sheet_result: typed_result
                 .clone()
@@ -63,6 +67,7 @@ impl Summary {
                 .map(|pages| pages.iter().map(PageId::original).collect())
                 .collect(),
             tags: reading.game().tags.without_unknown(),
+            confirmed: PLAYERS.iter().filter_map(|side| confirmed.known(side)).map(str::to_owned).collect(),
             plies: reading.moves.len(),
             doubts: if checked { 0 } else { reading.doubts() },
             warnings: if checked { Vec::from_iter(reading.contradiction()) } else { game.warnings() },

@@ -63,6 +63,11 @@ pub struct Settings {
     pub own_tags: Tags,
     /// The name of the stored pairings.
     pub pairings: Option<String>,
+    /// The name of the stored list of players.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub players: Option<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub no_names: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

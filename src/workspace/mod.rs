@@ -12,6 +12,7 @@ mod input;
 pub mod memory;
 mod merge;
 mod page;
+mod players;
 mod report;
 mod round;
 mod store;
@@ -188,7 +189,7 @@ impl Workspace {
         let warning = |key: &Key| {
             let cost = match key.name().split('-').next().unwrap_or("") {
                 "games" => "what was corrected in this game is not used, and its pages are read anew",
-                "pairings" | "round" => "give the pairings again",
+                "pairings" | "round" => "give the pairings or the list of players again",
                 "removed" => "the pages that were removed are back",
                 _ => "it is made again from the scans",
             };

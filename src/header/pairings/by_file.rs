@@ -23,7 +23,7 @@ impl TagsByFile {
     pub fn parse(bytes: &[u8]) -> Result<Self> {
         let file_column =
             |header: &[String]| header.iter().position(|name| FILE_COLUMNS.contains(&&*table::key(name)));
-        let rows = table::rows(bytes, |header| file_column(header).is_some())?;
+        let rows = table::rows_in(bytes, &table::text_of(bytes)?, |header| file_column(header).is_some())?;
         let rows = rows.ok_or_else(|| {
             Error::input("no header was found with a column \"file\" and a column for a tag")
         })?;

@@ -7,7 +7,7 @@ use crate::chess::{Outcome, date};
 use crate::error::Result;
 use crate::notation::signs::{BLACK, WHITE};
 
-const NAMES: [(&str, &str); 17] = [
+const NAMES: [(&str, &str); 19] = [
     ("White", WHITE),
     ("Black", BLACK),
     (
@@ -20,8 +20,16 @@ const NAMES: [(&str, &str); 17] = [
     ("Event", "event tournament turnier torneo tournoi"),
     ("WhiteElo", "whiteelo whiterating whitertg"),
     ("BlackElo", "blackelo blackrating blackrtg"),
-    ("Elo", "elo rtg rating рейт рейтинг"),
-    ("Name", "name player nombre nom nome spieler имя"),
+    ("Elo", "elo rtg rating dwz fideelo elofide fiderating srtng rtgi рейт рейтинг"),
+    (
+        "Name",
+        "name player nombre nom nome spieler имя playername fullname spielername jugador joueur naam фио",
+    ),
+    (
+        "FamilyName",
+        "lastname surname familyname nachname apellido apellidos cognome achternaam nazwisko фамилия",
+    ),
+    ("GivenName", "firstname givenname forename vorname prénom voornaam imię"),
     ("Title", "title tit titel titre título"),
     ("FideId", "fideid idfide"),
     ("Team", "team club mannschaft verein"),
@@ -41,7 +49,12 @@ pub fn meaning(name: &str) -> Option<&'static str> {
 
 /// Each column's tag. A program that calls two columns "Name", or "Rtg", puts White's first.
 pub fn known(header: &[String]) -> Vec<Option<String>> {
-    let tag = |name: &String| meaning(name).or_else(|| tags::usual_name(&key(name))).map(str::to_owned);
+    let tag = |name: &String| {
+        meaning(name)
+            .filter(|tag| !["FamilyName", "GivenName"].contains(tag))
+            .or_else(|| tags::usual_name(&key(name)))
+            .map(str::to_owned)
+    };
     let mut found: Vec<Option<String>> = header.iter().map(tag).collect();
     let place =
         |found: &[Option<String>], tag: &str| found.iter().position(|known| known.as_deref() == Some(tag));

@@ -6,7 +6,7 @@ use crate::chess::date::{self, Order};
 use crate::chess::tags::Tags;
 use crate::error::Result;
 
-const TITLES: [&str; 9] = ["GM", "IM", "FM", "CM", "NM", "WGM", "WIM", "WFM", "WCM"];
+pub const TITLES: [&str; 9] = ["GM", "IM", "FM", "CM", "NM", "WGM", "WIM", "WFM", "WCM"];
 /// Words of the rows that programs put around a table, and that name no event.
 const NO_EVENT: &str =
     "chessresults pairing paarung emparejamiento appariement abbinament update aktualisierung actualiza";

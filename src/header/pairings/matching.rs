@@ -15,6 +15,8 @@ const ENOUGH: f32 = 5.0;
 const LEAD: f32 = 3.5;
 /// What it counts that a header names White before Black, as most forms do.
 const IN_ORDER: f32 = 2.0;
+/// What it counts that the field for the board has a row's number.
+const ON_BOARD: f32 = 5.5;
 /// The rows that are offered for each game.
 const OFFERED: usize = 5;
 
@@ -31,6 +33,8 @@ struct Row {
     /// Each player's names, as places in the list of all names.
     players: [Vec<usize>; 2],
     numbers: Vec<String>,
+    round: Option<String>,
+    board: Option<String>,
     /// The same two also play with the colours changed.
     has_return: bool,
 }
@@ -63,7 +67,8 @@ impl Pairings {
             numbers.dedup();
             let has_return =
                 schedule::players(tags).is_some_and(|[white, black]| games.contains(&[black, white]));
-            Row { players, numbers, has_return }
+            let round = schedule::round(tags).map(str::to_owned);
+            Row { players, numbers, round, board: schedule::board(tags).map(str::to_owned), has_return }
         };
         let rows = rows.iter().map(&mut row).collect();
         Self { names, rows }
@@ -99,12 +104,20 @@ impl Pairings {
             true => 1.5 + number.len() as f32,
             false => 0.0,
         };
+        let stated = |tag: &'static str| headers.iter().filter_map(move |header| header.sure(tag));
+        let is_on_board = |row: &Row, names: f32| {
+            // Legible names that are not the row's make it a sheet of another event.
+            let is_others = names < 1.0 && stated("White").chain(stated("Black")).next().is_some();
+            let is_in_round = stated("Round").all(|round| row.round.as_ref().is_none_or(|own| own == round));
+            stated("Board").any(|board| row.board.as_deref() == Some(board)) && is_in_round && !is_others
+        };
         let score = |row: &Row| {
             let [white, black] = row.players.each_ref().map(player);
             // One player alone does not tell a row of this round from a sheet of another.
             let names = (white + black).min(ENOUGH - 1.0 + 4.0 * white.min(black));
             let order = if row.has_return { IN_ORDER * Self::order(row, &shown, headers.len()) } else { 0.0 };
-            names + order + row.numbers.iter().map(number).sum::<f32>() * (names / 4.0).min(1.0)
+            let numbers = row.numbers.iter().map(number).sum::<f32>() * (names / 4.0).min(1.0);
+            names + order + if is_on_board(row, names) { numbers.max(ON_BOARD) } else { numbers }
         };
         let mut ranked: Vec<(usize, f32)> =
             self.rows.iter().map(score).enumerate().filter(|row| row.1 > 0.0).collect();
@@ -164,12 +177,14 @@ pub fn assign(games: &[Vec<Names>], rows: &[Tags]) -> Vec<Match> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::evidence::PageScan;
+    use crate::header::Header;
+    use crate::header::tests::page;
 
     fn rows_of(headers: &[&str]) -> Vec<Option<usize>> {
         let rows = "Board;White;Black\n1;Müller, Anna;Okafor, Ben\n2;Silva, Rui;Chen, Mei\n3;Miller, Anne;Novak, Ivo";
         let read = |words: &&str| {
-            vec![Names::read(PageScan::of_text(words).cells.iter().map(|word| &word.evidence))]
+            let page = page(&if words.contains(';') { words.to_string() } else { format!("0,-2 ~{words}") });
+            vec![Names::read(&page, &Header::read(&page).fields)]
         };
         let headers: Vec<Vec<Names>> = headers.iter().map(read).collect();
         assign(&headers, &crate::header::pairings::parse(rows.as_bytes()).unwrap())
@@ -181,6 +196,15 @@ mod tests {
     #[test]
     fn misread_names_still_find_their_row() {
         assert_eq!(rows_of(&["5i1va MeiChen 2", "ANNA MULLFR Okator"]), [Some(1), Some(0)]);
+    }
+
+    #[test]
+    fn a_board_alone_finds_its_row() {
+        let strangers = "0,-2 Board; 2,-2 ~2; 0,-3 White; 2,-3 ~Tom Jones";
+        assert_eq!(
+            rows_of(&["0,-2 Board; 2,-2 ~3", "0,-2 Round; 2,-2 ~1", strangers]),
+            [Some(2), None, None]
+        );
     }
 
     #[test]

@@ -1,20 +1,20 @@
 //! Tags that come from outside the sheets: a round's pairings, and tables of tags by file.
 
 mod by_file;
-mod columns;
+pub(super) mod columns;
 mod lists;
 pub mod matching;
 pub mod schedule;
-mod table;
-mod trf;
+pub(super) mod table;
+pub(super) mod trf;
 
 use std::collections::HashMap;
 
 pub use by_file::TagsByFile;
+pub(super) use lists::TITLES;
 
 use crate::chess::tags::Tags;
 use crate::error::{Error, Result};
-use crate::notation::encoding;
 use crate::notation::tokens::{self, Kind};
 
 /// The `Termination` of a game that was forfeited.
@@ -22,15 +22,20 @@ pub const UNPLAYED: &str = "unplayed";
 const BYES: [&str; 9] =
     ["", "bye", "spielfrei", "notpaired", "nichtausgelost", "exempt", "descansa", "noemparejado", "freilos"];
 
+pub(super) fn is_pgn(text: &str) -> bool {
+    text.lines()
+        .any(|line| line.trim_start().get(..7).is_some_and(|start| start.eq_ignore_ascii_case("[white ")))
+}
+
 /// The games to be played, from PGN, TRF or a table. Byes are left out.
 pub fn parse(bytes: &[u8]) -> Result<Vec<Tags>> {
-    let text = if table::is_workbook(bytes) { String::new() } else { encoding::decoded(bytes, None)? };
-    let all = if text.lines().any(|line| line.trim_start().to_lowercase().starts_with("[white ")) {
+    let text = table::text_of(bytes)?;
+    let all = if is_pgn(&text) {
         from_pgn(&text)?
     } else if trf::is_report(&text) {
         trf::games(&text)?
     } else {
-        let rows = table::rows(bytes, |header| lists::Block::under(header).is_some())?;
+        let rows = table::rows_in(bytes, &text, |header| lists::Block::under(header).is_some())?;
         lists::games(&rows.ok_or_else(|| {
             Error::input("neither PGN, nor TRF, nor a table with the columns White and Black")
         })?)?

@@ -19,7 +19,7 @@ pub fn key(name: &str) -> String {
     name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
-pub fn is_workbook(bytes: &[u8]) -> bool {
+fn is_workbook(bytes: &[u8]) -> bool {
     bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xD0\xCF\x11\xE0")
 }
 
@@ -28,6 +28,9 @@ fn is_filled((_, cells): &Row) -> bool {
 }
 
 fn tidy(text: &str) -> String {
+    if text.split(' ').all(|word| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_graphic())) {
+        return text.to_owned();
+    }
     // East Asian keyboards have wide forms of the Latin letters and the figures.
     let narrow = |c: char| {
         char::from_u32(u32::from(c).wrapping_sub(0xFEE0)).filter(char::is_ascii_graphic).unwrap_or(c)
@@ -102,23 +105,27 @@ fn delimited(text: &str, delimiter: u8) -> impl Iterator<Item = Result<Row>> {
         .filter(|row| row.as_ref().map_or(true, is_filled))
 }
 
-/// All rows of a file, if `is_header` takes one of them. Text is parted by whichever delimiter gives one.
-pub fn rows(bytes: &[u8], is_header: impl Fn(&[String]) -> bool) -> Result<Option<Vec<Row>>> {
+/// A file as text, which is empty for a workbook.
+pub fn text_of(bytes: &[u8]) -> Result<String> {
+    if is_workbook(bytes) { Ok(String::new()) } else { encoding::decoded(bytes, None) }
+}
+
+/// All rows of a file, which has this `text`, if `is_header` takes one of them. Text is parted by whichever delimiter gives one.
+pub fn rows_in(bytes: &[u8], text: &str, is_header: impl Fn(&[String]) -> bool) -> Result<Option<Vec<Row>>> {
     let is_header = |(_, cells): &Row| cells.len() > 1 && is_header(cells);
     let with_header = |rows: Vec<Row>| rows.iter().any(is_header).then_some(rows);
     if is_workbook(bytes) {
         return workbook(bytes).map(with_header);
     }
-    let text = encoding::decoded(bytes, None)?;
     if text.trim_start().starts_with('<') && text.to_ascii_lowercase().contains("<tr") {
-        return Ok(with_header(web_page(&text)));
+        return Ok(with_header(web_page(text)));
     }
     let has_header =
-        |&delimiter: &u8| delimited(&text, delimiter).take(MOST_ABOVE).flatten().any(|row| is_header(&row));
+        |&delimiter: &u8| delimited(text, delimiter).take(MOST_ABOVE).flatten().any(|row| is_header(&row));
     b",;\t|"
         .iter()
         .copied()
         .find(has_header)
-        .map(|delimiter| delimited(&text, delimiter).collect())
+        .map(|delimiter| delimited(text, delimiter).collect())
         .transpose()
 }

@@ -22,6 +22,12 @@ fn field(line: &[char], columns: Range<usize>) -> String {
     String::from_iter(line.iter().take(columns.end).skip(columns.start)).trim().to_owned()
 }
 
+/// Each one's name and rating.
+pub fn players(text: &str) -> impl Iterator<Item = [String; 2]> {
+    let lines = text.lines().filter(|line| line.starts_with("001")).map(|line| Vec::from_iter(line.chars()));
+    lines.map(|line| [1, 2].map(|column| field(&line, OWN[column].1.clone())))
+}
+
 pub fn games(text: &str) -> Result<Vec<Tags>> {
     let lines = |code: &'static str| (1..).zip(text.lines()).filter(move |(_, line)| line.starts_with(code));
     let about = |code| lines(code).next().map_or("", |(_, line)| line[3..].trim());

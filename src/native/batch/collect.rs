@@ -148,10 +148,21 @@ pub fn collect(
     let mut old = workspace.inputs()?;
     let pairings =
         options.pairings.as_ref().map(|rows| workspace.add_pairings(rows, &mut old)).transpose()?;
+    let players = options.players.as_ref().map(|players| workspace.put_players(players)).transpose()?;
+    let name = |settings: &mut Settings| {
+        settings.players = players.clone().or(settings.players.take());
+        settings.no_names = options.no_names.unwrap_or(settings.no_names);
+    };
     for input in old.iter_mut().filter(|_| options.inputs.is_empty()) {
+        name(&mut input.settings);
         input.settings.pairings = input.settings.pairings.take().or(pairings.clone());
     }
-    let usual = usual_pairings(workspace, options)?;
+    let usual = Settings {
+        pairings: usual_pairings(workspace, options)?,
+        players: old.iter().rev().find_map(|input| input.settings.players.clone()),
+        no_names: old.iter().any(|input| input.settings.no_names),
+        ..Settings::default()
+    };
     let old = old.into_iter().map(|input| (folder.path_of(&input), input));
     let mut old: HashMap<PathBuf, Input> = old.collect();
     let mut entries = walk(&options.inputs);
@@ -168,11 +179,12 @@ pub fn collect(
         let is_shared = || files::start(&entry.path).is_ok_and(|start| image::may_have_pages(&start));
         if options.shard.takes(place, 0) || (entry.fault.is_none() && is_shared()) {
             let location = location::of(&entry.path, folder.path());
-            let settings = Settings { pairings: usual.clone(), ..Settings::default() };
+            let settings = usual.clone();
             let mut input =
                 old.remove(&entry.path).unwrap_or_else(|| Input { settings, ..Input::new(location.clone()) });
             input.location = location;
             update(&mut input.settings, &entry.path, options, pairings.as_ref());
+            name(&mut input.settings);
             given.push((place, input));
         }
     }

@@ -11,6 +11,7 @@ mod watch;
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::str::FromStr;
+use std::sync::Arc;
 
 pub use merge::merge;
 pub use watch::Watch;
@@ -20,6 +21,7 @@ use crate::chess::Tags;
 use crate::collate::Grouping;
 use crate::error::{Error, Result};
 use crate::header::pairings::TagsByFile;
+use crate::header::players::Players;
 use crate::notation::Language;
 use crate::workspace::{self, Catalog, Event, Listener, Totals, Workspace};
 
@@ -35,6 +37,9 @@ pub struct Options {
     pub tags_by_file: TagsByFile,
     /// Without them, a new file gets those that were given last. Without inputs, they go to all files that have none.
     pub pairings: Option<Vec<Tags>>,
+    /// These two go to all files if there are no inputs, and a new file gets what the others have.
+    pub players: Option<Arc<Players>>,
+    pub no_names: Option<bool>,
     /// Whether `round.pgn` leaves out the moves of games that are not checked.
     pub only_checked: Option<bool>,
     pub shard: Shard,

@@ -1,12 +1,11 @@
 //! One pass over a page: a network marks the pixels of cells, and their votes are gathered.
 
-use image::GrayImage;
-
 use super::view::View;
 use crate::error::Result;
 use crate::geometry::{Point, point};
 use crate::image::Page;
 use crate::models::Network;
+use crate::scan::ink::ink;
 
 /// Pixels of the view for one of the maps.
 const STRIDE: usize = 4;
@@ -80,7 +79,7 @@ pub struct Pass {
 
 impl Pass {
     pub fn at(finder: &Network, page: &Page, view: View) -> Result<Self> {
-        let input = ink(&page.cut(&view.area(), view.width as u32, view.height as u32), page, view);
+        let input = ink(page, &view.area(), view.width, view.height);
         let values = finder.run([1, 1, view.height, view.width], &input)?;
         let maps =
             Maps { values, width: view.width / STRIDE, area: view.width * view.height / STRIDE.pow(2) };
@@ -98,22 +97,6 @@ impl Pass {
     pub fn mean(&self, field: impl Fn(&Region) -> f32) -> f32 {
         self.cells.iter().map(field).sum::<f32>() / self.cells.len().max(1) as f32
     }
-}
-
-/// How much darker each pixel is than its surroundings, as in training. Off the page there is none.
-fn ink(grey: &GrayImage, page: &Page, view: View) -> Vec<f32> {
-    let around = imageproc::filter::box_filter(grey, 12, 12);
-    let origin = view.to_page(point(0.5, 0.5));
-    let (across, down) = (view.to_page(point(1.5, 0.5)) - origin, view.to_page(point(0.5, 1.5)) - origin);
-    let mut ink = Vec::with_capacity(grey.len());
-    for (y, (row, around)) in grey.chunks(view.width).zip(around.chunks(view.width)).enumerate() {
-        ink.extend(row.iter().zip(around).enumerate().map(|(x, (&grey, &around))| {
-            let darker = (f32::from(around) - f32::from(grey)) / (f32::from(around) + 16.0);
-            let on_page = page.contains(origin + across * x as f32 + down * y as f32);
-            if on_page { 3.0 * darker / (darker.abs() + 0.2) } else { 0.0 }
-        }));
-    }
-    ink
 }
 
 struct Maps {

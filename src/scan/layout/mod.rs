@@ -6,7 +6,6 @@
 mod blocks;
 mod columns;
 mod finder;
-mod lines;
 mod running;
 mod view;
 
@@ -52,8 +51,8 @@ pub struct Layout {
     pub blocks: Vec<Vec<Row>>,
     /// Running text, where there is no table.
     pub running: Vec<Line>,
-    /// Handwriting outside the moves.
-    pub words: Vec<Area>,
+    /// Where there is handwriting outside the moves.
+    pub words: Vec<Point>,
     /// A column of writing has no partner.
     pub lone_column: bool,
 }
@@ -167,7 +166,7 @@ fn loose(region: &Region, view: View) -> Area {
 }
 
 fn arrange(page: &Page, pass: &Pass) -> Layout {
-    let words = lines::words(&pass.words).iter().map(|region| loose(region, pass.view)).collect();
+    let words = pass.words.iter().map(|region| pass.view.to_page(region.centre)).collect();
     let mut layout = Layout { words, ..Layout::default() };
     if pass.mean(|region| region.running) > 0.5 {
         layout.running = running::lines(page, pass);

@@ -1,0 +1,206 @@
+//! Which writing belongs to which printed label.
+
+use super::choices::{self, Choice};
+use super::labels::{self, Label, Meaning};
+use crate::chess::Side;
+use crate::evidence::{LineKind, PageScan, ScannedLine};
+use crate::geometry::Rect;
+
+/// Scores are rough log odds, and lengths are in rows of the grid. This is the score of having no label.
+const NONE: f32 = -5.5;
+/// Writing goes to no label that lies this much worse than its best one, however well it fits.
+const FURTHER: f32 = 2.5;
+/// What it counts that a value is in print.
+const TYPED: f32 = -1.5;
+
+/// A label, and what is written for it.
+pub struct Entry {
+    pub label: Label,
+    pub place: Rect,
+    /// With the probability that it is this label's.
+    pub value: Option<(ScannedLine, f32)>,
+}
+
+pub struct Form {
+    /// In reading order.
+    pub entries: Vec<Entry>,
+    pub choices: Vec<Choice>,
+    /// Handwriting that has no label, in reading order, and print that is none.
+    pub loose: Vec<ScannedLine>,
+    pub prose: Vec<ScannedLine>,
+}
+
+fn bell(off: f32, spread: f32) -> f32 {
+    -(off / spread).powi(2) / 2.0
+}
+
+/// How well writing lies for a label. `next` is where the label to the right of that begins.
+fn lie(label: Rect, next: f32, line: &ScannedLine) -> f32 {
+    let (ink, drop) = (line.place, line.place.centre().y - label.centre().y);
+    let start = ink.left + (ink.width() / 2.0).min(0.8);
+    let past_next = if start > next { -6.0 } else { 0.0 };
+    let gap = ink.left - label.right;
+    let beside = bell(drop + 0.1, 0.3 + 0.15 * ink.height()) - gap.max(0.0) / 5.0
+        + (start - label.right).min(0.0) * 4.0;
+    let aside = |x: f32| -(x - label.right).max(0.0) / 4.0 - (label.left - x).max(0.0) / 0.8;
+    let in_line =
+        (aside(start) + past_next).max(aside(ink.centre().x) - 1.0 - (ink.centre().x - next).max(0.0));
+    let stacked = |drop: f32| bell(drop - 0.3 - 0.5 * ink.height(), 0.42) + in_line;
+    let (over, under, kind) = match line.kind {
+        LineKind::Ink { over, under } => (f32::from(over) / 100.0, f32::from(under) / 100.0, 0.0),
+        LineKind::Print { .. } => (0.0, 0.0, TYPED),
+    };
+    let ways =
+        [(1.0 - over - under, beside + past_next), (over, stacked(drop)), (under, stacked(-drop) - 0.5)];
+    kind + ways.iter().map(|(chance, score)| (chance.max(0.0) + 0.08) * score.exp()).sum::<f32>().ln()
+}
+
+/// How well a text looks like a value of a kind.
+fn fit(meaning: Meaning, text: &str) -> f32 {
+    let figures = text.chars().filter(|c| c.is_numeric()).count();
+    let letters = text.chars().filter(|c| c.is_alphabetic()).count();
+    let fits = match meaning {
+        Meaning::Round | Meaning::Board => figures + letters <= 3,
+        Meaning::Elo => (3..=4).contains(&(figures + letters)) && figures > 1,
+        Meaning::Date => figures >= 2,
+        Meaning::TimeControl => figures > 0,
+        Meaning::Result => figures + letters <= 6,
+        Meaning::Other => return -0.7,
+        _ => letters > figures,
+    };
+    if fits { 0.0 } else { -2.5 }
+}
+
+pub fn in_reading_order<T>(items: &mut [T], place: impl Fn(&T) -> Rect) {
+    items.sort_by(|a, b| place(a).centre().y.total_cmp(&place(b).centre().y));
+    for line in items.chunk_by_mut(|a, b| place(a).is_level_with(place(b))) {
+        line.sort_by(|a, b| place(a).left.total_cmp(&place(b).left));
+    }
+}
+
+/// Takes out "White" and "Black" where they head the columns of moves.
+fn without_captions(entries: &mut Vec<Entry>, page: &PageScan) {
+    let column = page.cells.first().map_or(0.0, |cell| cell.corners.width() / cell.corners.height());
+    let is_low = |entry: &Entry| entry.label.side.is_some() && (-1.5..0.5).contains(&entry.place.bottom);
+    let low = Vec::from_iter(entries.iter().filter(|entry| is_low(entry)).map(|entry| entry.place));
+    let has_partner = |own: Rect| {
+        let is_next =
+            |other: &Rect| (0.5..1.7).contains(&((other.centre().x - own.centre().x).abs() / column));
+        low.iter().any(|other| other.is_level_with(own) && is_next(other))
+    };
+    entries.retain(|entry| !(is_low(entry) && has_partner(entry.place)));
+}
+
+impl Form {
+    pub fn of(page: &PageScan) -> Self {
+        let (mut entries, mut values) = (Vec::new(), Vec::new());
+        for line in &page.lines {
+            let labels = if line.is_print() { labels::spot(&line.writing) } else { Vec::new() };
+            // What follows a label in its own line may be its value.
+            let starts = labels.iter().map(|label| label.frames.start).skip(1).chain([line.writing.len()]);
+            let rests = labels.iter().zip(starts).map(|(label, next)| line.part(label.frames.end..next));
+            values.extend(rests.filter(|rest| rest.writing.text().contains(char::is_alphanumeric)));
+            values.extend(labels.is_empty().then(|| line.clone()));
+            let entry =
+                |label: Label| Entry { place: line.part(label.frames.clone()).place, label, value: None };
+            entries.extend(labels.into_iter().map(entry));
+        }
+        let choices = choices::all(page, &entries);
+        let is_choice = |place: Rect| choices.iter().any(|choice| choice.place.overlaps(place));
+        entries.retain(|entry| !is_choice(entry.place) && !choices::is_outcome(entry.label.meaning));
+        values.retain(|line| !(line.is_print() && is_choice(line.place)));
+        without_captions(&mut entries, page);
+        in_reading_order(&mut entries, |entry| entry.place);
+        in_reading_order(&mut values, |line| line.place);
+        let (prose, loose) = assign(&mut entries, values).into_iter().partition(ScannedLine::is_print);
+        Self { entries, choices, loose, prose }
+    }
+
+    /// The entries that name White and Black, and whether their colours are known.
+    pub fn players(&self) -> ([Option<&Entry>; 2], bool) {
+        let with = |meanings: &'static [Meaning]| {
+            self.entries.iter().filter(|it| meanings.contains(&it.label.meaning))
+        };
+        let names = Vec::from_iter(with(&[Meaning::Name, Meaning::Opponent]));
+        let coloured = [&[Meaning::White], &[Meaning::Black]]
+            .map(|side| with(side).find(|entry| entry.value.is_some()).or_else(|| with(side).next()));
+        let is_filled =
+            |entries: &[Option<&Entry>]| entries.iter().flatten().any(|entry| entry.value.is_some());
+        match names[..] {
+            [first, second, ..] if !is_filled(&coloured) => {
+                ([Some(first), Some(second)], names.iter().all(|it| it.label.meaning == Meaning::Name))
+            }
+            _ => (coloured, true),
+        }
+    }
+
+    /// Whose rating or score an entry is: the player's whose name is nearest, or else White's first.
+    pub fn side_of(&self, entry: &Entry) -> Option<Side> {
+        let alike = Vec::from_iter(self.entries.iter().filter(|it| it.label.meaning == entry.label.meaning));
+        let distance = |player: &Entry| {
+            let (across, down) = (entry.place.left - player.place.left, entry.place.top - player.place.top);
+            across.max(-3.0 * across) / 8.0 + down.max(-2.0 * down)
+        };
+        let is_white = match (entry.label.side, &alike[..], self.players().0) {
+            (Some(side), ..) => return Some(side),
+            (_, [first, _], [Some(white), Some(black)]) => {
+                let is_white_first = self.entries.element_offset(white) < self.entries.element_offset(black);
+                std::ptr::eq(*first, entry) == is_white_first
+            }
+            (_, [first, _], _) => std::ptr::eq(*first, entry),
+            (_, _, [Some(white), Some(black)]) => distance(white) < distance(black),
+            _ => return None,
+        };
+        Some(if is_white { Side::White } else { Side::Black })
+    }
+}
+
+/// Gives each entry its value, the surest first, and then the pieces that go with that. Returns what is left.
+fn assign(entries: &mut [Entry], values: Vec<ScannedLine>) -> Vec<ScannedLine> {
+    let next = |own: Rect| {
+        let later =
+            entries.iter().map(|it| it.place).filter(|it| it.is_level_with(own) && it.left > own.left);
+        later.map(|it| it.left).fold(f32::MAX, f32::min)
+    };
+    let lies: Vec<Vec<f32>> = values
+        .iter()
+        .map(|line| entries.iter().map(|it| lie(it.place, next(it.place), line)).collect())
+        .collect();
+    let nearest = |value: usize| lies[value].iter().copied().enumerate().max_by(|a, b| a.1.total_cmp(&b.1));
+    let mut pairs = Vec::new();
+    for (value, line) in values.iter().enumerate() {
+        let (text, best) = (line.writing.text(), nearest(value).map_or(NONE, |(_, lie)| lie));
+        let scores = Vec::from_iter(
+            entries.iter().zip(&lies[value]).map(|(it, lie)| lie + fit(it.label.meaning, &text)),
+        );
+        let near =
+            (0..entries.len()).filter(|&entry| scores[entry] > NONE && lies[value][entry] > best - FURTHER);
+        pairs.extend(near.map(|entry| (scores[entry], value, entry)));
+    }
+    pairs.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let (mut owners, mut mains) = (vec![None; values.len()], vec![None; entries.len()]);
+    for &(score, value, entry) in &pairs {
+        if owners[value].is_none() && mains[entry].is_none() {
+            (owners[value], mains[entry]) = (Some(entry), Some((value, score)));
+        }
+    }
+    for (value, line) in values.iter().enumerate().filter(|(_, line)| !line.is_print()) {
+        let is_piece = |&(entry, lie): &(usize, f32)| {
+            let main = mains[entry].map(|(main, _)| &values[main]).filter(|main| !main.is_print());
+            lie > NONE && main.is_some_and(|main| main.place.is_level_with(line.place))
+        };
+        owners[value] = owners[value].or(nearest(value).filter(is_piece).map(|(entry, _)| entry));
+    }
+    for (entry, (main, score)) in mains.iter().enumerate().filter_map(|(entry, main)| Some((entry, (*main)?)))
+    {
+        let mut pieces =
+            Vec::from_iter(values.iter().zip(&owners).filter(|it| *it.1 == Some(entry)).map(|it| it.0));
+        pieces.sort_by(|a, b| a.place.left.total_cmp(&b.place.left));
+        // Only a label that has nothing else is a rival.
+        let rivals = pairs.iter().filter(|&&(_, value, other)| value == main && mains[other].is_none());
+        let total = rivals.map(|(score, ..)| score.exp()).sum::<f32>() + NONE.exp() + score.exp();
+        let whole = pieces[1..].iter().fold(pieces[0].clone(), |line, next| line.followed_by(next));
+        entries[entry].value = Some((whole, score.exp() / total));
+    }
+    values.into_iter().zip(owners).filter(|(_, owner)| owner.is_none()).map(|(line, _)| line).collect()
+}

@@ -1,0 +1,128 @@
+//! A line's writing as one kind of value sees it: only its own letters, and what may be taken for them.
+
+use std::collections::BTreeMap;
+
+use crate::evidence::letters::{self, BLANK};
+use crate::evidence::{MOST_LETTER_COST, Writing};
+
+/// The reader is surer of a stranger's hand than it should be, so its odds are raised to this power.
+const TEMPER: f32 = 0.8;
+/// Readings that are kept from one frame to the next.
+const BEAM: usize = 32;
+
+/// For each frame, how likely each letter is.
+pub struct Lattice(Vec<Vec<(char, f64)>>);
+
+/// What a letter that was read may stand for, and how readily.
+pub type Senses = [(char, f64); 2];
+
+pub const NO_SENSE: (char, f64) = (BLANK, 0.0);
+
+impl Lattice {
+    pub fn new(writing: &Writing, senses: impl Fn(char) -> Senses) -> Self {
+        let frames = writing.frames().map(|frame| {
+            let odds = Vec::from_iter(frame.map(|(letter, log)| (letter, f64::from(log * TEMPER).exp())));
+            let (total, mut chances): (f64, _) = (odds.iter().map(|(_, odds)| odds).sum(), BTreeMap::new());
+            for (letter, odds) in odds {
+                let senses = if letter == BLANK { [(BLANK, 1.0), NO_SENSE] } else { senses(letter) };
+                for (sense, weight) in senses.into_iter().filter(|(_, weight)| *weight > 0.0) {
+                    *chances.entry(sense).or_insert(0.0) += weight * odds / total;
+                }
+            }
+            Vec::from_iter(chances)
+        });
+        Self(frames.collect())
+    }
+
+    /// Letters and figures by their keys, and nothing else.
+    pub fn of_keys(writing: &Writing) -> Self {
+        Self::new(writing, |letter| [(letters::key(letter).unwrap_or(BLANK), 1.0), NO_SENSE])
+    }
+
+    pub fn frames(&self) -> &[Vec<(char, f64)>] {
+        &self.0
+    }
+
+    /// The likeliest texts with their probabilities, the best first: a CTC beam search.
+    pub fn readings(&self) -> Vec<(String, f64)> {
+        // Each text's probability with a blank last, and with its own last letter last.
+        let mut beam = vec![(String::new(), [1.0, 0.0])];
+        for frame in &self.0 {
+            let mut next: BTreeMap<String, [f64; 2]> = BTreeMap::new();
+            let mut add =
+                |text: String, ending: usize, chance: f64| next.entry(text).or_default()[ending] += chance;
+            for (text, [closed, open]) in &beam {
+                // A frame that has nothing of this kind is passed over, at a cost.
+                add(text.clone(), 0, (closed + open) * chance(frame, BLANK));
+                for &(letter, chance) in frame.iter().filter(|(letter, _)| *letter != BLANK) {
+                    let is_repeat = text.ends_with(letter);
+                    if is_repeat {
+                        add(text.clone(), 1, open * chance);
+                    }
+                    add(
+                        format!("{text}{letter}"),
+                        1,
+                        chance * if is_repeat { *closed } else { closed + open },
+                    );
+                }
+            }
+            beam = next.into_iter().collect();
+            beam.sort_by(|(_, a), (_, b)| (b[0] + b[1]).total_cmp(&(a[0] + a[1])));
+            beam.truncate(BEAM);
+        }
+        beam.into_iter().map(|(text, [closed, open])| (text, closed + open)).collect()
+    }
+
+    /// The probability of exactly this text: the CTC forward sum.
+    pub fn chance_of(&self, text: &[char]) -> f64 {
+        // Even states are the blanks around the letters.
+        let mut states = vec![0.0; 2 * text.len() + 1];
+        states[0] = 1.0;
+        for frame in &self.0 {
+            let blank = chance(frame, BLANK);
+            for state in (0..states.len()).rev() {
+                let is_letter = state % 2 == 1;
+                let skips = is_letter && state > 1 && text[state / 2] != text[state / 2 - 1];
+                let sum: f64 = states[state.saturating_sub(1 + usize::from(skips))..=state].iter().sum();
+                states[state] = sum * if is_letter { chance(frame, text[state / 2]) } else { blank };
+            }
+        }
+        states.iter().rev().take(2).sum()
+    }
+}
+
+fn chance(frame: &[(char, f64)], wanted: char) -> f64 {
+    let unlisted = || f64::from(-(MOST_LETTER_COST + 1.0) * TEMPER).exp();
+    frame.iter().find(|(letter, _)| *letter == wanted).map_or_else(unlisted, |(_, chance)| *chance)
+}
+
+/// Sums the weights of equal values. The heaviest comes first.
+pub fn ranked<T: Ord>(weighted: impl IntoIterator<Item = (T, f64)>) -> Vec<(T, f64)> {
+    let mut sums = BTreeMap::new();
+    weighted.into_iter().for_each(|(value, weight)| *sums.entry(value).or_insert(0.0) += weight);
+    let mut sums = Vec::from_iter(sums);
+    sums.sort_by(|a, b| b.1.total_cmp(&a.1));
+    sums
+}
+
+/// The best of some ranked values, and its probability if ink is something else with the weight `other`.
+pub fn best<T: Clone>(ranked: &[(T, f64)], other: f64) -> Option<(T, f32)> {
+    let total: f64 = ranked.iter().map(|(_, weight)| weight).sum();
+    ranked.first().map(|(value, weight)| (value.clone(), (weight / (total + other)) as f32))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_search_and_the_sum_agree() {
+        let lattice = Lattice::of_keys(&Writing::of_text("An[nm]a-[lL]"));
+        let readings = lattice.readings();
+        assert_eq!([&readings[0].0, &readings[1].0], ["ANNAL", "ANMAL"]);
+        for (text, chance) in &readings[..2] {
+            assert!((lattice.chance_of(&Vec::from_iter(text.chars())) - chance).abs() < 0.01);
+        }
+        assert!((readings[0].1 + readings[1].1 - 1.0).abs() < 0.02);
+    }
+}

@@ -1,0 +1,140 @@
+//! The players in a file: PGN, TRF, a table, or one name a line.
+
+use std::collections::BTreeMap;
+
+use super::{Player, Players};
+use crate::chess::Tags;
+use crate::error::{Error, Result};
+use crate::header::PLAYERS;
+use crate::header::pairings::{TITLES, columns, is_pgn, table, trf};
+use crate::notation::tokens::{self, Kind};
+
+/// The most bytes of a name.
+const LONGEST: usize = 200;
+
+fn rating(text: &str) -> Option<u16> {
+    let plain = text.parse().ok().or_else(|| {
+        let mut tags = Tags::default();
+        tags.set("WhiteElo", text).ok().and_then(|()| tags.get("WhiteElo")?.parse().ok())
+    });
+    plain.filter(|rating| (100..4000).contains(rating))
+}
+
+fn player(name: &str, elo: &str) -> Option<Player> {
+    let name =
+        name.split_once(' ').filter(|(title, _)| TITLES.contains(title)).map_or(name, |(_, name)| name);
+    let name = name.trim_matches([' ', ',']);
+    let is_name = name.len() <= LONGEST && name.contains(char::is_alphabetic);
+    is_name.then(|| Player {
+        name: name.to_owned(),
+        rating: Some(elo).filter(|elo| !elo.is_empty()).and_then(rating),
+    })
+}
+
+/// Each with their last rating.
+fn of_pgn(text: &str) -> Vec<Player> {
+    let mut ratings = BTreeMap::new();
+    for game in tokens::games(text) {
+        let tag = |wanted: &str| {
+            game.iter().find_map(|token| match &token.kind {
+                Kind::Tag(name, value) if name.eq_ignore_ascii_case(wanted) => Some(value.trim()),
+                _ => None,
+            })
+        };
+        let own =
+            PLAYERS.iter().filter_map(|side| player(tag(side)?, tag(&format!("{side}Elo")).unwrap_or("")));
+        for Player { name, rating } in own {
+            let known = ratings.entry(name).or_insert(None);
+            *known = rating.or(*known);
+        }
+    }
+    ratings.into_iter().map(|(name, rating)| Player { name, rating }).collect()
+}
+
+/// For each player of a row, the columns of their name, of their given name and of their rating.
+fn columns_of(header: &[String]) -> Vec<(usize, Option<usize>, Option<usize>)> {
+    let place = |tag: &str| header.iter().position(|name| columns::meaning(name) == Some(tag));
+    let known = columns::known(header);
+    let paired = |tag: &str| known.iter().position(|own| own.as_deref() == Some(tag));
+    let sides = PLAYERS.iter().filter_map(|side| Some((paired(side)?, None, paired(&format!("{side}Elo")))));
+    // Beside a column of family names, "Name" is the given one.
+    let given = place("GivenName").or(place("FamilyName").and(place("Name")));
+    let single = place("FamilyName").or(place("Name")).map(|name| (name, given, place("Elo")));
+    Some(Vec::from_iter(sides)).filter(|sides| sides.len() == 2).unwrap_or_else(|| Vec::from_iter(single))
+}
+
+fn of_table(rows: &[table::Row]) -> Vec<Player> {
+    let mut rows = rows.iter().map(|(_, cells)| cells).skip_while(|cells| columns_of(cells).is_empty());
+    let Some(header) = rows.next() else { return Vec::new() };
+    let columns = columns_of(header);
+    let of_row = |cells: &Vec<String>, &(name, given, elo): &(usize, Option<usize>, Option<usize>)| {
+        let cell = |at: Option<usize>| at.and_then(|at| cells.get(at)).map_or("", String::as_str);
+        match given {
+            Some(_) => player(&format!("{}, {}", cell(Some(name)), cell(given)), cell(elo)),
+            None => player(cell(Some(name)), cell(elo)),
+        }
+    };
+    let rows = rows.filter(|cells| *cells != header);
+    rows.flat_map(|cells| columns.iter().filter_map(|columns| of_row(cells, columns))).collect()
+}
+
+/// A name, which may have a number before it, and a rating and more after it.
+fn of_line(line: &str) -> Option<Player> {
+    let line = line.trim_start_matches(|c: char| !c.is_alphabetic());
+    let end = line.find(|c: char| c.is_ascii_digit() || ";\t|\"(".contains(c)).unwrap_or(line.len());
+    let mut numbers = line[end..].split(|c: char| !c.is_ascii_digit());
+    player(&line[..end], numbers.find(|number| (3..=4).contains(&number.len())).unwrap_or(""))
+}
+
+impl Players {
+    pub fn parse(bytes: &[u8]) -> Result<Self> {
+        let text = table::text_of(bytes)?;
+        let players = if is_pgn(&text) {
+            of_pgn(&text)
+        } else if trf::is_report(&text) {
+            trf::players(&text).filter_map(|[name, elo]| player(&name, &elo)).collect()
+        } else if let Some(rows) = table::rows_in(bytes, &text, |header| !columns_of(header).is_empty())? {
+            of_table(&rows)
+        } else {
+            let is_heading = |player: &Player| columns::meaning(&player.name) == Some("Name");
+            text.lines().filter_map(of_line).skip_while(is_heading).collect()
+        };
+        match players.is_empty() {
+            true => Err(Error::input("no player's name was found: give one a line, or a column called Name")),
+            false => Ok(Self::from(players)),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_kind_of_list_gives_its_players() {
+        for text in [
+            "Müller, Anna 1850\r\n\r\nOkafor, Ben\r\n",
+            "Name\n1. WFM Müller, Anna (1850)\n2. Okafor, Ben",
+            "\"Müller, Anna\",1850\n\"Okafor, Ben\",\n",
+            "Club list\nNo.;Name;Club;Rtg\n1;Müller, Anna;North;1.850\n2;Okafor, Ben;South;0\n",
+            "\u{feff}First name,Last name,Rating\nAnna,Müller,1850.0\nBen,Okafor,unr.\n",
+            "Nachname\tVorname\tDWZ\nMüller\tAnna\t1850\nOkafor\tBen\t\n",
+            "Board,White,Rtg,Black,Rtg\n1,\"Müller, Anna\",1850,\"Okafor, Ben\",\n",
+            "[Date \"x\"]\n[White \"Okafor, Ben\"]\n[Black \"Müller, Anna\"]\n[BlackElo \"1850\"]\n\n1. e4 *\n\n\
+             [White \"Müller, Anna\"]\n[Black \"?\"]\n\n*",
+        ] {
+            let found = Players::parse(text.as_bytes()).unwrap().players;
+            let found = Vec::from_iter(found.iter().map(|player| (player.name.as_str(), player.rating)));
+            assert_eq!(found, [("Müller, Anna", Some(1850)), ("Okafor, Ben", None)], "{text}");
+        }
+        for file in ["round.trf", "cr-swiss.xlsx"] {
+            let found =
+                Players::parse(&std::fs::read(format!("tests/data/pairings/{file}")).unwrap()).unwrap();
+            assert!(
+                found.players.iter().any(|it| it.name == "Anderssen, Adolf" && it.rating == Some(2600)),
+                "{file}"
+            );
+        }
+        assert!(Players::parse(b"1\n2\n").is_err());
+    }
+}

@@ -1,0 +1,180 @@
+//! Lists of players, and which of them a handwritten name is.
+
+mod file;
+mod forms;
+
+use std::collections::HashMap;
+
+use serde::{Deserialize, Serialize, Serializer};
+
+use super::lattice::Lattice;
+use crate::evidence::Writing;
+use crate::evidence::letters::{self, BLANK};
+
+/// The share of sheets that are taken to name someone who is on no list.
+const STRANGERS: f64 = 0.15;
+/// Letters fall into this many buckets for the first sieve. Bucket 0 parts a name's words.
+const BUCKETS: usize = 64;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Player {
+    pub name: String,
+    pub rating: Option<u16>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(from = "Vec<Player>")]
+pub struct Players {
+    players: Vec<Player>,
+    /// All names in buckets, one after the other, and where each ends.
+    buckets: Vec<u8>,
+    ends: Vec<usize>,
+}
+
+impl Serialize for Players {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.players.serialize(serializer)
+    }
+}
+
+fn bucket(key: char) -> usize {
+    1 + key as usize % (BUCKETS - 1)
+}
+
+impl From<Vec<Player>> for Players {
+    fn from(players: Vec<Player>) -> Self {
+        let (mut buckets, mut ends) = (Vec::new(), Vec::new());
+        for player in &players {
+            buckets.extend(player.name.chars().map(|c| letters::key(c).map_or(0, bucket) as u8));
+            ends.push(buckets.len());
+        }
+        Self { players, buckets, ends }
+    }
+}
+
+/// For each two buckets, how far the inks show a letter of one right before a letter of the other.
+fn pairs_in(inks: &[Lattice]) -> Vec<[f32; BUCKETS]> {
+    let mut pairs = vec![[0.0f32; BUCKETS]; BUCKETS];
+    for ink in inks {
+        let mut last = [0.0; BUCKETS];
+        for frame in ink.frames() {
+            let before = last;
+            let blank = frame.iter().find(|(key, _)| *key == BLANK).map_or(0.0, |(_, chance)| *chance as f32);
+            last.iter_mut().for_each(|chance| *chance *= blank);
+            for &(key, chance) in frame.iter().filter(|(key, _)| *key != BLANK) {
+                last[bucket(key)] += chance as f32;
+                for (first, earlier) in before.iter().enumerate().filter(|(_, earlier)| **earlier > 1e-4) {
+                    let pair = &mut pairs[first][bucket(key)];
+                    *pair = pair.max((earlier * chance as f32).powf(0.3));
+                }
+            }
+        }
+    }
+    pairs
+}
+
+impl Players {
+    pub fn of_names<'a>(names: impl IntoIterator<Item = &'a str>) -> Self {
+        let names = std::collections::BTreeSet::from_iter(names);
+        Self::from(Vec::from_iter(
+            names.into_iter().map(|name| Player { name: name.to_owned(), rating: None }),
+        ))
+    }
+
+    /// Those whose pairs of letters the inks show best.
+    fn sieved(&self, pairs: &[[f32; BUCKETS]]) -> impl Iterator<Item = &Player> {
+        // A word that is not written at all costs little.
+        let word = |word: &[u8]| {
+            let shown = word.array_windows().map(|&[a, b]| pairs[usize::from(a)][usize::from(b)] - 0.3);
+            shown.sum::<f32>().max(-0.3)
+        };
+        let starts = std::iter::once(&0).chain(&self.ends);
+        let names = starts.zip(&self.ends).map(|(&start, &end)| &self.buckets[start..end]);
+        let mut scores =
+            Vec::from_iter(names.map(|name| name.split(|&b| b == 0).map(word).sum::<f32>()).enumerate());
+        let most = 24 + scores.len() / 5000;
+        if scores.len() > most {
+            scores.select_nth_unstable_by(most, |a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
+            scores.truncate(most);
+        }
+        scores.sort_by_key(|(place, _)| *place);
+        scores.into_iter().map(|(place, _)| &self.players[place])
+    }
+}
+
+/// How likely it is that a stranger writes this ink: their name is about what it reads as, and names are many.
+fn as_stranger(writing: &Writing, ink: &Lattice) -> f64 {
+    let text = writing.text();
+    let lengths = text.split([' ', '.', ',']).map(|word| letters::keys(word).count() as f64);
+    let rarity: f64 = lengths.map(|length| (2.3 * length).min(8.0 + 0.6 * length)).sum();
+    ink.chance_of(&Vec::from_iter(letters::keys(&text))) * (-rarity).exp()
+}
+
+/// The player whom the inks name, with the probability of that. The first list that has them gives the spelling.
+pub fn find(lists: &[&Players], writings: &[&Writing]) -> Option<(Player, f32)> {
+    let count: usize = lists.iter().map(|list| list.players.len()).sum();
+    if count == 0 || writings.is_empty() {
+        return None;
+    }
+    let inks = Vec::from_iter(writings.iter().map(|writing| Lattice::of_keys(writing)));
+    let (pairs, strangers) =
+        (pairs_in(&inks), Vec::from_iter(writings.iter().zip(&inks).map(|(a, b)| as_stranger(a, b))));
+    let (mut found, mut places) = (Vec::<(Player, f64)>::new(), HashMap::new());
+    for list in lists {
+        let earlier = found.len();
+        for player in list.sieved(&pairs) {
+            let place = *places.entry(forms::identity(&player.name)).or_insert(found.len());
+            if let Some((namesake, _)) = found.get_mut(place) {
+                namesake.rating =
+                    namesake.rating.filter(|_| place < earlier || namesake.rating == player.rating);
+                continue;
+            }
+            let forms = forms::all(&player.name);
+            let odds = inks.iter().zip(&strangers).map(|(ink, stranger)| {
+                forms.iter().map(|(keys, share)| share * ink.chance_of(keys)).sum::<f64>() / stranger
+            });
+            // A second sheet adds its odds only in part: both may show the same stranger.
+            let (best, all) =
+                odds.fold((0.0, 0.0), |(best, all), odds| (odds.max(best), all + odds.max(1.0).ln()));
+            found.push((
+                player.clone(),
+                best * (all - best.max(1.0).ln()).sqrt().exp() * (1.0 - STRANGERS) / count as f64,
+            ));
+        }
+    }
+    let total = STRANGERS + found.iter().map(|(_, odds)| odds).sum::<f64>();
+    let (player, odds) = found.into_iter().max_by(|a, b| a.1.total_cmp(&b.1))?;
+    (odds > total / 2.0).then_some((player, (odds / total) as f32))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn found(written: &str) -> Option<(String, Option<u16>)> {
+        let list = "Name;Elo\nMüller, Anna;1850\nMüller, Jonas;1700\nOkafor Ben;\nДмитриев, Олег;2100\nLi, Wei;1500\nLi, Wei;2300";
+        let (player, _) = find(&[&Players::parse(list.as_bytes()).unwrap()], &[&Writing::of_text(written)])?;
+        Some((player.name, player.rating))
+    }
+
+    #[test]
+    fn a_name_is_found_however_it_is_written() {
+        for written in
+            ["Anna Müller", "MULLER ANNA", "A. Müller", "Müller, A", "Ann[oa] Mülier", "Anna Mueller"]
+        {
+            assert_eq!(found(written), Some(("Müller, Anna".to_owned(), Some(1850))), "{written}");
+        }
+        for written in ["Ben Okafor", "B. Okafor", "Okafor"] {
+            assert_eq!(found(written), Some(("Okafor Ben".to_owned(), None)), "{written}");
+        }
+        assert_eq!(found("Олег Дмитриев").unwrap().1, Some(2100));
+        assert_eq!(found("Wei Li"), Some(("Li, Wei".to_owned(), None)), "namesakes give no rating");
+    }
+
+    #[test]
+    fn a_stranger_is_not_forced_onto_the_list() {
+        for written in ["Petra Müller", "Anna Schmidt", "Müller", "Tom Jones"] {
+            assert_eq!(found(written), None, "{written}");
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! Headers from lines as a good spotter and reader would give them.
+
+use super::*;
+use crate::evidence::LineKind;
+use crate::geometry::{Quad, point};
+
+/// A page whose lines are `x,y text`, in rows of the grid, with `;` between them. Handwriting starts with `~`, or
+/// with `^` if its label is over it. Print that is circled starts with `*`.
+pub fn page(lines: &str) -> PageScan {
+    let line = |line: &str| {
+        let (place, text) = line.trim().split_once(' ').unwrap();
+        let (x, y) = place
+            .split_once(',')
+            .map(|(x, y)| (x.parse::<f32>().unwrap(), y.parse::<f32>().unwrap()))
+            .unwrap();
+        let (kind, height) = match &text.as_bytes()[0] {
+            b'~' => (LineKind::Ink { over: 0, under: 0 }, 0.6),
+            b'^' => (LineKind::Ink { over: 100, under: 0 }, 0.6),
+            mark => (LineKind::Print { marked: [if *mark == b'*' { 99 } else { 0 }; 8] }, 0.35),
+        };
+        let text = text.trim_start_matches(['~', '^', '*']);
+        let right = x + 0.6 * height * text.chars().count() as f32;
+        let place = Rect { left: x, top: y - height / 2.0, right, bottom: y + height / 2.0 };
+        let corners = Quad(place.corners().map(|corner| (corner + point(5.0, 12.0)) * 20.0));
+        ScannedLine { corners, place, kind, writing: Writing::of_text(text) }
+    };
+    PageScan { lines: lines.split(';').map(line).collect(), ..PageScan::of_text("e4 e5 Nf3 Nc6") }
+}
+
+/// A doubtful field ends in `?`.
+fn listed(fields: &[Field]) -> String {
+    let shown =
+        |field: &Field| format!("{}={}{}", field.tag, field.value, if field.doubtful { "?" } else { "" });
+    Vec::from_iter(fields.iter().map(shown)).join("|")
+}
+
+fn read(lines: &str) -> String {
+    listed(&merged(&Header::read(&page(lines)).fields))
+}
+
+#[test]
+fn values_go_to_the_labels_beside_them() {
+    let form = "0,-4 Turnier:; 2,-4 ~Herbst; 5,-4 ~Cup 2024; 10,-4 Datum:; 12,-4 ~30.3.24;
+        0,-3 Weiß:; 2,-3 ~Jörg MÜller; 8,-3 Elo; 9,-3 ~1850; 12,-3 Runde Nr.; 14.5,-3 ~4;
+        0,-2 Schwarz:; 2,-2 ~Анна Петрова; 8,-2 Elo; 9,-2 ~2O15; 12,-2 Brett; 14,-2 ~l7;
+        0,22 Unterschrift Weiß; 5,22 ~Xyz";
+    assert_eq!(
+        read(form),
+        "White=Jörg Müller|Black=Анна Петрова|Date=2024.03.30|Round=4|Board=17|Event=Herbst Cup 2024|WhiteElo=1850|BlackElo=2015"
+    );
+}
+
+#[test]
+fn labels_may_stand_over_their_values() {
+    let form = "0,-4 Name; 5,-4 Result; 8,-4 Round; 11,-4 Name;
+        0,-3.3 ^Ann Lee 1500; 5,-3.3 ^0 - 1; 8.3,-3.3 ^1/2; 11,-3.3 ^Bo Ames; 1,-0.5 White; 6,-0.5 Black";
+    assert_eq!(read(form), "White=Ann Lee|Black=Bo Ames|Result=0-1|Round=1/2|WhiteElo=1500");
+}
+
+#[test]
+fn a_result_is_read_however_it_is_stated() {
+    for (form, result) in [
+        ("0,-2 Result:; 2,-2 ~1/2", "1/2-1/2"),
+        ("0,-2 Ergebnis; 3,-2 ~1; 4,-2 ~0", "1-0"),
+        ("0,-3 Nom; 6,-3 Resultat; 8,-3 ~0; 0,-2 Nom; 6,-2 Resultat; 8,-2 ~1", "0-1"),
+        ("0,22 Result:; 3,22 White; 6,22 *Black; 9,22 Draw", "0-1"),
+        ("0,22 *WHITE WON; 5,22 DRAW; 9,22 BLACK WON", "1-0"),
+        ("0,22 Resultado:; 3,22 1-0; 5,22 *1/2; 7,22 0-1", "1/2-1/2"),
+        ("3,22 *Wmxq; 6,22 Draw; 9,22 Black", "1-0"),
+        ("3,22 *White; 6,22 Draw; 9,22 *Black", "1-0?"),
+        ("0,-2 Result:; 2,-2 ~1-0; 3,22 1-0; 5,22 1/2; 7,22 *0-1", "1-0?"),
+    ] {
+        assert_eq!(read(form), format!("Result={result}"), "{form}");
+    }
+    assert_eq!(read("0,22 Result:; 3,22 White; 6,22 Black; 9,22 Draw"), "");
+}
+
+#[test]
+fn a_date_is_doubtful_where_the_form_leaves_it_open() {
+    for (form, date) in [
+        ("0,-2 Date; 2,-2 ~3/28/2026", "2026.03.28"),
+        ("0,-2 Date; 2,-2 ~Dec 27 1858", "1858.12.27"),
+        ("0,-2 Date; 2,-2 ~03/11/2024", "2024.03.11?"),
+        ("0,-2 Fecha; 2,-2 ~03/11/2024", "2024.11.03"),
+        ("0,-2 Datum; 2,-2 ~22/III", "????.03.22"),
+        ("2,-2 ~27.03.22", "2022.03.27"),
+    ] {
+        assert_eq!(read(form), format!("Date={date}"), "{form}");
+    }
+    assert_eq!(
+        read("0,-5 Winter Open 1924; 0,-2 Date; 2,-2 ~22/III"),
+        "Date=1924.03.22|Event=Winter Open 1924?"
+    );
+}
+
+#[test]
+fn the_pile_tells_the_day_from_the_month() {
+    let [open, other] =
+        ["03/11/2024", "27/10/2024"].map(|day| Header::read(&page(&format!("0,-2 Date; 2,-2 ~{day}"))));
+    let calendar = Calendar::of([&open, &other, &other, &other, &other].into_iter().map(Header::days));
+    assert_eq!(listed(&informed(&[&open], &[], &calendar)), "Date=2024.11.03");
+    assert_eq!(informed(&[&other], &[], &calendar), []);
+}
+
+#[test]
+fn guesswork_is_not_given() {
+    assert_eq!(read("0,-3 White; 2,-3 ~[ab][cd][ef][gh][ij]; 0,-2 Round; 2,-2 ~xyw"), "White=??");
+}

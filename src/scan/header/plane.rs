@@ -1,0 +1,93 @@
+//! The page as its grid straightens it: in rows of the grid, from its top left corner.
+
+use crate::evidence::ScannedCell;
+use crate::geometry::{Point, Quad, Rect, median, point};
+use crate::image::Page;
+use crate::scan::layout::Row;
+
+/// How many rows above, below and beside the grid are looked at, and how far into it.
+const ABOVE: f32 = 11.0;
+const BELOW: f32 = 7.0;
+const BESIDE: f32 = 3.5;
+const PANEL: f32 = 14.0;
+const INTO: f32 = 1.0;
+
+pub struct Plane {
+    grid: Quad,
+    /// The grid's width and height.
+    pub size: Point,
+}
+
+impl Plane {
+    fn new(grid: Quad, row: f32) -> Option<Self> {
+        let size = point(grid.width(), grid.height()) * (1.0 / row);
+        (grid.is_convex() && size.x.max(size.y) < 200.0).then_some(Self { grid, size })
+    }
+
+    pub fn of_table(blocks: &[Vec<Row>]) -> Option<Self> {
+        let rows = blocks.iter().map(Vec::len).max()?;
+        // An outer edge, drawn on to the length of the longest block.
+        let edge = |block: &Vec<Row>, side: usize| {
+            let (top, bottom) = (block.first()?[side].corners, block.last()?[side].corners);
+            let (top, bottom) = (top.at(side as f32, 0.0), bottom.at(side as f32, 1.0));
+            Some([top, top.towards(bottom, rows as f32 / block.len() as f32)])
+        };
+        let ([a, d], [b, c]) = (edge(blocks.first()?, 0)?, edge(blocks.last()?, 1)?);
+        let grid = Quad([a, b, c, d]);
+        Self::new(grid, grid.height() / rows as f32)
+    }
+
+    pub fn of_text(cells: &[ScannedCell]) -> Option<Self> {
+        let along = |cell: &ScannedCell| cell.corners.at(1.0, 0.5) - cell.corners.at(0.0, 0.5);
+        let across = cells.iter().map(along).reduce(|sum, one| sum + one)?;
+        let across = across * (1.0 / across.length());
+        let down = point(-across.y, across.x);
+        let corners = cells.iter().flat_map(|cell| cell.corners.0);
+        let Rect { left, top, right, bottom } =
+            Rect::around(corners.map(|at| point(at.dot(across), at.dot(down))))?;
+        let grid =
+            [(left, top), (right, top), (right, bottom), (left, bottom)].map(|(x, y)| across * x + down * y);
+        Self::new(Quad(grid), median(cells.iter().map(|cell| cell.corners.height()))?)
+    }
+
+    pub fn to_page(&self, at: Point) -> Point {
+        self.grid.at(at.x / self.size.x, at.y / self.size.y)
+    }
+
+    pub fn area(&self, place: Rect) -> Quad {
+        Quad(place.corners().map(|corner| self.to_page(corner)))
+    }
+
+    pub fn is_in_grid(&self, at: Point) -> bool {
+        (0.0..self.size.x).contains(&at.x) && (0.0..self.size.y).contains(&at.y)
+    }
+
+    /// As much of an area as is on the page, to half a row.
+    fn on_page(&self, page: &Page, area: Rect) -> Option<Rect> {
+        let steps =
+            |from: f32, length: f32| (0..=(2.0 * length) as usize).map(move |step| from + step as f32 / 2.0);
+        let all = steps(area.top, area.height())
+            .flat_map(|y| steps(area.left, area.width()).map(move |x| point(x, y)));
+        Rect::around(all.filter(|&at| page.contains(self.to_page(at)))).map(|seen| seen.grown(0.3))
+    }
+
+    /// The bands above and below the grid, and each panel beside it that has one of `words`.
+    pub fn surroundings(&self, page: &Page, words: &[Point]) -> Vec<Rect> {
+        let Point { x: width, y: height } = self.size;
+        let panels = [(-PANEL, -BESIDE / 2.0), (width + BESIDE / 2.0, width + PANEL)].map(|(left, right)| {
+            let panel = Rect { left, top: -ABOVE, right, bottom: height };
+            let area = self.area(panel);
+            (words.iter().filter(|&&word| area.contains(word)).count() > 1).then_some(panel)
+        });
+        let [left, right] =
+            [panels[0].map_or(-BESIDE, |it| it.left), panels[1].map_or(width + BESIDE, |it| it.right)];
+        let areas = match panels {
+            [None, None] => vec![(-ABOVE, INTO), (height - INTO, height + BELOW)],
+            _ => vec![(-ABOVE, height + BELOW)],
+        };
+        let areas = areas
+            .into_iter()
+            .filter_map(|(top, bottom)| self.on_page(page, Rect { left, top, right, bottom }));
+        areas.filter(|area| area.height() > INTO + 1.0).collect()
+    }
+}

@@ -1,0 +1,32 @@
+// The question about a doubtful field of the header, which takes the place of that about a move.
+
+import { find, part } from "./dom.js";
+import { RESULTS, drawButtons, percent } from "./moves.js";
+
+export const input = find("field", HTMLInputElement);
+
+/** @type {Tags} */
+export const CAPTIONS = { WhiteElo: "White Elo", BlackElo: "Black Elo", TimeControl: "Time" };
+
+/** Those that are still to be asked. @type {(view: View) => Field[]} */
+export const doubts = ({ game, passed }) =>
+  game.reading.header.filter(({ doubtful, tag }) => doubtful && !passed.has(tag));
+
+/** @type {(view: View) => Field | undefined} */
+export const asked = (view) => view.game.reading.header.find(({ tag }) => tag === view.tag);
+
+/** `choose` gets 0 for what the input holds, and then each result's number. @type {(field: Field, choose: (choice: number) => void) => void} */
+export function draw({ tag, value, confidence }, choose) {
+  const isResult = tag === "Result";
+  part("question").textContent = CAPTIONS[tag] ?? tag;
+  const first = value === "?" ? ["Not legible", ""] : [isResult ? value : "Accept", percent(confidence)];
+  drawButtons([first, ...(isResult ? RESULTS.map((result) => [result, ""]) : [])], choose);
+  input.hidden = isResult;
+  input.name = input.ariaLabel = tag;
+  input.value = input.defaultValue = value === "?" ? "" : value;
+  // On a touch screen, focus would raise a keyboard over the ink.
+  if (!isResult && matchMedia("(hover: hover), (pointer: none)").matches) {
+    input.focus({ preventScroll: true });
+    input.select();
+  }
+}
