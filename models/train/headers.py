@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
+from itertools import pairwise
 from random import Random
 from typing import NamedTuple
 
@@ -55,17 +56,20 @@ class Drawer:
         self.type, self.writer = Type(rng, held_out), Writer(rng, held_out)
         self.style, self.dash = rng.choice(STYLES), rng.choice([0, 0, 0, 2, 3])
         self.small = row * (rng.uniform(0.19, 0.32) if self.style in ("corner", "below") else rng.uniform(0.24, 0.5))
-        self.size, self.stretch = row * rng.uniform(0.4, 0.85), math.exp(rng.gauss(0.05, 0.2))
+        self.size = row * rng.uniform(0.4, rng.choice([0.85, 0.85, 1.2]))
+        self.stretch, self.has_letter_boxes = math.exp(rng.gauss(0.05, 0.2)), rng.random() < 0.08
         self.shade, self.band = rng.choice([0, 0, 0, 40, 90, 140]), rng.choice([255, 255, 255, 210, 50])
         self.result, self.filled = rng.choice(phrases.RESULTS), rng.choice([0.6, 0.9, 1, 1])
         self.is_typed, self.pen = rng.random() < 0.04, max(1, round(row * rng.uniform(0.02, 0.06)))
 
-    def put(self, text: Sprite, room: Box, height: float, align: float, shade: int | None = None) -> Box:
+    def put(
+        self, text: Sprite, room: Box, height: float, align: float, shade: int | None = None, fills: bool = False
+    ) -> Box:
         """Puts text halfway up `room`: in print of `shade`, or else in ink."""
         scale, space = height / text.height, max(room.right - room.left, 4)
         width = text.picture.shape[1] * scale * (self.stretch if shade is None else 1)
         scale *= min(1.0, space / width * (1.6 if shade is None else 1.2))
-        width = min(width, space)
+        width = space if fills else min(width, space)
         size = max(1, round(width)), max(1, round(len(text.picture) * scale))
         cover = cv2.resize(text.picture, size, interpolation=cv2.INTER_AREA)
         middle, half = (room.top + room.bottom) / 2, text.height * scale / 2
@@ -82,10 +86,28 @@ class Drawer:
         return self.put(self.type.write(text), room, self.small, align, 255 if on < 99 else self.shade)
 
     def write(self, text: Sprite, room: Box, align: float) -> Box:
-        rng, height = self.rng, self.size * self.rng.uniform(0.85, 1.2)
+        rng = self.rng
+        height = self.size * rng.uniform(0.85, 1.2 if len(text.text) > 5 or rng.random() < 0.8 else 1.9)
         middle = room.bottom - height * 0.5 - max(room.bottom - room.top - height, 3) * rng.uniform(-0.1, 0.6)
         right = room.right + (room.right - room.left) * rng.uniform(-0.1, 0.02)
-        return self.put(text, Box(room.left + rng.uniform(0, 0.2) * self.row, middle, right, middle), height, align)
+        left = room.left + rng.uniform(rng.choice([0, 0, 0, -0.7]), 0.2) * self.row
+        return self.put(text, Box(left, middle, right, middle), height, align)
+
+    def in_boxes(self, text: str, room: Box) -> str:
+        """Draws a box for each letter, and returns as much of the text as they hold."""
+        rng, pitch = self.rng, self.row * self.rng.uniform(0.5, 0.75)
+        edges = np.arange(room.left, room.right, pitch)
+        top, text = room.bottom - min(room.bottom - room.top, pitch * 1.4), text[: max(1, len(edges) - 1)].strip()
+        for left in edges:
+            self.printer.rule(Box(left, top, left, room.bottom), self.dash)
+        self.printer.frame(Box(room.left, top, edges[-1], room.bottom))
+        if text:
+            spaced = self.writer.spaced(text, pitch / (room.bottom - top) * 1.5)
+            area = Box(
+                room.left + pitch * rng.uniform(0.1, 0.3), top, room.left + pitch * (len(text) - 0.2), room.bottom
+            )
+            self.put(spaced, area, (room.bottom - top) * rng.uniform(0.55, 0.8), 0, fills=len(text) > 1)
+        return text
 
     def fill(self, what: Field, room: Box) -> None:
         rng, (written, meant) = self.rng, self.words.value(what.meaning)
@@ -94,6 +116,12 @@ class Drawer:
         elif what.meaning == "Score":
             written, meant = phrases.score(rng, self.result, what.tag == "Black"), self.result
         elif rng.random() > self.filled:
+            written = ""
+        if self.has_letter_boxes and what.meaning not in ("Date", "Result", "Score") and room.right > room.left + 9:
+            written = meant = self.in_boxes(written, room)
+            self.page.tags |= {what.tag: meant} if what.tag and meant else {}
+            return
+        if not written:
             return
         is_wordy, room_for = what.meaning not in ROOM or what.meaning == "Site", (room.right - room.left) / self.row
         align = abs(rng.gauss(0, 0.25)) % 1 if is_wordy else rng.random()
@@ -159,7 +187,7 @@ class Drawer:
         """Returns where they end."""
         rng, y = self.rng, area.top
         stacked = self.style in ("above", "below")
-        pitch = self.row * rng.uniform(0.85, 1.5) + self.small * (1.7 if stacked else self.style == "corner")
+        pitch = self.row * rng.uniform(0.7, 1.5) + self.small * (1.7 if stacked else (self.style == "corner") / 2)
         gap = rng.choice([0, 0, 0.25]) * self.row
         for line in lines:
             beside = 2.2 * (self.style in ("rule", "left"))
@@ -217,6 +245,8 @@ class Drawer:
             square = Box(left, middle - side / 2, left + side, middle + side / 2)
             if boxes:
                 self.printer.frame(square)
+            elif self.dash == 3 and x > line.left:
+                self.printer.rule(Box(x - gap / 2, square.top, x - gap / 2, square.bottom))
             if marked and phrases.RESULTS[(0, 2, 1)[index]] == self.result:
                 self.page.lines[-1] = self.page.lines[-1]._replace(is_chosen=True)
                 self.page.tags["Result"] = self.result
@@ -228,6 +258,23 @@ class Drawer:
         if rng.random() < 0.3:
             self.printer.frame(line)
         return line.bottom
+
+    def across_rows(self, area: Box) -> float:
+        """Empty rows of a grid, and a large result across them."""
+        rng, row, column = self.rng, self.row, self.row * self.rng.uniform(2.2, 4.5)
+        edges = area.left + rng.uniform(0, 3) * row + np.array([0, row, row + column, row + 2 * column])
+        for top in area.top + row * np.arange(4):
+            for left, right in pairwise(edges):
+                self.printer.frame(Box(left, top, right, top + row))
+        height, middle = row * rng.uniform(0.8, 2.4), area.top + row * rng.uniform(1.2, 2.6)
+        room = Box(edges[1], middle, edges[3], middle)
+        if rng.random() < 0.6:
+            self.put(self.writer.write(self.words.result(self.result)), room, height, rng.random())
+        else:
+            for side in (0, 1):
+                score = self.writer.write(phrases.score(rng, self.result, side))
+                self.put(score, room._replace(right=edges[2]).moved(side * column, 0), height, rng.random())
+        return area.top + 4 * row
 
     def banner(self, area: Box, count: int) -> float:
         """Titles, addresses and logos."""
@@ -328,6 +375,9 @@ def around(rng: Random, grid: Picture, columns: list[Box], row: int, held_out: b
         y = drawer.choices(below(y, 0.05, 0.4, 1.5))
     elif result == "below":
         y = drawer.fields([[Field("Result", "Result")]], below(y, 0.1, 0.5))
+    # Only training has such short grids.
+    if len(grid) < 6 * row and rng.random() < 0.3:
+        y = drawer.across_rows(below(y, 0.3))
     if rng.random() < 0.4:
         y = drawer.signatures(below(y, 0, 0.4))
     page, end = (

@@ -13,7 +13,7 @@ from skimage.morphology import skeletonize
 
 import fonts
 from archives import pictures
-from hand import Picture, ink
+from hand import Picture, ink, scribble
 from letters import can_spell
 from paths import DATA
 from text_hand import TextHand
@@ -88,7 +88,10 @@ class Type:
 
     def write(self, text: str) -> Sprite:
         tried = (_set(self.rng, font, text, self.spacing) for font in (self.font, "noto-sans", fonts.JAPANESE_PRINT))
-        line: cv2.typing.MatLike = next(line for line in tried if line is not None)
+        line: cv2.typing.MatLike | None = next((line for line in tried if line is not None), None)
+        if line is None:
+            # No one font has all its letters.
+            return self.write(text[:-1])
         line = cv2.dilate(line, np.ones((self.bold // 2 + 1, self.bold + 1), np.uint8))
         return sprite(_slanted(line, 0.2) if self.italic else line, text)
 
@@ -123,7 +126,26 @@ class Writer:
         # Fonts have few kinds of figures, and pens have many.
         in_font = self.uses_font and (not text[0].isdigit() or rng.random() < 0.4)
         line = _set(rng, self.font, text, self.spacing, self.shake, self.thin) if in_font else None
-        return sprite(self._strokes(text) if line is None else self._shaken(line), text)
+        written = sprite(self._strokes(text) if line is None else self._shaken(line), text)
+        return self._with_blot(written) if rng.random() < 0.04 else written
+
+    def spaced(self, text: str, pitch: float) -> Sprite:
+        """Each letter by itself, `pitch` heights from the last."""
+        line, text = np.zeros((120, int(40 * pitch * len(text)) + 120), np.uint8), text.upper()
+        for index, letter in enumerate(text):
+            if letter != " ":
+                ink(line, self.hand.write(letter), (10 + 36 * pitch * index, 50), (30, 36), self.pen - 1)
+        return sprite(line, text)
+
+    def _with_blot(self, written: Sprite) -> Sprite:
+        """A false start, struck out, in the emptiest place of the line or before it."""
+        picture, wide = written.picture, int(written.height * self.rng.uniform(0.8, 2.5))
+        gaps = np.flatnonzero(np.convolve(picture.max(axis=0), np.ones(9), "same") == 0)
+        at, blot = self.rng.choice([0, *gaps]), np.zeros((len(picture), wide + 12), np.uint8)
+        for _ in range(3):
+            top = written.middle - written.height / 2
+            ink(blot, [scribble(self.rng)], (6, top), (wide, 2 * written.height), self.pen)
+        return written._replace(picture=np.hstack([picture[:, :at], blot, picture[:, at:]]))
 
     def _strokes(self, text: str) -> Picture:
         strokes = self.hand.write(text)

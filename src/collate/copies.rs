@@ -139,7 +139,16 @@ mod tests {
             let header = PageScan::of_text(headers.get(place).unwrap_or(&"")).cells;
             let scan = PageScan { header, ..PageScan::of_text(&moves) };
             let given = Placement { place, row: row.map(|row| (String::new(), row)), ..Placement::default() };
-            Group::of(PageSummary::new(PageId::new("a", place), Content::Moves(-2.0), &scan, given), false)
+            Group::of(
+                PageSummary::new(
+                    PageId::new("a", place),
+                    Content::Moves(-2.0),
+                    &scan,
+                    crate::models::Models::without_networks(),
+                    given,
+                ),
+                false,
+            )
         };
         let mut groups: Vec<Group> = sheets.iter().enumerate().map(group).collect();
         join(&mut groups);

@@ -93,8 +93,8 @@ pub struct PageSummary {
 }
 
 impl PageSummary {
-    pub fn new(id: PageId, content: Content, scan: &PageScan, given: Placement) -> Self {
-        let header = Header::read(scan);
+    pub fn new(id: PageId, content: Content, scan: &PageScan, models: &Models, given: Placement) -> Self {
+        let header = Header::read(scan, models);
         Self {
             opening: if let Content::Moves(score) = content { score } else { f32::MIN },
             targets: likeness::targets(&[scan]),

@@ -11,6 +11,7 @@ use crate::evidence::Evidence;
 use crate::geometry::Quad;
 use crate::header::labels::{self, Meaning};
 use crate::header::{self, Field};
+use crate::models::Models;
 use crate::notation::plain::{chance, is_plain_move, result_in};
 use crate::warning::{Warning, WarningKind};
 
@@ -78,11 +79,14 @@ pub fn stated(
     inked: &[Inked],
     steps: &[Step],
     cells: &[Vec<Cell>],
+    models: &Models,
 ) -> (Vec<Field>, Outcome, Option<Warning>) {
     let (mut stated, to_move) = (Vec::new(), request.start.ply(steps.len()).side());
     for (sheet, (source, inked)) in request.sheets.iter().zip(inked).enumerate() {
         for (page, scan) in source.pages.iter().enumerate() {
-            stated.extend(header::Header::read(scan).fields.into_iter().map(|field| field.on(sheet, page)));
+            stated.extend(
+                header::Header::read(scan, models).fields.into_iter().map(|field| field.on(sheet, page)),
+            );
         }
         stated.extend(in_grid(&inked.cells[end_on(steps, sheet)..], to_move, &cells[sheet]));
     }

@@ -151,7 +151,7 @@ pub fn decode(models: &Models, request: &Request) -> Result<Decoded> {
 
     let found =
         passes::best(models, request, &mut inked, &languages).map_err(|unmet| refusal(request, unmet))?;
-    Ok(report::report(request, &languages, &inked, &found, warnings, &models.costs))
+    Ok(report::report(request, &languages, &inked, &found, warnings, models))
 }
 
 /// How well a page's writing plays as the start of a game, and as the sequel to each of several.

@@ -11,7 +11,7 @@ use super::steps::{DEPARTS, Step, end_on};
 use super::{Alternative, Cell, Move, Reading};
 use super::{Decoded, Request, ending};
 use crate::chess::Tags;
-use crate::models::Costs;
+use crate::models::{Costs, Models};
 use crate::notation::Language;
 use crate::notation::pgn::nag_of;
 use crate::notation::plain::{is_plain_move, looks_like_move};
@@ -141,8 +141,9 @@ pub fn report(
     inked: &[Inked],
     found: &Searched,
     mut warnings: Vec<Warning>,
-    costs: &Costs,
+    models: &Models,
 ) -> Decoded {
+    let costs = &models.costs;
     let (steps, odds) = (believed(found, request, inked), found.lattice.odds());
     let sheets: Vec<Vec<Cell>> = request
         .sheets
@@ -207,7 +208,7 @@ pub fn report(
             last.note.get_or_insert_with(|| "the game may go on".to_owned());
         }
     }
-    let (fields, result, contradiction) = ending::stated(request, inked, steps, &sheets);
+    let (fields, result, contradiction) = ending::stated(request, inked, steps, &sheets, models);
     warnings.extend(contradiction);
     for (sheet, source) in request.sheets.iter().enumerate() {
         for (page, scan) in source.pages.iter().enumerate() {

@@ -32,11 +32,18 @@ pub enum LineKind {
     Print { marked: [u8; 8] },
     /// That its label stands over it, and under it. Otherwise the label is to its left.
     Ink { over: u8, under: u8 },
+    /// Handwriting across the rows after the last move.
+    InGrid,
 }
 
 impl ScannedLine {
     pub fn is_print(&self) -> bool {
         matches!(self.kind, LineKind::Print { .. })
+    }
+
+    /// Whether it is handwriting outside the grid.
+    pub fn is_ink(&self) -> bool {
+        matches!(self.kind, LineKind::Ink { .. })
     }
 
     /// The shares of its width that some of its frames cover.

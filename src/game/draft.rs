@@ -81,7 +81,8 @@ impl<'a> Draft<'a> {
 
     /// Matches the names on the sheets against a list.
     pub fn name_from(&mut self, players: &Players) {
-        let headers = Vec::from_iter(self.sheets.iter().flatten().map(|page| Header::read(&page.scan)));
+        let headers =
+            Vec::from_iter(self.sheets.iter().flatten().map(|page| Header::read(&page.scan, self.models)));
         self.game.assigned.fields =
             header::informed(&Vec::from_iter(&headers), &[players], &Calendar::default());
     }

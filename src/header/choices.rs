@@ -32,8 +32,10 @@ fn choice(outcome: Outcome, line: &ScannedLine, place: Rect) -> Option<Choice> {
 
 fn in_figures(line: &ScannedLine) -> Vec<Choice> {
     let outcome = |text: &str| {
-        let figures = text.trim_matches(['(', ')']).replace(['l', 'I'], "1");
-        Outcome::parse(&figures).filter(|_| text.contains(char::is_numeric))
+        // A ring, or a bar between the choices, is read as a sign beside the figures.
+        let figures = text.trim_matches(['(', ')', '/']).replace(['l', 'I'], "1");
+        let half = (figures.contains("1/2") && figures.len() < 7).then_some(Outcome::Draw);
+        Outcome::parse(&figures).or(half).filter(|_| text.contains(char::is_numeric))
     };
     if let Some(whole) = outcome(&line.writing.text()) {
         return Vec::from_iter(choice(whole, line, line.place));

@@ -19,6 +19,17 @@ pub struct Entry {
     pub place: Rect,
     /// With the probability that it is this label's.
     pub value: Option<(ScannedLine, f32)>,
+    /// Where the value is in pieces, the one that fits best. The others may be specks.
+    pub main: Option<ScannedLine>,
+}
+
+impl Entry {
+    /// The value, and its main piece alone.
+    pub fn values(&self) -> impl Iterator<Item = (&ScannedLine, f32)> {
+        let ways =
+            self.value.iter().map(|(whole, link)| [(Some(whole), *link), (self.main.as_ref(), 0.8 * link)]);
+        ways.flatten().filter_map(|(line, link)| Some((line?, link)))
+    }
 }
 
 pub struct Form {
@@ -28,6 +39,7 @@ pub struct Form {
     /// Handwriting that has no label, in reading order, and print that is none.
     pub loose: Vec<ScannedLine>,
     pub prose: Vec<ScannedLine>,
+    pub in_grid: Vec<ScannedLine>,
 }
 
 fn bell(off: f32, spread: f32) -> f32 {
@@ -48,7 +60,7 @@ fn lie(label: Rect, next: f32, line: &ScannedLine) -> f32 {
     let stacked = |drop: f32| bell(drop - 0.3 - 0.5 * ink.height(), 0.42) + in_line;
     let (over, under, kind) = match line.kind {
         LineKind::Ink { over, under } => (f32::from(over) / 100.0, f32::from(under) / 100.0, 0.0),
-        LineKind::Print { .. } => (0.0, 0.0, TYPED),
+        _ => (0.0, 0.0, TYPED),
     };
     let ways =
         [(1.0 - over - under, beside + past_next), (over, stacked(drop)), (under, stacked(-drop) - 0.5)];
@@ -94,15 +106,26 @@ fn without_captions(entries: &mut Vec<Entry>, page: &PageScan) {
 impl Form {
     pub fn of(page: &PageScan) -> Self {
         let (mut entries, mut values) = (Vec::new(), Vec::new());
-        for line in &page.lines {
-            let labels = if line.is_print() { labels::spot(&line.writing) } else { Vec::new() };
+        let (mut in_grid, around): (Vec<_>, Vec<_>) =
+            page.lines.iter().cloned().partition(|line| line.kind == LineKind::InGrid);
+        in_reading_order(&mut in_grid, |line| line.place);
+        for line in &around {
+            let mut labels = labels::spot(&line.writing);
+            // A handwritten "Black" with no colon is a name.
+            labels.retain(|label| {
+                line.is_print() || line.part(label.frames.clone()).writing.text().ends_with(':')
+            });
             // What follows a label in its own line may be its value.
             let starts = labels.iter().map(|label| label.frames.start).skip(1).chain([line.writing.len()]);
             let rests = labels.iter().zip(starts).map(|(label, next)| line.part(label.frames.end..next));
             values.extend(rests.filter(|rest| rest.writing.text().contains(char::is_alphanumeric)));
             values.extend(labels.is_empty().then(|| line.clone()));
-            let entry =
-                |label: Label| Entry { place: line.part(label.frames.clone()).place, label, value: None };
+            let entry = |label: Label| Entry {
+                place: line.part(label.frames.clone()).place,
+                label,
+                value: None,
+                main: None,
+            };
             entries.extend(labels.into_iter().map(entry));
         }
         let choices = choices::all(page, &entries);
@@ -113,7 +136,7 @@ impl Form {
         in_reading_order(&mut entries, |entry| entry.place);
         in_reading_order(&mut values, |line| line.place);
         let (prose, loose) = assign(&mut entries, values).into_iter().partition(ScannedLine::is_print);
-        Self { entries, choices, loose, prose }
+        Self { entries, choices, loose, prose, in_grid }
     }
 
     /// The entries that name White and Black, and whether their colours are known.
@@ -187,7 +210,15 @@ fn assign(entries: &mut [Entry], values: Vec<ScannedLine>) -> Vec<ScannedLine> {
     for (value, line) in values.iter().enumerate().filter(|(_, line)| !line.is_print()) {
         let is_piece = |&(entry, lie): &(usize, f32)| {
             let main = mains[entry].map(|(main, _)| &values[main]).filter(|main| !main.is_print());
-            lie > NONE && main.is_some_and(|main| main.place.is_level_with(line.place))
+            let reach =
+                if [Meaning::Round, Meaning::Board, Meaning::Elo].contains(&entries[entry].label.meaning) {
+                    0.8
+                } else {
+                    4.0
+                };
+            let is_near =
+                |main: Rect| main.is_level_with(line.place) && main.grown(reach).overlaps(line.place);
+            lie > NONE && main.is_some_and(|main| is_near(main.place))
         };
         owners[value] = owners[value].or(nearest(value).filter(is_piece).map(|(entry, _)| entry));
     }
@@ -200,6 +231,7 @@ fn assign(entries: &mut [Entry], values: Vec<ScannedLine>) -> Vec<ScannedLine> {
         let rivals = pairs.iter().filter(|&&(_, value, other)| value == main && mains[other].is_none());
         let total = rivals.map(|(score, ..)| score.exp()).sum::<f32>() + NONE.exp() + score.exp();
         let whole = pieces[1..].iter().fold(pieces[0].clone(), |line, next| line.followed_by(next));
+        entries[entry].main = (pieces.len() > 1).then(|| values[main].clone());
         entries[entry].value = Some((whole, score.exp() / total));
     }
     values.into_iter().zip(owners).filter(|(_, owner)| owner.is_none()).map(|(line, _)| line).collect()

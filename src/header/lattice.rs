@@ -9,6 +9,8 @@ use crate::evidence::{MOST_LETTER_COST, Writing};
 const TEMPER: f32 = 0.8;
 /// Readings that are kept from one frame to the next.
 const BEAM: usize = 32;
+/// A reading is not begun that has less than this share of the best one's probability.
+const FAINT: f64 = 1e-6;
 
 /// For each frame, how likely each letter is.
 pub struct Lattice(Vec<Vec<(char, f64)>>);
@@ -45,10 +47,16 @@ impl Lattice {
 
     /// The likeliest texts with their probabilities, the best first: a CTC beam search.
     pub fn readings(&self) -> Vec<(String, f64)> {
+        self.weighed_readings(|_, _| 1.0)
+    }
+
+    /// `weight` is that of a letter after a text.
+    pub fn weighed_readings(&self, weight: impl Fn(&str, char) -> f64) -> Vec<(String, f64)> {
         // Each text's probability with a blank last, and with its own last letter last.
         let mut beam = vec![(String::new(), [1.0, 0.0])];
         for frame in &self.0 {
             let mut next: BTreeMap<String, [f64; 2]> = BTreeMap::new();
+            let least = FAINT * beam[0].1.iter().sum::<f64>();
             let mut add =
                 |text: String, ending: usize, chance: f64| next.entry(text).or_default()[ending] += chance;
             for (text, [closed, open]) in &beam {
@@ -59,11 +67,10 @@ impl Lattice {
                     if is_repeat {
                         add(text.clone(), 1, open * chance);
                     }
-                    add(
-                        format!("{text}{letter}"),
-                        1,
-                        chance * if is_repeat { *closed } else { closed + open },
-                    );
+                    let longer = chance * if is_repeat { *closed } else { closed + open };
+                    if longer > least {
+                        add(format!("{text}{letter}"), 1, longer * weight(text, letter));
+                    }
                 }
             }
             beam = next.into_iter().collect();

@@ -27,6 +27,7 @@ pub use results::stated as stated_result;
 use crate::chess::{Side, date};
 use crate::evidence::{PageScan, ScannedCell, ScannedLine, Writing};
 use crate::geometry::Rect;
+use crate::models::{Models, Spelling};
 use crate::notation::plain::result_in;
 
 pub const PLAYERS: [&str; 2] = ["White", "Black"];
@@ -49,15 +50,16 @@ fn year_in(line: &ScannedLine) -> Option<String> {
 }
 
 impl Header {
-    pub fn read(page: &PageScan) -> Self {
+    pub fn read(page: &PageScan, models: &Models) -> Self {
+        let spelling = &models.spelling;
         let (form, mut header) = (Form::of(page), Self::default());
-        header.read_players(&form);
+        header.read_players(&form, spelling);
         for entry in &form.entries {
             let Some((line, link)) = &entry.value else { continue };
             let (tag, value) = match (entry.label.meaning, &line.writing) {
-                (Meaning::Event, writing) => ("Event", text::read(writing, true)),
-                (Meaning::Site, writing) => ("Site", text::read(writing, false)),
-                (Meaning::TimeControl, writing) => ("TimeControl", text::read(writing, true)),
+                (Meaning::Event, writing) => ("Event", text::read(writing, true, spelling)),
+                (Meaning::Site, writing) => ("Site", text::read(writing, false, spelling)),
+                (Meaning::TimeControl, writing) => ("TimeControl", text::read(writing, true, spelling)),
                 (Meaning::Round, writing) => ("Round", numbers::number(writing, numbers::round)),
                 (Meaning::Board, writing) => ("Board", numbers::number(writing, numbers::board)),
                 (Meaning::Elo, writing) => match form.side_of(entry) {
@@ -68,7 +70,7 @@ impl Header {
             };
             header.add(tag, value, line, *link);
         }
-        let title = header.read_title(&form);
+        let title = header.read_title(&form, spelling);
         header.read_date(&form, title.and_then(year_in));
         header.fields.extend(results::all(&form).into_iter().chain(page.header.iter().filter_map(in_word)));
         let is_in_figures =
@@ -82,7 +84,7 @@ impl Header {
             .extend(value.map(|(value, chance)| Field::new(tag, (value, chance * link), line.corners)));
     }
 
-    fn read_players(&mut self, form: &Form) {
+    fn read_players(&mut self, form: &Form, spelling: &Spelling) {
         let (entries, has_colours) = form.players();
         let share = if has_colours { 1.0 } else { UNLABELLED };
         let mut lines = entries.map(|entry| entry?.value.as_ref().map(|(line, link)| (line, link * share)));
@@ -95,13 +97,13 @@ impl Header {
         }
         for (side, line) in [Side::White, Side::Black].into_iter().zip(lines) {
             if let Some((line, link)) = line {
-                self.read_player(side, line.clone(), link);
+                self.read_player(side, line.clone(), link, spelling);
             }
         }
     }
 
     /// A name may have a rating or a score after it.
-    fn read_player(&mut self, side: Side, mut line: ScannedLine, link: f32) {
+    fn read_player(&mut self, side: Side, mut line: ScannedLine, link: f32, spelling: &Spelling) {
         while let [.., before, last] = &line.writing.words(&[])[..]
             && last.text.chars().filter(|c| c.is_numeric()).count() * 2 > last.text.chars().count()
         {
@@ -117,14 +119,14 @@ impl Header {
             }
             line = line.part(0..before.frames.end);
         }
-        let name = text::read(&line.writing, false).unwrap_or(("?".to_owned(), 0.0));
+        let name = text::read(&line.writing, false, spelling).unwrap_or(("?".to_owned(), 0.0));
         let index = usize::from(side == Side::Black);
         self.add(PLAYERS[index], Some(name), &line, link);
         self.players[index] = Some((line.writing, link));
     }
 
     /// The line that names the event. Where none is labelled so, it is the largest that has a word for one.
-    fn read_title<'a>(&mut self, form: &'a Form) -> Option<&'a ScannedLine> {
+    fn read_title<'a>(&mut self, form: &'a Form, spelling: &Spelling) -> Option<&'a ScannedLine> {
         let written =
             form.entries.iter().find(|entry| entry.label.meaning == Meaning::Event && entry.value.is_some());
         if let Some((line, _)) = written.and_then(|entry| entry.value.as_ref()) {
@@ -137,7 +139,7 @@ impl Header {
         };
         let size = |line: &&ScannedLine| (!line.is_print(), (100.0 * Rect::height(line.place)) as u32);
         let title = form.loose.iter().chain(&form.prose).filter(names_event).max_by_key(size)?;
-        self.add("Event", text::read(&title.writing, true), title, UNLABELLED);
+        self.add("Event", text::read(&title.writing, true, spelling), title, UNLABELLED);
         Some(title)
     }
 
@@ -145,7 +147,7 @@ impl Header {
         let is_english =
             2 * form.entries.iter().filter(|entry| entry.label.is_english).count() >= form.entries.len();
         let labelled = form.entries.iter().filter(|entry| entry.label.meaning == Meaning::Date);
-        let labelled = labelled.filter_map(|entry| entry.value.as_ref().map(|(line, link)| (line, *link)));
+        let labelled = labelled.flat_map(form::Entry::values);
         let has_figures =
             |line: &&ScannedLine| line.writing.text().chars().filter(char::is_ascii_digit).count() > 4;
         // A whole date tells what it is by itself.
@@ -153,7 +155,7 @@ impl Header {
         let read = lines.filter_map(|(line, link)| {
             let days = Days::read(&line.writing, year.as_deref(), is_english);
             let (day, chance) = days.best(&Calendar::default())?;
-            Some((Field::new("Date", (day, chance * link.max(0.95)), line.corners), days))
+            Some((Field::new("Date", (day, chance * (0.7 + 0.3 * link)), line.corners), days))
         });
         if let Some((field, days)) = read.max_by(|a, b| a.0.confidence.total_cmp(&b.0.confidence)) {
             self.fields.push(field);

@@ -44,7 +44,7 @@ impl Names {
             .filter(|field| !field.doubtful)
             .map(|field| (field.tag.clone(), field.value.clone()));
         let (mut header, mut lines) = (Self { sure: sure.collect(), ..Self::default() }, Vec::new());
-        lines.extend(page.lines.iter().filter(|line| !line.is_print()));
+        lines.extend(page.lines.iter().filter(|line| line.is_ink()));
         super::form::in_reading_order(&mut lines, |line| line.place);
         for line in lines {
             let likely =

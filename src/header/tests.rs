@@ -5,7 +5,8 @@ use crate::evidence::LineKind;
 use crate::geometry::{Quad, point};
 
 /// A page whose lines are `x,y text`, in rows of the grid, with `;` between them. Handwriting starts with `~`, or
-/// with `^` if its label is over it. Print that is circled starts with `*`.
+/// with `^` if its label is over it. Print that is circled starts with `*`, and writing
+/// across the grid with `#`.
 pub fn page(lines: &str) -> PageScan {
     let line = |line: &str| {
         let (place, text) = line.trim().split_once(' ').unwrap();
@@ -16,15 +17,20 @@ pub fn page(lines: &str) -> PageScan {
         let (kind, height) = match &text.as_bytes()[0] {
             b'~' => (LineKind::Ink { over: 0, under: 0 }, 0.6),
             b'^' => (LineKind::Ink { over: 100, under: 0 }, 0.6),
+            b'#' => (LineKind::InGrid, 1.5),
             mark => (LineKind::Print { marked: [if *mark == b'*' { 99 } else { 0 }; 8] }, 0.35),
         };
-        let text = text.trim_start_matches(['~', '^', '*']);
+        let text = text.trim_start_matches(['~', '^', '*', '#']);
         let right = x + 0.6 * height * text.chars().count() as f32;
         let place = Rect { left: x, top: y - height / 2.0, right, bottom: y + height / 2.0 };
         let corners = Quad(place.corners().map(|corner| (corner + point(5.0, 12.0)) * 20.0));
         ScannedLine { corners, place, kind, writing: Writing::of_text(text) }
     };
     PageScan { lines: lines.split(';').map(line).collect(), ..PageScan::of_text("e4 e5 Nf3 Nc6") }
+}
+
+pub fn header(lines: &str) -> Header {
+    Header::read(&page(lines), Models::without_networks())
 }
 
 /// A doubtful field ends in `?`.
@@ -35,7 +41,7 @@ fn listed(fields: &[Field]) -> String {
 }
 
 fn read(lines: &str) -> String {
-    listed(&merged(&Header::read(&page(lines)).fields))
+    listed(&merged(&header(lines).fields))
 }
 
 #[test]
@@ -48,6 +54,16 @@ fn values_go_to_the_labels_beside_them() {
         read(form),
         "White=Jörg Müller|Black=Анна Петрова|Date=2024.03.30|Round=4|Board=17|Event=Herbst Cup 2024|WhiteElo=1850|BlackElo=2015"
     );
+}
+
+#[test]
+fn labels_may_be_handwritten_too() {
+    assert_eq!(read("0,-3 ~White: Ann Black; 0,-2 ~Round: 4 Board: 17"), "White=Ann Black|Round=4|Board=17");
+}
+
+#[test]
+fn unclear_letters_are_read_as_names_are_spelled() {
+    assert!(read("0,-3 White; 2,-3 ~Ma[nr]tin Sch[wm]idt").starts_with("White=Martin Schmidt"));
 }
 
 #[test]
@@ -66,6 +82,9 @@ fn a_result_is_read_however_it_is_stated() {
         ("0,22 Result:; 3,22 White; 6,22 *Black; 9,22 Draw", "0-1"),
         ("0,22 *WHITE WON; 5,22 DRAW; 9,22 BLACK WON", "1-0"),
         ("0,22 Resultado:; 3,22 1-0; 5,22 *1/2; 7,22 0-1", "1/2-1/2"),
+        ("9,-4 Result; 0,-3.2 White; 9,-3.2 ^0; 0,-2 Black; 9,-2 ~1", "0-1"),
+        ("2,9 #1/2; 6,9 #1/2", "1/2-1/2"),
+        ("2,9 #1:0; 2,8 #Qh5", "1-0?"),
         ("3,22 *Wmxq; 6,22 Draw; 9,22 Black", "1-0"),
         ("3,22 *White; 6,22 Draw; 9,22 *Black", "1-0?"),
         ("0,-2 Result:; 2,-2 ~1-0; 3,22 1-0; 5,22 1/2; 7,22 *0-1", "1-0?"),
@@ -95,8 +114,7 @@ fn a_date_is_doubtful_where_the_form_leaves_it_open() {
 
 #[test]
 fn the_pile_tells_the_day_from_the_month() {
-    let [open, other] =
-        ["03/11/2024", "27/10/2024"].map(|day| Header::read(&page(&format!("0,-2 Date; 2,-2 ~{day}"))));
+    let [open, other] = ["03/11/2024", "27/10/2024"].map(|day| header(&format!("0,-2 Date; 2,-2 ~{day}")));
     let calendar = Calendar::of([&open, &other, &other, &other, &other].into_iter().map(Header::days));
     assert_eq!(listed(&informed(&[&open], &[], &calendar)), "Date=2024.11.03");
     assert_eq!(informed(&[&other], &[], &calendar), []);

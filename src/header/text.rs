@@ -1,14 +1,19 @@
 //! Values in words: names, events and places.
 
 use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
 
-use super::lattice::{Lattice, NO_SENSE};
+use super::lattice::{Lattice, NO_SENSE, ranked};
 use super::numbers::figure;
 use crate::evidence::Writing;
 use crate::evidence::letters::{self, BLANK};
+use crate::models::Spelling;
 
 /// Below this probability for each letter, a text is guesswork.
-const LEGIBLE: f64 = 0.72;
+const LEGIBLE: f64 = 0.6;
+/// How much spelling counts beside the ink, and the cost of a letter that it neither favours nor hinders.
+const SPELLING: f32 = 0.5;
+const USUAL_COST: f32 = 2.6;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Script {
@@ -44,8 +49,32 @@ fn evenly_cased(word: &str) -> String {
     word.char_indices().map(cased).collect()
 }
 
+/// What spelling makes of a letter after a text. Anything but a letter or an accent ends a word.
+fn weight(spelling: &Spelling, text: &str, next: char) -> f64 {
+    let small = |letter: char| letter.to_lowercase().next().unwrap_or(letter);
+    let word = text.chars().rev().filter(|&c| !is_combining_mark(c)).take_while(|c| c.is_alphabetic());
+    let last = if next.is_alphabetic() { next } else { ' ' };
+    let backwards = Vec::from_iter([last].into_iter().chain(word).chain([' ']).map(small));
+    // An initial is no word, and no word has a figure.
+    let cost = match backwards[..] {
+        _ if is_combining_mark(next) => USUAL_COST,
+        [' ', ' '] | [' ', _, ' '] if !next.is_numeric() => USUAL_COST,
+        [' ', ' '] => USUAL_COST,
+        _ if next.is_numeric() => 3.0 * USUAL_COST,
+        _ => spelling.cost(&backwards),
+    };
+    f64::from(SPELLING * (USUAL_COST - cost)).exp()
+}
+
+fn tidied(text: &str) -> String {
+    let text = String::from_iter(text.nfc().filter(|&c| !is_combining_mark(c)));
+    let words =
+        text.trim_start_matches(|c: char| !c.is_alphanumeric()).trim_end_matches([' ', '-', ',', ':', '/']);
+    Vec::from_iter(words.split_whitespace().map(evenly_cased)).join(" ")
+}
+
 /// The likeliest text in one script, and its probability. It is none if it is guesswork.
-pub fn read(writing: &Writing, has_figures: bool) -> Option<(String, f32)> {
+pub fn read(writing: &Writing, has_figures: bool, spelling: &Spelling) -> Option<(String, f32)> {
     let plain = writing.text();
     let own = |wanted: &Script| plain.chars().filter(|&letter| within(letter, *wanted).is_some()).count();
     let script = [Script::Cyrillic, Script::Greek, Script::Latin].into_iter().max_by_key(own)?;
@@ -56,12 +85,15 @@ pub fn read(writing: &Writing, has_figures: bool) -> Option<(String, f32)> {
         }
         found => [found.map_or(NO_SENSE, |letter| (letter, 1.0)), NO_SENSE],
     };
-    let (text, _) = Lattice::new(writing, senses).readings().into_iter().next()?;
-    let text = String::from_iter(text.nfc().filter(|&c| !unicode_normalization::char::is_combining_mark(c)));
-    let words =
-        text.trim_start_matches(|c: char| !c.is_alphanumeric()).trim_end_matches([' ', '-', ',', ':', '/']);
-    let text = Vec::from_iter(words.split_whitespace().map(evenly_cased)).join(" ");
-    let keys = Vec::from_iter(letters::keys(&text));
-    let chance = Lattice::of_keys(writing).chance_of(&keys);
-    (keys.len() > 1 && chance > LEGIBLE.powi(keys.len() as i32)).then_some((text, chance as f32))
+    let readings = Lattice::new(writing, senses).weighed_readings(|text, next| weight(spelling, text, next));
+    let ended = |(text, chance): &(String, f64)| (tidied(text), chance * weight(spelling, text, ' '));
+    let readings = ranked(readings.iter().map(ended));
+    let (text, _) = readings.first()?;
+    let keys = Vec::from_iter(letters::keys(text));
+    let share =
+        |(other, chance): &(String, f64)| if letters::keys(other).eq(keys.clone()) { *chance } else { 0.0 };
+    let among_rivals = readings.iter().map(share).sum::<f64>() / readings.iter().map(|it| it.1).sum::<f64>();
+    let by_ink = Lattice::of_keys(writing).chance_of(&keys);
+    let chance = (among_rivals * by_ink).sqrt();
+    (keys.len() > 1 && by_ink > LEGIBLE.powi(keys.len() as i32)).then(|| (text.clone(), chance as f32))
 }

@@ -3,6 +3,7 @@
 pub mod costs;
 mod network;
 pub mod prior;
+pub mod spelling;
 
 use std::borrow::Cow;
 use std::sync::OnceLock;
@@ -12,6 +13,7 @@ use sha2::{Digest, Sha256};
 pub use costs::Costs;
 pub use network::Network;
 pub use prior::Prior;
+pub use spelling::Spelling;
 
 use crate::error::{Error, Result};
 
@@ -28,6 +30,7 @@ pub struct Models {
     pub second_reader: Network,
     pub spotter: Network,
     pub line_reader: Network,
+    pub spelling: Spelling,
     pub prior: Prior,
     pub costs: Costs,
     scanner_id: OnceLock<String>,
@@ -42,18 +45,20 @@ impl Models {
             second_reader: Network::new(file("second-reader.onnx")?),
             spotter: Network::new(file("spotter.onnx")?),
             line_reader: Network::new(file("line-reader.onnx")?),
+            spelling: Spelling::new(file("spelling.bin")?)?,
             prior: Prior::new(file("prior.bin")?)?,
             costs: serde_json::from_slice(&file("costs.json")?).map_err(Error::bug)?,
             scanner_id: OnceLock::new(),
         })
     }
 
-    /// The real prior and costs, and networks that fail when they are run.
+    /// The real tables and costs, and networks that fail when they are run.
     #[cfg(test)]
     pub fn without_networks() -> &'static Self {
         static MODELS: OnceLock<Models> = OnceLock::new();
         let file = |name: &str| match name {
             "prior.bin" => Ok(Bytes::from(&include_bytes!("../../models/prior.bin")[..])),
+            "spelling.bin" => Ok(Bytes::from(&include_bytes!("../../models/spelling.bin")[..])),
             "costs.json" => Ok(Bytes::from(&include_bytes!("../../models/costs.json")[..])),
             _ => Ok(Bytes::default()),
         };

@@ -31,6 +31,7 @@ const EMBEDDED: &[(&str, &[u8])] = &embedded![
     "second-reader.onnx",
     "spotter.onnx",
     "line-reader.onnx",
+    "spelling.bin",
     "prior.bin",
     "costs.json"
 ];

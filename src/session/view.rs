@@ -172,7 +172,7 @@ pub fn game(id: &str, game: &Game, workspace: &Workspace, catalog: &Catalog) -> 
                 .page(id)
                 .inspect_err(|error| warnings.push(WarningKind::Workspace.says(error.to_string())));
             let (scan, turns) = stored.map(|stored| (stored.scan, stored.turns)).unwrap_or_default();
-            let header = scan.lines.iter().filter(|line| !line.is_print()).map(|line| line.corners).collect();
+            let header = scan.lines.iter().filter(|line| line.is_ink()).map(|line| line.corners).collect();
             pages.push(PageView {
                 sheet,
                 page,

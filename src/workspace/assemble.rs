@@ -65,7 +65,9 @@ fn pile(workspace: &Workspace, catalog: &Catalog, inputs: &mut [Input]) -> Pile 
         let summary = stored.map_err(|error| Skip::Error(error.cause().to_owned())).and_then(|page| {
             let cause = scan::emptiness(&page.scan).unwrap_or_default().to_owned();
             match page.content {
-                Content::Moves(_) => Ok(PageSummary::new(id, page.content, &page.scan, given)),
+                Content::Moves(_) => {
+                    Ok(PageSummary::new(id, page.content, &page.scan, workspace.models, given))
+                }
                 Content::Blank => Err(Skip::Empty("the page is blank".to_owned())),
                 Content::Form => Err(Skip::Empty(cause)),
                 Content::Other => Err(Skip::Error(cause)),
@@ -116,7 +118,13 @@ fn kept(workspace: &Workspace, catalog: &Catalog, pages: &mut Vec<PageSummary>) 
     let known: HashMap<&PageId, &Placement> = pages.iter().map(|page| (&page.id, &page.given)).collect();
     let summary = |id: &PageId| {
         let (page, given) = (workspace.page(id)?, known.get(&id.original()).copied().cloned());
-        Ok(PageSummary::new(id.clone(), page.content, &page.scan, given.unwrap_or_default()))
+        Ok(PageSummary::new(
+            id.clone(),
+            page.content,
+            &page.scan,
+            workspace.models,
+            given.unwrap_or_default(),
+        ))
     };
     let (mut kept, mut taken) = (Kept { groups: Vec::new(), frozen: Vec::new() }, HashSet::new());
     let games = catalog.games().into_iter();

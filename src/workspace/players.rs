@@ -32,7 +32,7 @@ impl Workspace {
             return false;
         }
         let pages = game.state.sheets.iter().flatten().filter_map(|page| self.page(page).ok());
-        let headers = Vec::from_iter(pages.map(|page| Header::read(&page.scan)));
+        let headers = Vec::from_iter(pages.map(|page| Header::read(&page.scan, self.models)));
         let mut found =
             header::informed(&Vec::from_iter(&headers), &[&confirmed(catalog)], &Calendar::default());
         found.retain(|new| doubts.iter().any(|old| old.tag == new.tag && old.confidence < new.confidence));

@@ -177,14 +177,13 @@ pub fn assign(games: &[Vec<Names>], rows: &[Tags]) -> Vec<Match> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::header::Header;
-    use crate::header::tests::page;
+    use crate::header::tests::{header, page};
 
     fn rows_of(headers: &[&str]) -> Vec<Option<usize>> {
         let rows = "Board;White;Black\n1;Müller, Anna;Okafor, Ben\n2;Silva, Rui;Chen, Mei\n3;Miller, Anne;Novak, Ivo";
         let read = |words: &&str| {
-            let page = page(&if words.contains(';') { words.to_string() } else { format!("0,-2 ~{words}") });
-            vec![Names::read(&page, &Header::read(&page).fields)]
+            let lines = if words.contains(';') { words.to_string() } else { format!("0,-2 ~{words}") };
+            vec![Names::read(&page(&lines), &header(&lines).fields)]
         };
         let headers: Vec<Vec<Names>> = headers.iter().map(read).collect();
         assign(&headers, &crate::header::pairings::parse(rows.as_bytes()).unwrap())

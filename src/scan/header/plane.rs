@@ -11,6 +11,8 @@ const BELOW: f32 = 7.0;
 const BESIDE: f32 = 3.5;
 const PANEL: f32 = 14.0;
 const INTO: f32 = 1.0;
+/// Rows of the grid that are looked at after the last move.
+const AFTER: f32 = 4.5;
 
 pub struct Plane {
     grid: Quad,
@@ -52,6 +54,26 @@ impl Plane {
 
     pub fn to_page(&self, at: Point) -> Point {
         self.grid.at(at.x / self.size.x, at.y / self.size.y)
+    }
+
+    fn of_page(&self, at: Point) -> Point {
+        let (across, down) = (point(1.0, 0.0), point(0.0, 1.0));
+        (0..4).fold(self.size * 0.5, |guess, _| {
+            let here = self.to_page(guess);
+            let along = |unit: Point| {
+                let step = self.to_page(guess + unit) - here;
+                (at - here).dot(step) / step.dot(step)
+            };
+            guess + point(along(across), along(down))
+        })
+    }
+
+    /// The first rows of some cells, as far as they follow each other down one block.
+    pub fn rows_of<'a>(&self, cells: impl Iterator<Item = &'a ScannedCell>) -> Option<Rect> {
+        let mut places = cells.filter_map(|cell| Rect::around(cell.corners.0.map(|at| self.of_page(at))));
+        let first = places.next()?;
+        let below = places.filter(|place| (-0.5..AFTER - 1.0).contains(&(place.top - first.top)));
+        Rect::around(below.chain([first]).flat_map(Rect::corners))
     }
 
     pub fn area(&self, place: Rect) -> Quad {

@@ -70,7 +70,17 @@ impl Maps {
             lines[owner as usize - 1].push(Vote { at, middle, weight: self.chance(CORE + kind, at) });
         }
         lines.retain(|votes| votes.iter().map(|vote| vote.weight).sum::<f32>() > LEAST_MASS);
-        lines
+        lines.sort_by_key(|votes| std::cmp::Reverse(votes.len()));
+        // Tall writing may have its middle in pieces, which then state the same line.
+        let mut whole: Vec<(Quad, Vec<Vote>)> = Vec::new();
+        for votes in lines {
+            let Some((own, _)) = self.line(kind, &votes) else { continue };
+            match whole.iter_mut().find(|(larger, _)| larger.contains(own.centre())) {
+                Some((_, larger)) => larger.extend(votes),
+                None => whole.push((own, votes)),
+            }
+        }
+        whole.into_iter().map(|(_, votes)| votes).collect()
     }
 
     /// A line's corners in the view, and what it is.
@@ -103,8 +113,13 @@ impl Maps {
     }
 }
 
-/// The lines in some areas, which are looked at one below the other. They are yet to be read.
-pub fn spot(spotter: &Network, page: &Page, plane: &Plane, areas: &[Rect]) -> Result<Vec<ScannedLine>> {
+/// The lines in some areas, each with the index of its area. They are yet to be read.
+pub fn spot(
+    spotter: &Network,
+    page: &Page,
+    plane: &Plane,
+    areas: &[Rect],
+) -> Result<Vec<(usize, ScannedLine)>> {
     let row = (ACROSS / plane.size.x).clamp(ROW.0, ROW.1);
     let Some(width) = areas.iter().map(|area| ((area.width() * row) as usize).next_multiple_of(GRAIN)).max()
     else {
@@ -123,16 +138,20 @@ pub fn spot(spotter: &Network, page: &Page, plane: &Plane, areas: &[Rect]) -> Re
     let values = spotter.run([1, 1, height, width], &seen)?;
     let maps = Maps { values, width: width / STRIDE, height: height / STRIDE };
     let placed = |(corners, kind): (Quad, LineKind)| {
-        let band = bands.iter().rfind(|band| band.start as f32 <= corners.centre().y)?;
+        let (index, band) =
+            bands.iter().enumerate().rfind(|(_, band)| band.start as f32 <= corners.centre().y)?;
         let origin = point(band.area.left, band.area.top - band.start as f32 / row);
         let flat = Quad(corners.0.map(|corner| origin + corner * (1.0 / row)));
         let half = point(flat.width(), flat.height()) * 0.5;
-        Some(ScannedLine {
-            corners: Quad(flat.0.map(|corner| plane.to_page(corner))),
-            place: Rect::around([flat.centre() - half, flat.centre() + half])?,
-            kind,
-            writing: Writing::default(),
-        })
+        Some((
+            index,
+            ScannedLine {
+                corners: Quad(flat.0.map(|corner| plane.to_page(corner))),
+                place: Rect::around([flat.centre() - half, flat.centre() + half])?,
+                kind,
+                writing: Writing::default(),
+            },
+        ))
     };
     let of_kind = |kind| Vec::from_iter(maps.lines(kind).iter().filter_map(|votes| maps.line(kind, votes)));
     Ok([0, 1].into_iter().flat_map(of_kind).filter_map(placed).collect())
