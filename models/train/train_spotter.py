@@ -19,7 +19,7 @@ from photos import Plane, View, photograph
 
 # The maps, in the order in which `src/scan/header/spotter.rs` reads them. Each pair is of print, then of ink.
 CORE, OFFSET, HEIGHT, CHOSEN, LABEL_OVER, LABEL_UNDER, MAPS = 0, 2, 4, 6, 7, 8, 9
-IMPORTANCE = torch.tensor([5, 7, 1, 1, 1, 1, 6, 0.7, 0.7])[:, None, None]
+IMPORTANCE = torch.tensor([5, 7, 1, 1, 1, 1, 6, 1.5, 1.5])[:, None, None]
 ROW, BATCH, POOL = 36, 5, 150
 SIZE = (448, 224)
 

@@ -94,13 +94,35 @@ pub fn in_reading_order<T>(items: &mut [T], place: impl Fn(&T) -> Rect) {
 fn without_captions(entries: &mut Vec<Entry>, page: &PageScan) {
     let column = page.cells.first().map_or(0.0, |cell| cell.corners.width() / cell.corners.height());
     let is_low = |entry: &Entry| entry.label.side.is_some() && (-1.5..0.5).contains(&entry.place.bottom);
-    let low = Vec::from_iter(entries.iter().filter(|entry| is_low(entry)).map(|entry| entry.place));
-    let has_partner = |own: Rect| {
-        let is_next =
-            |other: &Rect| (0.5..1.7).contains(&((other.centre().x - own.centre().x).abs() / column));
-        low.iter().any(|other| other.is_level_with(own) && is_next(other))
+    let low = Vec::from_iter(entries.iter().filter(|it| is_low(it)).map(|it| (it.label.meaning, it.place)));
+    // It has the other colour in the next column, or its own again over another block.
+    let has_partner = |own: &Entry| {
+        low.iter().any(|(meaning, other)| {
+            let apart = (other.centre().x - own.place.centre().x).abs() / column;
+            other.is_level_with(own.place) && apart > 0.5 && (apart < 1.7 || *meaning == own.label.meaning)
+        })
     };
-    entries.retain(|entry| !(is_low(entry) && has_partner(entry.place)));
+    entries.retain(|entry| !(is_low(entry) && has_partner(entry)));
+}
+
+/// A label in two languages, one right under the other, is one label.
+fn without_translations(entries: Vec<Entry>) -> Vec<Entry> {
+    let mut single: Vec<Entry> = Vec::new();
+    for entry in entries {
+        let is_same = |other: &&mut Entry| {
+            other.label.meaning == entry.label.meaning
+                && other.label.language != entry.label.language
+                && other.place.grown(entry.place.height()).overlaps(entry.place)
+        };
+        match single.iter_mut().find(is_same) {
+            Some(other) => {
+                other.place = Rect::around([other.place.corners(), entry.place.corners()].concat())
+                    .unwrap_or(other.place)
+            }
+            None => single.push(entry),
+        }
+    }
+    single
 }
 
 impl Form {
@@ -133,6 +155,7 @@ impl Form {
         entries.retain(|entry| !is_choice(entry.place) && !choices::is_outcome(entry.label.meaning));
         values.retain(|line| !(line.is_print() && is_choice(line.place)));
         without_captions(&mut entries, page);
+        let mut entries = without_translations(entries);
         in_reading_order(&mut entries, |entry| entry.place);
         in_reading_order(&mut values, |line| line.place);
         let (prose, loose) = assign(&mut entries, values).into_iter().partition(ScannedLine::is_print);

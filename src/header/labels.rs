@@ -67,7 +67,7 @@ pub struct Label {
     /// Whose it is, if it says so.
     pub side: Option<Side>,
     pub frames: Range<usize>,
-    pub is_english: bool,
+    pub language: &'static str,
 }
 
 /// The entry that is nearest to some letters, if it is near enough for its length, and how many of them are wrong.
@@ -86,14 +86,23 @@ pub fn means(word: &str, meaning: Meaning) -> bool {
     nearest(&keys(word).collect(), |own| own == meaning).is_some()
 }
 
+/// Without the "No" before or after it, from which small print has no clear space.
+fn unnumbered(keys: &[char]) -> impl Iterator<Item = Vec<char>> {
+    let marks = [&['N', 'O'][..], &['N', 'R'], &['N']].into_iter();
+    let rests = marks.flat_map(|mark| [keys.strip_prefix(mark), keys.strip_suffix(mark)]).flatten();
+    rests.filter(|rest| rest.len() > 3).map(<[char]>::to_vec)
+}
+
 /// The label that some words start with, and how many of them it takes.
 fn first(words: &[Word]) -> Option<(Label, usize)> {
     let ends = words.iter().position(|word| word.text.ends_with(':')).map_or(words.len(), |at| at + 1);
     let fits = (1..=ends.min(LONGEST)).filter(|&count| keys(&words[count - 1].text).next().is_some());
     let fits = fits.filter_map(|count| {
         let read = words[..count].iter().flat_map(|word| keys(&word.text)).collect();
+        let is_numbered = |meaning| [Meaning::Round, Meaning::Board].contains(&meaning);
         let (entry, wrong) =
-            nearest(&read, |meaning| ![Meaning::Resigns, Meaning::InTitle].contains(&meaning))?;
+            nearest(&read, |meaning| ![Meaning::Resigns, Meaning::InTitle].contains(&meaning))
+                .or_else(|| unnumbered(&read).find_map(|rest| nearest(&rest, is_numbered)))?;
         Some((entry.keys.len() as isize - 3 * wrong as isize, std::cmp::Reverse(count), entry))
     });
     let (_, std::cmp::Reverse(count), entry) = fits.max_by_key(|(score, count, _)| (*score, *count))?;
@@ -103,7 +112,7 @@ fn first(words: &[Word]) -> Option<(Label, usize)> {
         _ => None,
     };
     let frames = words[0].frames.start..words[count - 1].frames.end;
-    Some((Label { meaning: entry.meaning, side, frames, is_english: entry.language == "en" }, count))
+    Some((Label { meaning: entry.meaning, side, frames, language: entry.language }, count))
 }
 
 /// What two labels mean as one, as in "Rating White" and "Name of event", if they can be one.
@@ -173,6 +182,8 @@ mod tests {
     fn labels_are_told_by_all_their_words() {
         for (text, meanings) in [
             ("Runde Nr.:", &[Round][..]),
+            ("NoMesa", &[Board]),
+            ("BrettNr", &[Board]),
             ("WHITE (name of player)", &[White]),
             ("Signature White", &[Other]),
             ("Rating Black:", &[Elo]),

@@ -144,8 +144,8 @@ impl Header {
     }
 
     fn read_date(&mut self, form: &Form, year: Option<String>) {
-        let is_english =
-            2 * form.entries.iter().filter(|entry| entry.label.is_english).count() >= form.entries.len();
+        let is_english = 2 * form.entries.iter().filter(|entry| entry.label.language == "en").count()
+            >= form.entries.len();
         let labelled = form.entries.iter().filter(|entry| entry.label.meaning == Meaning::Date);
         let labelled = labelled.flat_map(form::Entry::values);
         let has_figures =

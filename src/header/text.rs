@@ -10,7 +10,7 @@ use crate::evidence::letters::{self, BLANK};
 use crate::models::Spelling;
 
 /// Below this probability for each letter, a text is guesswork.
-const LEGIBLE: f64 = 0.6;
+const LEGIBLE: f64 = 0.5;
 /// How much spelling counts beside the ink, and the cost of a letter that it neither favours nor hinders.
 const SPELLING: f32 = 0.5;
 const USUAL_COST: f32 = 2.6;
@@ -58,9 +58,9 @@ fn weight(spelling: &Spelling, text: &str, next: char) -> f64 {
     // An initial is no word, and no word has a figure.
     let cost = match backwards[..] {
         _ if is_combining_mark(next) => USUAL_COST,
-        [' ', ' '] | [' ', _, ' '] if !next.is_numeric() => USUAL_COST,
         [' ', ' '] => USUAL_COST,
         _ if next.is_numeric() => 3.0 * USUAL_COST,
+        [' ', _, ' '] => USUAL_COST,
         _ => spelling.cost(&backwards),
     };
     f64::from(SPELLING * (USUAL_COST - cost)).exp()
@@ -92,8 +92,10 @@ pub fn read(writing: &Writing, has_figures: bool, spelling: &Spelling) -> Option
     let keys = Vec::from_iter(letters::keys(text));
     let share =
         |(other, chance): &(String, f64)| if letters::keys(other).eq(keys.clone()) { *chance } else { 0.0 };
-    let among_rivals = readings.iter().map(share).sum::<f64>() / readings.iter().map(|it| it.1).sum::<f64>();
+    let own: f64 = readings.iter().map(share).sum();
+    let among_rivals = own / readings.iter().map(|(_, chance)| chance).sum::<f64>();
+    // The search drops most rivals of a text that is hard to read, so the ink alone counts too.
     let by_ink = Lattice::of_keys(writing).chance_of(&keys);
-    let chance = (among_rivals * by_ink).sqrt();
-    (keys.len() > 1 && by_ink > LEGIBLE.powi(keys.len() as i32)).then(|| (text.clone(), chance as f32))
+    let is_legible = keys.len() > 1 && own.max(by_ink) > LEGIBLE.powi(keys.len() as i32);
+    is_legible.then(|| (text.clone(), (among_rivals * by_ink).sqrt() as f32))
 }
