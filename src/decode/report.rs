@@ -11,7 +11,7 @@ use super::steps::{DEPARTS, Step, end_on};
 use super::{Alternative, Cell, Move, Reading};
 use super::{Decoded, Request, ending};
 use crate::chess::Tags;
-use crate::models::{Costs, Models};
+use crate::models::Models;
 use crate::notation::Language;
 use crate::notation::pgn::nag_of;
 use crate::notation::plain::{is_plain_move, looks_like_move};
