@@ -210,7 +210,8 @@ class Drawer:
 
     def tick(self, box: Box) -> None:
         rng = self.rng
-        cross, tick = [[[0.0, 0], [1, 1]], [[1, 0], [0, 1]]], [[[0.05, 0.4], [0.4, 0.9], [1.2, -0.3]]]
+        cross: list[list[list[float]]] = [[[0, 0], [1, 1]], [[1, 0], [0, 1]]]
+        tick = [[[0.05, 0.4], [0.4, 0.9], [1.2, -0.3]]]
         shape = rng.choice([cross, cross, tick, tick, cross[1:], []])
         strokes = [np.array([[x + rng.gauss(0, 0.1), y + rng.gauss(0, 0.1)] for x, y in s], np.float32) for s in shape]
         side = (box.bottom - box.top) * rng.uniform(0.8, 1.8 if shape else 1.2)
