@@ -102,7 +102,7 @@ impl Writing {
         Self(frames.map(frame).collect())
     }
 
-    /// As a good reader would give it. `[ab]` is a letter that could be either, the first a little more likely.
+    /// As a good reader would give it. `[ab]` is a letter that could be any of these, the first a little more likely.
     #[cfg(test)]
     pub fn of_text(text: &str) -> Self {
         use unicode_normalization::UnicodeNormalization;
@@ -110,8 +110,9 @@ impl Writing {
         for (index, part) in text.split(['[', ']']).enumerate() {
             let read = Vec::from_iter(part.nfd().map(|c| letters::look_alikes(c)[0]));
             match read[..] {
-                [first, second] if index % 2 == 1 => {
-                    frames.extend([format!("{first}4{second}8"), "_0".to_owned()])
+                [first, ref others @ ..] if index % 2 == 1 => {
+                    let others = String::from_iter(others.iter().flat_map(|&other| [other, '8']));
+                    frames.extend([format!("{first}4{others}"), "_0".to_owned()])
                 }
                 _ => frames.extend(read.iter().flat_map(|letter| [format!("{letter}0"), "_0".to_owned()])),
             }

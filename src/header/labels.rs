@@ -95,6 +95,8 @@ fn unnumbered(keys: &[char]) -> impl Iterator<Item = Vec<char>> {
 
 /// The label that some words start with, and how many of them it takes.
 fn first(words: &[Word]) -> Option<(Label, usize)> {
+    // A number before a label is the value of another.
+    words.first().filter(|word| !word.text.chars().all(char::is_numeric))?;
     let ends = words.iter().position(|word| word.text.ends_with(':')).map_or(words.len(), |at| at + 1);
     let fits = (1..=ends.min(LONGEST)).filter(|&count| keys(&words[count - 1].text).next().is_some());
     let fits = fits.filter_map(|count| {

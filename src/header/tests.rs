@@ -70,7 +70,7 @@ fn unclear_letters_are_read_as_names_are_spelled() {
 fn labels_may_stand_over_their_values() {
     let form = "0,-4 Name; 5,-4 Result; 8,-4 Round; 11,-4 Name;
         0,-3.3 ^Ann Lee 1500; 5,-3.3 ^0 - 1; 8.3,-3.3 ^1/2; 11,-3.3 ^Bo Ames; 1,-0.5 White; 6,-0.5 Black";
-    assert_eq!(read(form), "White=Ann Lee|Black=Bo Ames|Result=0-1|Round=1/2|WhiteElo=1500");
+    assert_eq!(read(form), "White=Ann Lee|Black=Bo Ames|Result=0-1|Round=1/2?|WhiteElo=1500");
 }
 
 #[test]
@@ -102,7 +102,7 @@ fn a_date_is_doubtful_where_the_form_leaves_it_open() {
         ("0,-2 Date; 2,-2 ~Dec 27 1858", "1858.12.27"),
         ("0,-2 Date; 2,-2 ~03/11/2024", "2024.03.11?"),
         ("0,-2 Fecha; 2,-2 ~03/11/2024", "2024.11.03"),
-        ("0,-2 Datum; 2,-2 ~22/III", "????.03.22"),
+        ("0,-2 Datum; 2,-2 ~22/III", "????.03.22?"),
         ("2,-2 ~27.03.22", "2022.03.27"),
     ] {
         assert_eq!(read(form), format!("Date={date}"), "{form}");
@@ -116,12 +116,15 @@ fn a_date_is_doubtful_where_the_form_leaves_it_open() {
 #[test]
 fn the_pile_tells_the_day_from_the_month() {
     let [open, other] = ["03/11/2024", "27/10/2024"].map(|day| header(&format!("0,-2 Date; 2,-2 ~{day}")));
-    let calendar = Calendar::of([&open, &other, &other, &other, &other].into_iter().map(Header::days));
+    let calendar = Calendar::of([&other; 20].into_iter().chain([&open]).map(Header::days));
     assert_eq!(listed(&informed(&[&open], &[], &calendar)), "Date=2024.11.03");
     assert_eq!(informed(&[&other], &[], &calendar), []);
 }
 
 #[test]
 fn guesswork_is_not_given() {
-    assert_eq!(read("0,-3 White; 2,-3 ~[ab][cd][ef][gh][ij]; 0,-2 Round; 2,-2 ~xyw"), "White=??");
+    assert_eq!(
+        read("0,-3 White; 2,-3 ~[xqzvw][kjfgp][wvzqx][pgfjk][qxwzv]; 0,-2 Round; 2,-2 ~xyw"),
+        "White=??"
+    );
 }

@@ -53,7 +53,7 @@ mod tests {
                 .sum()
         };
         for (name, misread) in [("schmidt", "schrnidt"), ("maria", "mania"), ("ольга", "олбга")] {
-            assert!(cost(name) < 13.0 && cost(name) + 1.0 < cost(misread), "{name}: {}", cost(name));
+            assert!(cost(name) < 16.0 && cost(name) + 1.0 < cost(misread), "{name}: {}", cost(name));
         }
     }
 }

@@ -305,7 +305,7 @@ fn a_confirmed_name_spells_the_same_player_on_other_sheets() {
     let sheets = [GERMAN, ENGLISH].map(|moves| format!("{moves}|0,-2 White; 2,-2 ~Ann[oa] M[nu]ller"));
     let tabs = Tabs::new(&[&sheets[0], &sheets[1]]);
     let white = || tabs.game(1).reading.header.remove(0);
-    assert!(white().doubtful && white().value == "Anno Mnller");
+    assert_eq!((white().doubtful, white().value.as_str()), (true, "Anna Muller"));
     tabs.name(0, "Müller, Anna", "1-0");
     assert!(!white().doubtful && white().value == "Müller, Anna");
     tabs.batch();
