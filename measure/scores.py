@@ -13,11 +13,13 @@ RECORDED = ROOT / "measure/scores.json"
 # How far each figure may move the wrong way: processors round differently, and that can turn a near tie.
 # For `games` that is one game of the set.
 SLACK = {"moves": 0.5, "cells": 0.5, "games": 100.5, "silent": 0.25}
+# Few sheets have a header, so its figures are held for the pooled row alone. Each may lose one field.
+HEADER_SLACK = {"results": 5.1, "tags": 2.4, "words": 2.7, "misled": 1.6}
 
 
 def holds(key: str, now: float, recorded: float, sheets: int) -> bool:
-    loss = now - recorded if key == "silent" else recorded - now
-    return loss <= SLACK[key] / (sheets if key == "games" else 1)
+    loss = now - recorded if key in ("silent", "misled") else recorded - now
+    return loss <= (SLACK | HEADER_SLACK)[key] / (sheets if key == "games" else 1)
 
 
 def pgn(case: Json) -> str:
@@ -32,7 +34,7 @@ def main() -> None:
     now = {
         f"{name} {key}": round(row[key], 2)
         for name, row in scores.items()
-        for key in SLACK
+        for key in (SLACK | HEADER_SLACK if name == "played" else SLACK)
         if row[key] is not None and name != "descriptive"
     }
     if is_recording:
