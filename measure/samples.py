@@ -70,7 +70,7 @@ def main() -> None:
     for name, (sheet, rough) in drawn.items():
         drawing.save(Random(name), sheet, FOLDER / f"{name}.jpg", rough, zoom=0.75)
     form = form_with("header 1", 40)
-    pen = Pen(calm_hand(Random("german 1")), form.paper, drawing.ROW, neat=True)
+    pen = Pen(calm_hand(Random("header 8")), form.paper, drawing.ROW, neat=True)
     pen.thickness, pen.indent, pen.size = 2, 0.2, 0.62 * drawing.ROW
     header = {"White": "Paul Morphy", "Black": "Louis Paulsen", "Date": "03/11/1857", "Round": "4", "Board": "12"}
     filled = sheets.on_form(form, pen, "e4 e5 Nf3 Nc6 Nc3 Nf6 Bb5 Bc5 O-O O-O Nxe5 Re8 0-1".split(), header)
