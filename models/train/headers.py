@@ -388,5 +388,9 @@ def around(rng: Random, grid: Picture, columns: list[Box], row: int, held_out: b
     strength = rng.choice([0.15, 0.25, 0.4, 0.6, 0.75, 0.9, 0.9])
     layer = cv2.GaussianBlur(drawer.layer[:end], (0, 0), row / 30) if rng.random() < 0.08 else drawer.layer[:end]
     cover = 255 - cv2.convertScaleAbs(layer, alpha=strength)
+    if rng.random() < 0.15:
+        # The back of the sheet shows through.
+        back = cv2.GaussianBlur(np.roll(layer[:, ::-1], rng.randint(-row, row), axis=0), (0, 0), row / 25)
+        cover = cv2.subtract(cover, cv2.convertScaleAbs(back, alpha=strength * rng.uniform(0.05, 0.25)))
     page.paper = np.asarray(cv2.multiply(page.paper[:end], cover, scale=1 / 255), np.uint8)
     return page

@@ -117,7 +117,7 @@ class Writer:
         self.rng, self.hand = rng, TextHand(rng, held_out)
         self.font = rng.choice(_fonts(fonts.HANDWRITING[:35] + fonts.MORE_HANDWRITING, held_out))
         self.uses_font, self.thin = rng.random() < 0.35, rng.random() < 0.7
-        self.pen, self.capitals = rng.choice([2, 2, 3, 3, 4, 5]), rng.random() < 0.15
+        self.pen, self.capitals = rng.choice([2, 2, 2, 3, 3, 3, 4, 4, 5, 6]), rng.random() < 0.15
         self.spacing, self.shake = rng.uniform(-2, 3), rng.uniform(0.3, 2)
 
     def write(self, text: str) -> Sprite:

@@ -32,7 +32,7 @@ BELOW: dict[str, Strokes] = {
 ACCENT = 0.32
 SHORT = set("æøıвгежзиклмнопстхчшъыьэюяєикπστυωινκο")
 DESCENDING = set("уруцщдμρφχψς")
-MARKS = {",": (0.12, -0.2), "'": (1.05, 0.75), "/": (1.1, -0.12), "(": (1.1, -0.2), ")": (1.1, -0.2)}
+MARKS = {",": (0.12, -0.2), "'": (1.05, 0.75), "(": (1.1, -0.2), ")": (1.1, -0.2)}
 
 
 class TextHand(Hand):
@@ -44,6 +44,9 @@ class TextHand(Hand):
         self.haste *= 0.8
         self.peaked_one, self.crossed_seven = rng.random() < 0.2, rng.random() < 0.3
         self.digit = rng.uniform(0.85, 1.05)
+        # Many hands have a capital's shape for a few small letters, and part a date with long upright bars.
+        self.as_capitals = rng.sample("abdefghlmnprrty", rng.choice([0, 0, 0, 2, 5]))
+        self.slash = rng.uniform(0, 0.45), rng.uniform(0.05, 0.55)
 
     def write(self, text: str) -> list[Points]:
         # People keep their figures apart.
@@ -58,6 +61,11 @@ class TextHand(Hand):
         letter, *accents = list(unicodedata.normalize("NFD", symbol))
         if accents:
             return [self._accented(letter, accents[0])]
+        if symbol in self.as_capitals:
+            return super()._learn(symbol.upper())
+        if symbol == "/" and self.slash[0] > 0.15:
+            lean = self.slash[1]
+            return [glyph([np.array([[lean, 0], [lean * self.rng.uniform(0.4, 0.7), 0.5], [0, 1]], np.float32)])]
         if symbol == "½" or symbol in bank(self.held_out):
             return super()._learn(symbol)
         return self._learn(letters.LETTERS[letters.CLASS[symbol] - 1])
@@ -76,6 +84,8 @@ class TextHand(Hand):
         if accents:
             top, bottom = self._extent("ı" if letter == "i" else letter)
             return (top, bottom - 0.65 * ACCENT) if accents[0] in BELOW else (top + ACCENT, bottom)
+        if symbol == "/":
+            return 1 + self.slash[0], -self.slash[0]
         if symbol in "iі":
             return min(1.0, self.small + 0.25), 0.0
         if symbol in SHORT or symbol in DESCENDING:

@@ -28,6 +28,17 @@ WIDTH, GAP = 5120, 16
 Example = tuple[Plane, str]
 
 
+def false_lines(rng: Random, page: headers.Page) -> Iterator[Example]:
+    """Rules, logos, signatures and bare paper, which the spotter may take for writing."""
+    for _ in range(2):
+        left, top = rng.uniform(0, page.paper.shape[1] - page.row), rng.uniform(0, len(page.paper) - page.row)
+        high = page.row * rng.uniform(0.4, 1.1)
+        box = Box(left, top, left + high * rng.choice([0.5, 1, 2, 4]), top + high)
+        near = (line.box for line in page.lines if line.box.top < box.bottom and line.box.bottom > box.top)
+        if not any(other.left < box.right + high and other.right > box.left - high for other in near):
+            yield window(rng, page.paper, box, 1), ""
+
+
 def drawn(rng: Random, held_out: bool = False, real: float = 0.35, print_share: float = 0.24) -> Iterator[Example]:
     row = rng.choice([32, 40, 48, 60])
     page = headers.around(rng, np.full((4, rng.randint(16, 26) * row), 255, np.uint8), [], row, held_out, real)
@@ -35,6 +46,8 @@ def drawn(rng: Random, held_out: bool = False, real: float = 0.35, print_share: 
         times = rng.random() < print_share / (1 + len(line.text) // 16) if line.is_print else 1 + line.text[0].isdigit()
         for _ in range(times):
             yield window(rng, page.paper, line.box, 0.5 if held_out else 0.8 if line.is_print else 1), line.text
+    if not held_out:
+        yield from false_lines(rng, page)
 
 
 def from_cell(rng: Random, cell: RealCell) -> Example:
@@ -97,7 +110,7 @@ def main() -> None:
     def report(average: nn.Module) -> str:
         return "held out: " + ", ".join(f"{name} {share_right(average, test):.1%}" for name, test in tests.items())
 
-    fit("line-reader", network, torch.zeros(1, 1, HEIGHT, 64), (steps, steps), loss_at, report, 0.8)
+    fit("line-reader", network, torch.zeros(1, 1, HEIGHT, 64), (steps, steps), loss_at, report, 0.4)
 
 
 if __name__ == "__main__":

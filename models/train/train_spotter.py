@@ -95,7 +95,7 @@ def main() -> None:
     def report(average: nn.Module) -> str:
         return "by map " + " ".join(f"{loss:.2f}" for loss in losses(average, test).tolist())
 
-    fit("spotter", network, torch.zeros(1, 1, 64, 64), (steps, steps), loss_at, report)
+    fit("spotter", network, torch.zeros(1, 1, 64, 64), (steps, steps), loss_at, report, 0.6)
 
 
 if __name__ == "__main__":
