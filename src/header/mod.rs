@@ -55,20 +55,22 @@ impl Header {
         let (form, mut header) = (Form::of(page), Self::default());
         header.read_players(&form, spelling);
         for entry in &form.entries {
-            let Some((line, link)) = &entry.value else { continue };
-            let (tag, value) = match (entry.label.meaning, &line.writing) {
-                (Meaning::Event, writing) => ("Event", text::read(writing, true, spelling)),
-                (Meaning::Site, writing) => ("Site", text::read(writing, false, spelling)),
-                (Meaning::TimeControl, writing) => ("TimeControl", text::read(writing, true, spelling)),
-                (Meaning::Round, writing) => ("Round", numbers::number(writing, numbers::round)),
-                (Meaning::Board, writing) => ("Board", numbers::number(writing, numbers::board)),
-                (Meaning::Elo, writing) => match form.side_of(entry) {
-                    Some(side) => (rating_tag(side), numbers::number(writing, numbers::rating)),
-                    None => continue,
-                },
-                _ => continue,
+            let read = |(line, link): (&ScannedLine, f32)| {
+                let writing = &line.writing;
+                let (tag, value) = match entry.label.meaning {
+                    Meaning::Event => ("Event", text::read(writing, true, spelling)),
+                    Meaning::Site => ("Site", text::read(writing, false, spelling)),
+                    Meaning::TimeControl => ("TimeControl", text::read(writing, true, spelling)),
+                    Meaning::Round => ("Round", numbers::number(writing, numbers::round)),
+                    Meaning::Board => ("Board", numbers::number(writing, numbers::board)),
+                    Meaning::Elo => {
+                        (rating_tag(form.side_of(entry)?), numbers::number(writing, numbers::rating))
+                    }
+                    _ => return None,
+                };
+                value.map(|(value, chance)| Field::new(tag, (value, chance * link), line.corners))
             };
-            header.add(tag, value, line, *link);
+            header.fields.extend(entry.values().find_map(read));
         }
         let title = header.read_title(&form, spelling);
         header.read_date(&form, title.and_then(year_in));
@@ -204,8 +206,9 @@ pub fn informed(headers: &[&Header], players: &[&Players], calendar: &Calendar) 
     let day = |header: &&Header| {
         let ((value, chance), field) =
             header.days.best(calendar).zip(header.fields.iter().find(|it| it.tag == "Date"))?;
+        let (_, alone) = header.days.best(&Calendar::default())?;
         Some(if field.doubtful {
-            Field { value, ..field.clone() }.believed(chance * 0.95)
+            Field { value, ..field.clone() }.believed(field.confidence * chance / alone)
         } else {
             field.clone()
         })

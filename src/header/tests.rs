@@ -88,7 +88,7 @@ fn a_result_is_read_however_it_is_stated() {
         ("2,9 #1:0; 2,8 #Qh5", "1-0?"),
         ("3,22 *Wmxq; 6,22 Draw; 9,22 Black", "1-0"),
         ("3,22 *White; 6,22 Draw; 9,22 *Black", "1-0?"),
-        ("0,-2 Result:; 2,-2 ~1-0; 3,22 1-0; 5,22 1/2; 7,22 *0-1", "1-0?"),
+        ("0,-2 Result:; 2,-2 ~1-0; 3,22 1-0; 5,22 1/2; 7,22 *0-1", "0-1?"),
     ] {
         assert_eq!(read(form), format!("Result={result}"), "{form}");
     }
@@ -109,7 +109,7 @@ fn a_date_is_doubtful_where_the_form_leaves_it_open() {
     }
     assert_eq!(
         read("0,-5 Winter Open 1924; 0,-2 Date; 2,-2 ~22/III"),
-        "Date=1924.03.22|Event=Winter Open 1924?"
+        "Date=1924.03.22?|Event=Winter Open 1924?"
     );
 }
 
