@@ -58,7 +58,7 @@ class Drawer:
         self.small = row * (rng.uniform(0.19, 0.32) if self.style in ("corner", "below") else rng.uniform(0.24, 0.5))
         self.size = row * rng.uniform(0.4, rng.choice([0.85, 0.85, 1.2]))
         self.stretch, self.has_letter_boxes = math.exp(rng.gauss(0.05, 0.2)), rng.random() < 0.08
-        self.shade, self.band = rng.choice([0, 0, 0, 40, 90, 140]), rng.choice([255, 255, 255, 210, 50])
+        self.shade, self.band = rng.choice([0, 0, 0, 40, 90, 140]), rng.choice([255, 255, 210, 50])
         self.result, self.filled = rng.choice(phrases.RESULTS), rng.choice([0.6, 0.9, 1, 1])
         self.is_typed, self.pen = rng.random() < 0.04, max(1, round(row * rng.uniform(0.02, 0.06)))
 

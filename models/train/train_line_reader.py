@@ -45,7 +45,8 @@ def drawn(rng: Random, held_out: bool = False, real: float = 0.35, print_share: 
     for line in page.lines:
         times = rng.random() < print_share / (1 + len(line.text) // 16) if line.is_print else 1 + line.text[0].isdigit()
         for _ in range(times):
-            yield window(rng, page.paper, line.box, 0.5 if held_out else 0.8 if line.is_print else 1), line.text
+            seen = window(rng, page.paper, line.box, 0.5 if held_out else 0.8 if line.is_print else 1)
+            yield -seen if line.is_print and rng.random() < 0.06 else seen, line.text
     if not held_out:
         yield from false_lines(rng, page)
 

@@ -312,7 +312,8 @@ export async function open(id) {
   [part("list").hidden, part("game").hidden, part("saved").textContent] = [true, false, ""];
   sheet.index = 0;
   sheet.editGrid(false);
-  goOn(-1);
+  if (end()) goOn(-1);
+  else go(0);
   api.preload(list.after(id));
 }
 

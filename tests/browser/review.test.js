@@ -89,7 +89,8 @@ test("a move is inserted, a cell skipped, the game ended and the grid moved", as
   await press(page, "Enter");
   await page.locator("#game").waitFor();
   const read = await moves(page);
-  await press(page, "Home", "+", "a", "3", "Enter", "Home", "ArrowRight", "+", "h", "6", "Enter");
+  await goTo(page, 0);
+  await press(page, "+", "a", "3", "Enter", "Home", "ArrowRight", "+", "h", "6", "Enter");
   assert.deepEqual(await moves(page), ["a3", "h6", ...read]);
   await goTo(page, 4);
   await press(page, ".");
