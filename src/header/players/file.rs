@@ -81,9 +81,16 @@ fn of_table(rows: &[table::Row]) -> Vec<Player> {
 /// A name, which may have a number before it, and a rating and more after it.
 fn of_line(line: &str) -> Option<Player> {
     let line = line.trim_start_matches(|c: char| !c.is_alphabetic());
-    let end = line.find(|c: char| c.is_ascii_digit() || ";\t|\"(".contains(c)).unwrap_or(line.len());
+    let end = line.find(|c: char| c.is_ascii_digit() || c == '(').unwrap_or(line.len());
+    let mut cells =
+        line[..end].split([';', '\t', '|', '"', ',']).map(str::trim).filter(|cell| !cell.is_empty());
+    let first = cells.next()?;
+    // The given name follows a comma, or has a cell of its own after a single word.
+    let has_given = !first.contains(' ') || line[first.len()..].starts_with(',');
+    let name =
+        cells.next().filter(|_| has_given).map_or(first.to_owned(), |given| format!("{first}, {given}"));
     let mut numbers = line[end..].split(|c: char| !c.is_ascii_digit());
-    player(&line[..end], numbers.find(|number| (3..=4).contains(&number.len())).unwrap_or(""))
+    player(&name, numbers.find(|number| (3..=4).contains(&number.len())).unwrap_or(""))
 }
 
 impl Players {
@@ -116,6 +123,8 @@ mod tests {
             "Müller, Anna 1850\r\n\r\nOkafor, Ben\r\n",
             "Name\n1. WFM Müller, Anna (1850)\n2. Okafor, Ben",
             "\"Müller, Anna\",1850\n\"Okafor, Ben\",\n",
+            "Müller;Anna;North;1850\n\"Okafor\",\"Ben\"\n",
+            "Müller, Anna,North,1850\nOkafor\tBen\tSouth\n",
             "Club list\nNo.;Name;Club;Rtg\n1;Müller, Anna;North;1.850\n2;Okafor, Ben;South;0\n",
             "\u{feff}First name,Last name,Rating\nAnna,Müller,1850.0\nBen,Okafor,unr.\n",
             "Nachname\tVorname\tDWZ\nMüller\tAnna\t1850\nOkafor\tBen\t\n",
