@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use serde::Deserialize;
 use serde::de::IntoDeserializer;
 
+use super::lattice::Lattice;
 use crate::chess::Side;
 use crate::evidence::letters::keys;
 use crate::evidence::{Word, Writing};
@@ -60,6 +61,8 @@ static TABLE: LazyLock<Vec<Entry>> = LazyLock::new(|| {
 
 /// The most words of one label.
 const LONGEST: usize = 3;
+/// A label that was not read must have this share of the probability of what was.
+const BLURRED: f64 = 0.003;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Label {
@@ -68,6 +71,22 @@ pub struct Label {
     pub side: Option<Side>,
     pub frames: Range<usize>,
     pub language: &'static str,
+}
+
+impl Entry {
+    fn label(&self, words: &[Word]) -> Label {
+        let side = match self.meaning {
+            Meaning::White => Some(Side::White),
+            Meaning::Black => Some(Side::Black),
+            _ => None,
+        };
+        let frames = words[0].frames.start..words[words.len() - 1].frames.end;
+        Label { meaning: self.meaning, side, frames, language: self.language }
+    }
+}
+
+fn is_of_field(meaning: Meaning) -> bool {
+    ![Meaning::Resigns, Meaning::InTitle].contains(&meaning)
 }
 
 /// The entry that is nearest to some letters, if it is near enough for its length, and how many of them are wrong.
@@ -102,19 +121,28 @@ fn first(words: &[Word]) -> Option<(Label, usize)> {
     let fits = fits.filter_map(|count| {
         let read = words[..count].iter().flat_map(|word| keys(&word.text)).collect();
         let is_numbered = |meaning| [Meaning::Round, Meaning::Board].contains(&meaning);
-        let (entry, wrong) =
-            nearest(&read, |meaning| ![Meaning::Resigns, Meaning::InTitle].contains(&meaning))
-                .or_else(|| unnumbered(&read).find_map(|rest| nearest(&rest, is_numbered)))?;
+        let (entry, wrong) = nearest(&read, is_of_field)
+            .or_else(|| unnumbered(&read).find_map(|rest| nearest(&rest, is_numbered)))?;
         Some((entry.keys.len() as isize - 3 * wrong as isize, std::cmp::Reverse(count), entry))
     });
     let (_, std::cmp::Reverse(count), entry) = fits.max_by_key(|(score, count, _)| (*score, *count))?;
-    let side = match entry.meaning {
-        Meaning::White => Some(Side::White),
-        Meaning::Black => Some(Side::Black),
-        _ => None,
+    Some((entry.label(&words[..count]), count))
+}
+
+/// Small print is misread in many letters, but the reader's other guesses may still spell a label.
+fn blurred(writing: &Writing, words: &[Word]) -> Option<Label> {
+    let read = Vec::from_iter(keys(&writing.text()));
+    let is_near = |entry: &&Entry| {
+        let allowed = entry.keys.len() * 2 / 3;
+        entry.keys.len() > 3
+            && is_of_field(entry.meaning)
+            && entry.keys.len().abs_diff(read.len()) <= allowed
+            && strsim::generic_levenshtein(&entry.keys, &read) <= allowed
     };
-    let frames = words[0].frames.start..words[count - 1].frames.end;
-    Some((Label { meaning: entry.meaning, side, frames, language: entry.language }, count))
+    let lattice = Lattice::of_keys(writing);
+    let chances = TABLE.iter().filter(is_near).map(|entry| (entry, lattice.chance_of(&entry.keys)));
+    let (entry, chance) = chances.max_by(|a, b| a.1.total_cmp(&b.1))?;
+    (chance > BLURRED * lattice.chance_of(&read)).then(|| entry.label(words))
 }
 
 /// What two labels mean as one, as in "Rating White" and "Name of event", if they can be one.
@@ -153,6 +181,9 @@ pub fn spot(writing: &Writing) -> Vec<Label> {
         }
         known += words[at..at + count].iter().map(|word| word.text.chars().count()).sum::<usize>();
         (is_closed, at) = (words[at + count - 1].text.ends_with(':'), at + count);
+    }
+    if labels.is_empty() && (1..=LONGEST).contains(&words.len()) {
+        return Vec::from_iter(blurred(writing, &words));
     }
     let all = words.iter().flat_map(|word| word.text.chars()).filter(|c| c.is_alphabetic()).count();
     let has_colon = words.iter().any(|word| word.text.ends_with(':'));

@@ -62,6 +62,12 @@ fn labels_may_be_handwritten_too() {
 }
 
 #[test]
+fn a_blurred_label_is_told_by_the_second_guesses() {
+    assert_eq!(read("0,-2 [KR]o[mu]n[td]; 3,-2 ~4"), "Round=4");
+    assert_eq!(read("0,-2 Komnt; 3,-2 ~4"), "");
+}
+
+#[test]
 fn unclear_letters_are_read_as_names_are_spelled() {
     assert!(read("0,-3 White; 2,-3 ~Ma[nr]tin Sch[wm]idt").starts_with("White=Martin Schmidt"));
 }

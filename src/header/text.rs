@@ -97,5 +97,7 @@ pub fn read(writing: &Writing, has_figures: bool, spelling: &Spelling) -> Option
     // The search drops most rivals of a text that is hard to read, so the ink alone counts too.
     let by_ink = Lattice::of_keys(writing).chance_of(&keys);
     let is_legible = keys.len() > 1 && own.max(by_ink) > LEGIBLE.powi(keys.len() as i32);
-    is_legible.then(|| (text.clone(), (among_rivals * by_ink).sqrt() as f32))
+    // On drawn headers, texts with low odds are right more often than those say.
+    let odds = (among_rivals * by_ink).sqrt() as f32;
+    is_legible.then(|| (text.clone(), odds.powf((1.0 + odds) / 2.0)))
 }
