@@ -52,7 +52,7 @@ class Drawer:
         self.rng, self.row, self.held_out, self.real = rng, row, held_out, real
         self.page = Page(np.full(size[::-1], 255, np.uint8), row, Box(0, 0, 0, 0))
         self.layer = np.zeros(size[::-1], np.uint8)
-        self.printer, self.words = Printer(rng, self.page.paper, row), Phrases(rng)
+        self.printer, self.words = Printer(rng, self.page.paper, row), Phrases(rng, 2025 if held_out else 2039)
         self.type, self.writer = Type(rng, held_out), Writer(rng, held_out)
         self.style, self.dash = rng.choice(STYLES), rng.choice([0, 0, 0, 2, 3])
         self.small = row * (rng.uniform(0.19, 0.32) if self.style in ("corner", "below") else rng.uniform(0.24, 0.5))

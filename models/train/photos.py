@@ -64,6 +64,11 @@ def _field(rng: Random, size: tuple[int, int], detail: tuple[int, int]) -> Plane
 def _table(rng: Random, size: tuple[int, int]) -> Plane:
     detail = (rng.choice([3, 8, 100, 300]), rng.choice([3, 8, 100, 300]))
     table = rng.uniform(15, 255) + _field(rng, size, detail) * rng.choice([1, 6, 25])
+    if rng.random() < 0.4:
+        # Cloth, leather and desk mats have patterns of the size of letters.
+        xs, ys = np.meshgrid(*(np.arange(side, dtype=np.float32) for side in size))
+        waves = [np.sin(xs * rng.gauss(0, 0.3) + ys * rng.gauss(0, 0.3) + _field(rng, size, (9, 9))) for _ in range(2)]
+        table = rng.uniform(25, 200) * (1 - rng.uniform(0.2, 0.9) * (waves[0] * waves[1]).clip(0) ** rng.choice([1, 4]))
     for _ in range(rng.randint(0, 6)):
         start, end = ((rng.randrange(size[0]), rng.randrange(size[1])) for _ in range(2))
         cv2.line(table, start, end, (rng.uniform(0, 255),), rng.choice([1, 2, 8, 40]))

@@ -66,8 +66,8 @@ def score(rng: Random, result: str, side: int) -> str:
 class Phrases:
     """One form's language, and the people who fill it in."""
 
-    def __init__(self, rng: Random) -> None:
-        self.rng = rng
+    def __init__(self, rng: Random, last_year: int = 2025) -> None:
+        self.rng, self.last_year = rng, last_year
         self.language = rng.choices(list(LABELS), [SHARES.get(code, 1) for code in LABELS])[0]
         self.capitals, self.colon = rng.random() < 0.35, rng.choice(["", "", ":", ":", " :"])
 
@@ -103,7 +103,7 @@ class Phrases:
         return " ".join([first] * (rng.random() < 0.15) + words + [year] * (rng.random() < 0.35))
 
     def year(self) -> int:
-        return self.rng.randint(2005, 2039) if self.rng.random() < 0.7 else self.rng.randint(1850, 2004)
+        return self.rng.randint(2005, self.last_year) if self.rng.random() < 0.7 else self.rng.randint(1850, 2004)
 
     def date(self) -> Value:
         rng = self.rng

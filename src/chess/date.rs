@@ -67,6 +67,13 @@ fn parts(text: &str) -> Option<Vec<Part>> {
     Some(parts)
 }
 
+/// Whether a word in small letters may still become a month.
+pub fn starts_month(word: &str) -> bool {
+    let word = String::from_iter(word.chars().filter(|c| c.is_alphabetic()));
+    let fits = |start: &str| word.starts_with(start) || start.starts_with(&word);
+    MONTHS.iter().any(|(starts, numeral)| numeral.starts_with(&word) || starts.split(' ').any(fits))
+}
+
 /// Whether a month is written in letters.
 pub fn names_month(text: &str) -> bool {
     parts(text).is_some_and(|parts| parts.iter().any(|part| matches!(part, Part::Month(_))))

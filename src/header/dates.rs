@@ -43,12 +43,28 @@ pub struct Calendar {
     orders: [f64; 2],
 }
 
-fn usual(day: &str) -> f64 {
+fn usual(day: &str, this_year: u64) -> f64 {
     match day[..4].parse() {
-        Ok(2010..=2035) => 1.0,
-        Ok(1840..=2049) | Err(_) => 0.2,
-        _ => 0.0,
+        Ok(..1840 | 2100..) => 0.0,
+        // Such a day is a doubt, however clear its ink.
+        Ok(year) if year > this_year => 0.01,
+        Ok(2010..) => 1.0,
+        _ => 0.2,
     }
+}
+
+/// What a letter weighs after the start of a date that has its month in words.
+fn in_date(text: &str, next: char) -> f64 {
+    let is_known = |word: &str| {
+        date::starts_month(word)
+            || ["st", "nd", "rd", "th", "er", "de", "of"].iter().any(|it| it.starts_with(word))
+    };
+    let word = &text[text.trim_end_matches(char::is_alphabetic).len()..];
+    let is_slip = match next.is_alphabetic() {
+        true => is_known(word) && !is_known(&format!("{word}{next}")),
+        false => (1..3).contains(&word.chars().count()) && next.is_numeric(),
+    };
+    if is_slip { SLIP } else { 1.0 }
 }
 
 fn in_figures(text: &str, year: &str) -> Vec<((String, Option<Order>), f64)> {
@@ -104,7 +120,7 @@ fn in_words(text: &str, year: &str) -> Option<((String, Option<Order>), f64)> {
 
 impl Days {
     /// `year` is one that the page shows elsewhere.
-    pub fn read(writing: &Writing, year: Option<&str>, is_english: bool) -> Self {
+    pub fn read(writing: &Writing, year: Option<&str>, is_english: bool, this_year: u64) -> Self {
         let figures = Lattice::new(writing, |letter| match letter {
             '.' | ',' => [('.', 1.0), NO_SENSE],
             '/' | '-' | ':' | ' ' | '\'' | '(' | ')' => {
@@ -116,6 +132,7 @@ impl Days {
         let words = Lattice::new(writing, |letter| match letter {
             'l' | '1' => [(letter, 1.0), ('i', 0.05)],
             '0' => [(letter, 1.0), ('o', 0.3)],
+            '+' => [('t', 1.0), NO_SENSE],
             _ if letter.is_alphabetic() => [
                 (letter.to_lowercase().next().unwrap_or(letter), 1.0),
                 (figure(letter).0, figure(letter).1 * 0.3),
@@ -126,10 +143,10 @@ impl Days {
         for (text, chance) in figures.readings() {
             days.extend(in_figures(&text, year).into_iter().map(|(day, weight)| (day, weight * chance)));
         }
-        for (text, chance) in words.readings() {
+        for (text, chance) in words.weighed_readings(in_date) {
             days.extend(in_words(&text, year).map(|(day, weight)| (day, weight * chance)));
         }
-        days.iter_mut().for_each(|((day, _), weight)| *weight *= usual(day));
+        days.iter_mut().for_each(|((day, _), weight)| *weight *= usual(day, this_year));
         let mut days = ranked(days.into_iter().filter(|(_, weight)| *weight > 0.0));
         days.truncate(12);
         Self { days, month_first: if is_english { 0.6 } else { 0.02 } }

@@ -73,7 +73,7 @@ impl Header {
             header.fields.extend(entry.values().find_map(read));
         }
         let title = header.read_title(&form, spelling);
-        header.read_date(&form, title.and_then(year_in));
+        header.read_date(&form, title.and_then(year_in), models.this_year);
         header.fields.extend(results::all(&form).into_iter().chain(page.header.iter().filter_map(in_word)));
         let is_in_figures =
             |field: &Field| !["White", "Black", "Event", "Site"].contains(&field.tag.as_str());
@@ -145,21 +145,24 @@ impl Header {
         Some(title)
     }
 
-    fn read_date(&mut self, form: &Form, year: Option<String>) {
+    fn read_date(&mut self, form: &Form, year: Option<String>, this_year: u64) {
         let is_english = 2 * form.entries.iter().filter(|entry| entry.label.language == "en").count()
             >= form.entries.len();
         let labelled = form.entries.iter().filter(|entry| entry.label.meaning == Meaning::Date);
         let labelled = labelled.flat_map(form::Entry::values);
         let has_figures =
             |line: &&ScannedLine| line.writing.text().chars().filter(char::is_ascii_digit).count() > 4;
-        // A whole date tells what it is by itself.
-        let lines = labelled.chain(form.loose.iter().filter(has_figures).map(|line| (line, 0.95)));
-        let read = lines.filter_map(|(line, link)| {
-            let days = Days::read(&line.writing, year.as_deref(), is_english);
+        let read = |(line, link): (&ScannedLine, f32)| {
+            let days = Days::read(&line.writing, year.as_deref(), is_english, this_year);
             let (day, chance) = days.best(&Calendar::default())?;
             Some((Field::new("Date", (day, chance * (0.7 + 0.3 * link)), line.corners), days))
-        });
-        if let Some((field, days)) = read.max_by(|a, b| a.0.confidence.total_cmp(&b.0.confidence)) {
+        };
+        let surer = |a: &(Field, Days), b: &(Field, Days)| a.0.confidence.total_cmp(&b.0.confidence);
+        // A whole date tells what it is by itself.
+        let loose =
+            || form.loose.iter().filter(has_figures).filter_map(|line| read((line, 0.95))).max_by(surer);
+        let labelled = labelled.filter_map(read).filter(|(field, _)| field.confidence >= field::GUESS);
+        if let Some((field, days)) = labelled.max_by(surer).or_else(loose) {
             self.fields.push(field);
             self.days = days;
         }

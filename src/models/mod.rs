@@ -19,6 +19,11 @@ use crate::error::{Error, Result};
 
 pub type Bytes = Cow<'static, [u8]>;
 
+/// In milliseconds.
+const DAY: u64 = 86_400_000;
+/// A clock that shows an earlier year is not set.
+const EARLIEST_YEAR: u64 = 2026;
+
 /// A name made from content. It is safe as a file name.
 pub fn fingerprint(bytes: &[u8]) -> String {
     Sha256::digest(bytes)[..10].iter().map(|byte| format!("{byte:02x}")).collect()
@@ -33,12 +38,14 @@ pub struct Models {
     pub spelling: Spelling,
     pub prior: Prior,
     pub costs: Costs,
+    /// No game is played in the future, and the core has no clock.
+    pub this_year: u64,
     scanner_id: OnceLock<String>,
 }
 
 impl Models {
-    /// From the files of `models/`, which `file` gives by name.
-    pub fn new(file: impl Fn(&str) -> Result<Bytes>) -> Result<Self> {
+    /// From the files of `models/`, which `file` gives by name. `now` is in milliseconds since 1970.
+    pub fn new(file: impl Fn(&str) -> Result<Bytes>, now: u64) -> Result<Self> {
         Ok(Self {
             finder: Network::new(file("finder.onnx")?),
             reader: Network::new(file("reader.onnx")?),
@@ -48,6 +55,7 @@ impl Models {
             spelling: Spelling::new(file("spelling.bin")?)?,
             prior: Prior::new(file("prior.bin")?)?,
             costs: serde_json::from_slice(&file("costs.json")?).map_err(Error::bug)?,
+            this_year: (1970 + (now + 2 * DAY) / (DAY * 1461 / 4)).max(EARLIEST_YEAR),
             scanner_id: OnceLock::new(),
         })
     }
@@ -62,7 +70,7 @@ impl Models {
             "costs.json" => Ok(Bytes::from(&include_bytes!("../../models/costs.json")[..])),
             _ => Ok(Bytes::default()),
         };
-        MODELS.get_or_init(|| Self::new(file).unwrap())
+        MODELS.get_or_init(|| Self::new(file, 0).unwrap())
     }
 
     /// Names the networks that turn pixels into evidence. A page that others have read is stale.

@@ -49,7 +49,7 @@ pub fn model_file(name: &str) -> Result<Bytes> {
 }
 
 pub fn models() -> Result<&'static Models> {
-    static MODELS: LazyLock<Result<Models>> = LazyLock::new(|| Models::new(model_file));
+    static MODELS: LazyLock<Result<Models>> = LazyLock::new(|| Models::new(model_file, now()));
     MODELS.as_ref().map_err(Error::clone)
 }
 

@@ -39,7 +39,7 @@ fn scanned(models: &Models, sheet: &Sheet) -> Result<PageScan> {
 
 /// Answers each line of JSON with the game's moves and their clues. A picture is scanned only once.
 pub fn serve() -> Result<()> {
-    let (mut models, mut scans) = (Models::new(native::model_file)?, HashMap::new());
+    let (mut models, mut scans) = (Models::new(native::model_file, native::now())?, HashMap::new());
     for line in std::io::stdin().lines() {
         let question: Question = serde_json::from_str(&line.map_err(Error::io)?).map_err(Error::input)?;
         models.costs = question.costs;
