@@ -12,6 +12,15 @@ const SHORT_GAME: &str = "1. e4 c6 2. d4 d5 3. Nc3 dxe4 4. Nxe4 Nf6 5. Qd3 e5 6.
 const SHORT: &str = "tests/data/formats/plain.jpg";
 
 #[test]
+fn a_game_opens_on_lichess() {
+    let moves = "e4_c6_d4_d5_Nc3_dxe4_Nxe4_Nf6_Qd3_e5_dxe5_Qa5";
+    assert_eq!(
+        run!("read", SHORT, "--format", "lichess").out,
+        format!("https://lichess.org/analysis/pgn/{moves}\n")
+    );
+}
+
+#[test]
 fn every_sample_gives_its_true_game_and_language() {
     for (name, language, pages) in [
         ("english", "en", &["english"][..]),

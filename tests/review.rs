@@ -125,8 +125,9 @@ fn an_upload_stays_in_the_workspace_and_junk_is_refused() {
         200
     );
     assert_eq!(server.ask("POST", "api/read", b"").0, 200);
-    assert!(folder.path().join("uploads/1-.._..__b_.jpg").exists());
+    assert!(folder.path().join("uploads/2-.._..__b_.jpg").exists());
     assert_eq!(stored(folder.path()), [truth("latin")]);
+    assert!(fs::read_to_string(folder.path().join("report.csv")).unwrap().contains("1-a.jpg"));
 }
 
 #[test]

@@ -20,6 +20,7 @@ use crate::notation::Language;
     max_term_width = 100,
     after_help = "\
 Examples:
+  scoresheet sheet.jpg                  read it, and check it in the browser
   scoresheet read sheet.jpg             print one game
   scoresheet batch round3.pdf -o round3 read a pile into round3/games.pgn
   scoresheet review round3              check and correct it in the browser
@@ -140,6 +141,8 @@ impl NameOptions {
 pub enum Format {
     Pgn,
     Json,
+    /// The address of the moves on Lichess's analysis board
+    Lichess,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]

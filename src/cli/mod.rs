@@ -24,7 +24,7 @@ type Outcome = Result<bool>;
 
 /// Runs the `scoresheet` program with the arguments of this process.
 pub fn main() -> ExitCode {
-    let arguments = Arguments::parse();
+    let arguments = Arguments::parse_from(review::by_default(std::env::args_os().collect()));
     let messages = Messages { quiet: arguments.quiet };
     // A panic is caught and reported as the failure of one file, so the default report is noise.
     if std::env::var_os("RUST_BACKTRACE").is_none() {

@@ -29,6 +29,7 @@ pub fn run(arguments: Read, messages: Messages) -> Outcome {
     let reading = draft.reading();
     let text = match (arguments.format, &arguments.to) {
         (Format::Json, _) => serde_json::to_string(&reading).map_err(Error::bug)? + "\n",
+        (Format::Lichess, _) => reading.on_lichess() + "\n",
         (Format::Pgn, Some(language)) => reading.notation(language),
         (Format::Pgn, None) => reading.pgn(),
     };

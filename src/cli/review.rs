@@ -1,7 +1,12 @@
 //! `scoresheet review`.
 
+use std::ffi::OsString;
+use std::path::Path;
+
+use clap::Subcommand;
+
 use super::Outcome;
-use super::args::Review;
+use super::args::{Command, Review};
 use super::batch::{follow, read_pairings, read_players, with_progress};
 use super::output::{self, Messages};
 use crate::error::InFile;
@@ -10,6 +15,24 @@ use crate::native::batch::{self, Options};
 use crate::server;
 
 const DEFAULT_FOLDER: &str = "scoresheet-games";
+
+/// Files with no command, as when they are dragged onto the program, are reviewed. The current folder may then be
+/// any, so the workspace is made beside them.
+pub fn by_default(mut words: Vec<OsString>) -> Vec<OsString> {
+    let is_command =
+        |word: &OsString| word.to_str().is_some_and(|word| word == "help" || Command::has_subcommand(word));
+    let Some(first) =
+        words.get(1).filter(|word| !is_command(word)).map(Path::new).filter(|path| path.exists())
+    else {
+        return words;
+    };
+    let has_only_paths = words[1..].iter().all(|word| Path::new(word).exists());
+    if has_only_paths && !Folder::is_at(first) {
+        words.extend(["-o".into(), first.with_file_name(DEFAULT_FOLDER).into()]);
+    }
+    words.insert(1, "review".into());
+    words
+}
 
 pub fn run(arguments: Review, messages: Messages) -> Outcome {
     let (mut inputs, mut folder) = (arguments.paths, arguments.output);
@@ -44,4 +67,23 @@ pub fn run(arguments: Review, messages: Messages) -> Outcome {
         Ok(())
     })?;
     Ok(true)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn files_with_no_command_are_reviewed() {
+        let meant = |line: &str| by_default(line.split(' ').map(Into::into).collect()).join(" ".as_ref());
+        let beside = Path::new("samples/x").with_file_name(DEFAULT_FOLDER);
+        assert_eq!(
+            meant("s samples/latin.jpg"),
+            *format!("s review samples/latin.jpg -o {}", beside.display())
+        );
+        assert_eq!(meant("s samples/latin.jpg --no-open"), "s review samples/latin.jpg --no-open");
+        for line in ["s read samples/latin.jpg", "s raed samples/latin.jpg", "s --help", "s"] {
+            assert_eq!(meant(line), line);
+        }
+    }
 }

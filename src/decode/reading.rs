@@ -183,6 +183,12 @@ impl Reading {
         self.game().write(None)
     }
 
+    /// The address of the moves on Lichess's analysis board. It holds no tag, and so no name.
+    pub(crate) fn on_lichess(&self) -> String {
+        let moves = self.moves.iter().map(|played| played.san.trim_end_matches(['+', '#']));
+        format!("https://lichess.org/analysis/pgn/{}", Vec::from_iter(moves).join("_"))
+    }
+
     /// The game laid out as PGN, with another language's piece letters.
     pub fn notation(&self, language: &Language) -> String {
         self.game().write(Some(language))

@@ -46,10 +46,6 @@ impl Document {
         }
     }
 
-    pub fn bytes(&self) -> &[u8] {
-        &self.bytes
-    }
-
     pub fn pages(&self) -> usize {
         self.pages
     }

@@ -8,7 +8,6 @@ use std::time::SystemTime;
 
 use super::{files, location, models};
 use crate::error::{Error, InFile, Result};
-use crate::image::Document;
 use crate::limits;
 use crate::workspace::{
     Cursor, Input, Key, Kind, Lock, MARKER, Photos, ROUND_FILES, Store, TOP_FILES, Version, Workspace,
@@ -118,9 +117,21 @@ impl Folder {
         Ok(lock)
     }
 
-    /// Keeps a picture that has no other home, under a harmless form of its name.
-    pub fn keep_upload(&self, name: &str, bytes: Vec<u8>) -> Result<PathBuf> {
-        let document = Document::from_bytes(bytes).in_file(Path::new(name))?;
+    /// The files that were kept, in the order that they came.
+    pub fn uploads(&self) -> Result<Vec<PathBuf>> {
+        let folder = self.path.join(UPLOADS);
+        let entries = if folder.is_dir() { Some(folder.read_dir().in_file(&folder)?) } else { None };
+        let numbered = entries.into_iter().flatten().flatten().filter_map(|entry| {
+            let number: u64 = entry.file_name().to_str()?.split_once('-')?.0.parse().ok()?;
+            Some((number, entry.path()))
+        });
+        let mut files = Vec::from_iter(numbered);
+        files.sort();
+        Ok(files.into_iter().map(|(_, file)| file).collect())
+    }
+
+    /// Keeps a file that has no other home, under a harmless form of its name.
+    pub fn keep_upload(&self, name: &str, bytes: &[u8]) -> Result<PathBuf> {
         let harmless = |c: char| if c.is_alphanumeric() || "-_ .".contains(c) { c } else { '_' };
         let name: Vec<char> = name.chars().map(harmless).collect();
         let name: String = name[name.len().saturating_sub(UPLOAD_NAME)..].iter().collect();
@@ -131,7 +142,7 @@ impl Folder {
         let mut files =
             (first..).map(|number| folder.join(format!("{number}-{}", name.trim_end_matches(['.', ' ']))));
         let file = files.find(|file| !file.exists()).unwrap_or_default();
-        files::replace(&file, document.bytes()).map(|()| file)
+        files::replace(&file, bytes).map(|()| file)
     }
 
     fn listed(&self, kind: Kind) -> Result<HashMap<Key, Stamp>> {

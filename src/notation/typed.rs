@@ -18,6 +18,10 @@ pub fn typed_move(text: &str, position: &Chess, language: &Language) -> Result<s
         ))),
         (Ok((_, a)), Ok((own, b))) if b < a => Ok(own),
         (Ok((played, _)), _) | (_, Ok((played, _))) => Ok(played),
-        (Err(cause), Err(_)) => Err(Error::input(cause)),
+        (Err(cause), Err(_)) => {
+            let (meant, _) = word::moves(text.trim(), position, language);
+            let meant = Vec::from_iter(meant.into_iter().map(|played| san(played).to_string())).join(" or ");
+            Err(Error::input(if meant.is_empty() { cause } else { format!("{text} is ambiguous: {meant}") }))
+        }
     }
 }

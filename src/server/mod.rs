@@ -2,10 +2,12 @@
 
 mod guard;
 mod routes;
+mod uploads;
 
 use std::net::{Ipv4Addr, TcpListener};
 
 use guard::Guard;
+use uploads::Uploads;
 
 use crate::error::{Error, Result};
 use crate::native::{self, Folder};
@@ -21,6 +23,7 @@ pub fn serve(
 ) -> Result<()> {
     let failed = |cause: std::io::Error| Error::io(format!("cannot serve on port {port}: {cause}"));
     let session = Session::new(workspace.clone(), native::now)?;
+    let uploads = Uploads::new(folder, workspace)?;
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(failed)?;
     listener.set_nonblocking(true).map_err(failed)?;
     let guard = Guard::new(listener.local_addr().map_err(failed)?.port())?;
@@ -28,11 +31,8 @@ pub fn serve(
     let runtime = runtime.map_err(failed)?;
     on_ready(&guard.address())?;
     let serve = async {
-        axum::serve(
-            tokio::net::TcpListener::from_std(listener)?,
-            routes::router(session, folder, workspace, guard),
-        )
-        .await
+        axum::serve(tokio::net::TcpListener::from_std(listener)?, routes::router(session, uploads, guard))
+            .await
     };
     runtime.block_on(serve).map_err(failed)
 }

@@ -1,6 +1,6 @@
 //! What the page can ask for. The routes belong to the page, and are no interface for other programs.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use axum::body::Bytes;
 use axum::extract::{DefaultBodyLimit, Path, Query, State};
@@ -11,14 +11,11 @@ use axum::{Json, Router};
 use serde::Deserialize;
 
 use super::guard::{self, Guard};
-use crate::error::{Error, ErrorKind, InFile, Result, guarded};
+use super::uploads::Uploads;
+use crate::error::{Error, ErrorKind, Result, guarded};
 use crate::game::PageId;
-use crate::header::pairings;
-use crate::native::Folder;
-use crate::native::batch::{self, Options};
+use crate::limits;
 use crate::session::{Call, Change, Reply, Session};
-use crate::workspace::Workspace;
-use crate::{image, limits};
 
 macro_rules! assets {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("../web/", $name)))),*] };
@@ -40,17 +37,17 @@ const ASSETS: &[(&str, &str)] = &assets![
     "grid.js",
     "ink.js",
     "details.js",
+    "exits.js",
     "fields.js",
+    "typing.js",
+    "uploads.js",
     "vendor/chessground.js",
     "vendor/chessground.css"
 ];
 
 struct Shared {
     session: Session,
-    folder: Folder,
-    workspace: Workspace,
-    /// The files and the pairings that were dropped on the page and are not read yet.
-    uploads: Mutex<Options>,
+    uploads: Uploads,
 }
 
 type App = State<Arc<Shared>>;
@@ -113,46 +110,14 @@ async fn ask(State(app): App, call: Call) -> Response {
 }
 
 async fn upload(State(app): App, Query(Upload { name }): Query<Upload>, bytes: Bytes) -> Response {
-    answer(move || {
-        let uploads = || app.uploads.lock().unwrap_or_else(PoisonError::into_inner);
-        if image::is_known(&bytes) || bytes.is_empty() || bytes.len() as u64 > limits::TEXT_BYTES {
-            let file = app.folder.keep_upload(&name, bytes.into())?;
-            uploads().inputs.push(file);
-        } else {
-            let rows = pairings::parse(&bytes)
-                .map_err(|error| error.within("not an image or a PDF, and as pairings"));
-            uploads().pairings.get_or_insert_default().extend(rows.in_file(name.as_ref())?);
-        }
-        Ok(Json(()))
-    })
-    .await
+    answer(move || app.uploads.add(&name, &bytes).map(Json)).await
 }
 
 async fn read_uploads(State(app): App) -> Response {
-    let mut options = std::mem::take(&mut *app.uploads.lock().unwrap_or_else(PoisonError::into_inner));
-    answer(move || {
-        // A batch's threads wait for the lock, and an edit that holds it needs threads to decode.
-        let pool = rayon::ThreadPoolBuilder::new().build().map_err(Error::io)?;
-        let run =
-            |options: &Options| pool.install(|| batch::run(&app.folder, &app.workspace, options, &|_| ()));
-        // By themselves, pairings are for the sheets that came before them too.
-        if let pairings @ Some(_) = options.pairings.take() {
-            run(&Options { pairings, ..Options::default() })?;
-        }
-        if !options.inputs.is_empty() {
-            run(&options)?;
-        }
-        let new = app
-            .workspace
-            .inputs()?
-            .into_iter()
-            .filter(|input| options.inputs.contains(&app.folder.path_of(input)));
-        app.session.handle(Call::GamesOf { contents: new.map(|input| input.content).collect() })
-    })
-    .await
+    answer(move || app.session.handle(Call::GamesOf { contents: app.uploads.read()? })).await
 }
 
-pub fn router(session: Session, folder: Folder, workspace: Workspace, guard: Guard) -> Router {
+pub fn router(session: Session, uploads: Uploads, guard: Guard) -> Router {
     let at = |path: &str| format!("/{}/{path}", guard.token);
     let start = |app, Json(page)| ask(app, Call::Start { page });
     let game = |app, Path(id)| ask(app, Call::Game { id });
@@ -173,12 +138,12 @@ pub fn router(session: Session, folder: Folder, workspace: Workspace, guard: Gua
         .route(&at("api/pairings/{name}"), get(|app, Path(name)| ask(app, Call::Pairings { name })))
         .route(&at("api/pages/{content}/{index}"), get(picture))
         .route(&at("api/uploads"), post(upload).layer(DefaultBodyLimit::max(limits::UPLOAD_BYTES)))
-        .route(&at("api/read"), post(read_uploads))
+        .route(&at("api/read"), get(async |State(app): App| Json(app.uploads.progress())).post(read_uploads))
         .route(&at("games.pgn"), get(|app| ask(app, Call::Pgn)));
     for &(name, text) in ASSETS {
         router = router
             .route(&at(name.trim_end_matches("index.html")), get(move || async move { asset(name, text) }));
     }
-    let shared = Arc::new(Shared { session, folder, workspace, uploads: Mutex::default() });
+    let shared = Arc::new(Shared { session, uploads });
     router.with_state(shared).layer(axum::middleware::from_fn_with_state(guard, guard::check))
 }

@@ -70,6 +70,7 @@ pub struct GameView {
     pairings: Option<String>,
     offers: Vec<usize>,
     pub pgn: String,
+    lichess: String,
     pub reading: Reading,
 }
 
@@ -202,6 +203,7 @@ pub fn game(id: &str, game: &Game, workspace: &Workspace, catalog: &Catalog) -> 
         pairings: game.assigned.pairings.clone(),
         offers: game.assigned.rows.clone(),
         pgn: reading.pgn(),
+        lichess: reading.on_lichess(),
         reading,
     }
 }

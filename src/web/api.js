@@ -56,6 +56,9 @@ export async function upload(file) {
 /** Reads what was uploaded, and names its games. @type {() => Promise<string[]>} */
 export const readUploads = async () => (await post("api/read", {})).json();
 
+/** @type {() => Promise<Progress>} */
+export const progress = async () => (await ask("api/read")).json();
+
 /** Starts loading the pictures of a game that is likely to be opened next. @type {(listed: Listed | undefined) => void} */
 export function preload(listed) {
   if (listed)

@@ -14,9 +14,12 @@ const board = Chessground(part("board"), {
 /** @type {(uci: string) => [Key, Key]} */
 const squares = (uci) => /** @type {[Key, Key]} */ ([uci.slice(0, 2), uci.slice(2, 4)]);
 
+/** @type {(san: string) => number} */
+const rank = (san) => "QNRB".indexOf(san.split("=")[1]?.[0] ?? "Q");
+
 export const flip = board.toggleOrientation;
 
-/** `play` gets the SAN of a move made on the board. A pawn becomes a queen. @type {(view: View, play: (san: string) => void) => void} */
+/** `play` gets the SAN of a move made on the board, or of each promotion. @type {(view: View, play: (sans: string[]) => void) => void} */
 export function draw({ game, ply, inserting }, play) {
   const { fen, legal } = game.positions[ply];
   const [last, played] = [ply - 1, ply].map((at) => game.positions[at]?.legal[game.reading.moves[at]?.san]);
@@ -25,7 +28,11 @@ export function draw({ game, ply, inserting }, play) {
   for (const [from, to] of Object.values(legal).map(squares)) dests.set(from, [...(dests.get(from) ?? []), to]);
   /** @type {(from: Key, to: Key) => void} */
   const after = (from, to) =>
-    play(Object.keys(legal).find((san) => [from + to, `${from}${to}q`].includes(legal[san])) ?? "");
+    play(
+      Object.keys(legal)
+        .filter((san) => legal[san].startsWith(from + to))
+        .sort((a, b) => rank(a) - rank(b)),
+    );
   const color = ply % 2 ? "black" : "white";
   board.set({
     fen,

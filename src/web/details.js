@@ -36,9 +36,11 @@ export function draw(game, edit) {
   /** @type {Tags} */
   const tags = { ...game.reading.tags, Result: game.reading.result };
   for (const input of inputs) {
-    if (input !== document.activeElement) input.value = /[^?.*]/.test(tags[input.name] ?? "") ? tags[input.name] : "";
+    input.defaultValue = /[^?.*]/.test(tags[input.name] ?? "") ? tags[input.name] : "";
+    if (input !== document.activeElement) input.value = input.defaultValue;
     input.className = game.reading.header.some(({ tag, doubtful }) => doubtful && tag === input.name) ? "doubt" : "";
-    input.onchange = () => edit({ do: "tags", tags: { [input.name]: input.value } });
+    input.onchange = () =>
+      input.value !== input.defaultValue && edit({ do: "tags", tags: { [input.name]: input.value } });
   }
   pairing.hidden = !loaded.rows.length;
   pairing.onchange = () => {

@@ -30,15 +30,24 @@ export function make(tag, properties, ...children) {
 
 let timer = 0;
 
-/** Shows a message for a while. An empty one clears it. @type {(text: string, kind?: "note" | "error" | "busy") => void} */
+/** Shows a message for a while. An empty one clears it. @type {(text: string, kind?: "note" | "error") => void} */
 export function tell(text, kind = "note") {
   const message = Object.assign(part("message"), { textContent: text, className: kind, hidden: !text });
   clearTimeout(timer);
-  if (kind !== "busy") timer = setTimeout(() => (message.hidden = true), kind === "error" ? 8000 : 2500);
+  timer = setTimeout(() => (message.hidden = true), kind === "error" ? 8000 : 2500);
 }
 
 /** @type {(error: unknown) => void} */
 export const complain = (error) => tell(error instanceof Error ? error.message : String(error), "error");
+
+let waiting = 0;
+
+/** Marks the page as busy until some work ends, and tells of its failure. @type {(work: Promise<unknown>) => Promise<void>} */
+export async function busy(work) {
+  document.body.ariaBusy = String(++waiting > 0);
+  await work.catch(complain);
+  document.body.ariaBusy = String(--waiting > 0);
+}
 
 /** @type {(count: number, noun: string) => string} */
 export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;

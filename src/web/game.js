@@ -3,33 +3,36 @@
 import * as api from "./api.js";
 import * as board from "./board.js";
 import * as details from "./details.js";
-import { complain, copy, counted, find, make, part, tell } from "./dom.js";
+import { busy, copy, counted, find, make, part, tell } from "./dom.js";
+import * as exits from "./exits.js";
 import * as fields from "./fields.js";
 import { drawCells, drawField, drawHeader } from "./ink.js";
 import * as joining from "./joining.js";
 import * as list from "./list.js";
 import { RESULTS, drawChoices, drawList, isDoubt } from "./moves.js";
 import { Sheet } from "./sheet.js";
+import * as typing from "./typing.js";
 
+const UNSAVED = "Not saved yet";
 /** @type {View} */
 let view;
-const typed = find("typed", HTMLInputElement);
+const typed = typing.input;
 const sheet = new Sheet(
   () => view,
-  (cell) => later(() => pick(cell)),
+  (cell) => onThis(() => pick(cell)),
 );
 
 let queue = Promise.resolve();
-let waiting = 0;
+/** Whether the game is being read anew, so that what is on show is about to go. */
+let isRereading = false;
 
 /** Runs a step after all earlier ones, so that keys pressed ahead of the server are not lost. @type {(step: () => unknown) => Promise<void>} */
-export function later(step) {
-  document.body.ariaBusy = String(++waiting > 0);
-  queue = queue
-    .then(step)
-    .catch(complain)
-    .then(() => void (document.body.ariaBusy = String(--waiting > 0)));
-  return queue;
+export const later = (step) => (queue = busy(queue.then(step)));
+
+/** The same for a step that is meant for the game on show, and for no other. @type {(step: () => unknown) => void} */
+function onThis(step) {
+  const shown = view;
+  if (!isRereading) void later(() => view === shown && !part("game").hidden && step());
 }
 
 /** @type {() => number[]} */
@@ -60,12 +63,16 @@ function draw() {
   };
   for (const [id, isPossible] of Object.entries(possible)) find(id, HTMLButtonElement).disabled = !isPossible;
   details.draw(game, (change) => later(() => (view.game.id === game.id ? edit(change) : api.change(game, change))));
+  exits.draw(game);
   const field = fields.asked(view);
   [typed.hidden, fields.input.hidden] = [field !== undefined, true];
-  if (field) fields.draw(field, (choice) => (choice ? later(() => choose(choice)) : submitField()));
-  else drawChoices(view, (choice) => later(() => choose(choice)));
-  drawList(view, (to) => later(() => go(to)));
-  board.draw(view, (san) => later(() => play(san, false)));
+  if (field) fields.draw(field, (choice) => (choice ? onThis(() => choose(choice)) : submitField()));
+  else drawChoices(view, (choice) => onThis(() => choose(choice)));
+  drawList(view, (to) => {
+    typed.value = "";
+    onThis(() => go(to));
+  });
+  board.draw(view, (sans) => onThis(() => (sans.length > 1 ? offer(sans) : play(sans[0], false))));
   drawPictures();
 }
 
@@ -81,7 +88,13 @@ function drawPictures() {
 
 /** To a move, or to a field of the header. @type {(ply: number, tag?: string) => void} */
 function go(ply, tag) {
-  Object.assign(view, { ply: Math.max(0, Math.min(end(), ply)), tag, inserting: false });
+  Object.assign(view, { ply: Math.max(0, Math.min(end(), ply)), tag, inserting: false, meant: [] });
+  draw();
+}
+
+/** @type {(meant: string[]) => void} */
+function offer(meant) {
+  view.meant = meant;
   draw();
 }
 
@@ -95,6 +108,7 @@ function goOn(after = view.ply) {
 async function edit(change) {
   const old = view.game;
   part("saved").textContent = "Saving…";
+  isRereading = ["turn", "grid", "join", "split", "remove", "language"].includes(change.do);
   try {
     view.game = await api.change(old, change);
     part("saved").textContent = "Saved";
@@ -104,6 +118,7 @@ async function edit(change) {
     if (api.isConflict(error)) view.game = await api.game(old.id);
     throw error;
   } finally {
+    isRereading = false;
     const changed = view.game.reading.moves.flatMap((move, ply) =>
       move.san === old.reading.moves[ply]?.san ? [] : [ply],
     );
@@ -117,9 +132,29 @@ async function edit(change) {
 async function play(text, isTyped) {
   const { ply, inserting } = view;
   const isAdding = ply === end();
+  const before = view.changed;
   await edit({ do: "play", ply, text, typed: isTyped, inserted: inserting });
-  if (isAdding && end() === ply + 1) go(end());
+  // The board that the user has just seen rests on a move that is no longer there.
+  const earlier = view.changed === before ? undefined : [...view.changed].find((changed) => changed < ply);
+  if (earlier !== undefined) go(earlier);
+  else if (isAdding && end() === ply + 1) go(end());
   else goOn();
+}
+
+/** Where two pieces can make the move, both are offered. @type {(typedText: string) => Promise<void>} */
+async function playTyped(typedText) {
+  const { ply, inserting, game } = view;
+  const text = typing.unnumbered(typedText, ply);
+  try {
+    await play(text, true);
+  } catch (error) {
+    const rivals = error instanceof Error ? (error.message.split(" is ambiguous: ")[1]?.split(" or ") ?? []) : [];
+    const meant = Object.keys(game.positions[ply].legal).filter((san) => rivals.includes(san));
+    if (!meant.length) throw error;
+    view.inserting = inserting;
+    part("saved").textContent = "";
+    offer(meant);
+  }
 }
 
 /** A name that nobody can read is not set, so that pairings can still give it. @type {(tag: string, value: string) => Promise<void>} */
@@ -133,7 +168,7 @@ async function answer(tag, value) {
 function submitField() {
   const { name, value, defaultValue, hidden } = fields.input;
   fields.input.value = defaultValue;
-  later(() => (hidden || value === defaultValue ? choose(0) : answer(name, value)));
+  onThis(() => (hidden || value === defaultValue ? choose(0) : answer(name, value)));
 }
 
 /** @type {() => Promise<void>} */
@@ -155,7 +190,8 @@ async function check(checked) {
 async function choose(choice) {
   const move = view.game.reading.moves[view.ply];
   const field = fields.asked(view);
-  if (view.inserting) return;
+  if (view.meant[choice]) return play(view.meant[choice], false);
+  if (view.inserting || view.meant.length) return;
   if (field) {
     const chosen = [field.value, ...(field.tag === "Result" ? RESULTS : [])][choice];
     if (chosen) await answer(field.tag, chosen);
@@ -208,16 +244,6 @@ async function removeGame() {
   tell("Removed. It can be restored under the list.");
 }
 
-/** @type {() => void} */
-function download() {
-  const href = URL.createObjectURL(new Blob([view.game.pgn], { type: "application/x-chess-pgn" }));
-  const name = `${view.game.reading.tags.White}-${view.game.reading.tags.Black}`
-    .replace(/[^\p{L}\p{N}]+/gu, "-")
-    .replace(/^-|-$/g, "");
-  make("a", { href, download: `${name || "game"}.pgn` }).click();
-  URL.revokeObjectURL(href);
-}
-
 /** @type {() => Point} */
 const place = () => [sheet.page.sheet, sheet.page.page];
 
@@ -234,7 +260,8 @@ const ACTIONS = {
   redo: () => travel("redo"),
   check: () => check(!view.game.checked),
   copy: () => copy(view.game.pgn),
-  download,
+  download: () => exits.download(view.game),
+  share: () => void exits.share(view.game),
   join: () => joining.ask(view.game.id, (other, how) => later(() => join(other, how))),
   "remove-page": () => edit({ do: "remove", page: place() }),
   "remove-game": removeGame,
@@ -246,7 +273,7 @@ const ACTIONS = {
     draw();
   },
   async "grid-apply"() {
-    await edit({ do: "grid", page: place(), blocks: sheet.grid?.blocks ?? [] });
+    await edit({ do: "grid", page: place(), blocks: sheet.grid?.ordered ?? [] });
     sheet.editGrid(false);
     goOn(-1);
   },
@@ -262,7 +289,7 @@ const KEYS = {
   Home: () => go(0),
   End: () => go(end()),
   PageDown: nextGame,
-  Escape: () => (sheet.grid ? ACTIONS["grid-cancel"]() : view.inserting ? go(view.ply) : (location.hash = "")),
+  Escape: () => (view.inserting || view.meant.length ? go(view.ply) : (location.hash = "")),
   Delete: ACTIONS.release,
   "+": ACTIONS.insert,
   "-": ACTIONS.skip,
@@ -273,7 +300,16 @@ const KEYS = {
 };
 
 /** Whether the key meant something here. @type {(event: KeyboardEvent) => boolean} */
-export function press({ key, target, ctrlKey, metaKey, shiftKey, altKey }) {
+export function press({ key, target, repeat, ctrlKey, metaKey, shiftKey, altKey }) {
+  const isOnButton = target instanceof Element && target.matches("button, a");
+  if (sheet.grid) {
+    const action = { Enter: isOnButton ? undefined : "grid-apply", Escape: "grid-cancel" }[key];
+    if (action) onThis(ACTIONS[action]);
+    return Boolean(action);
+  }
+  // A key that is held down must not run through doubts and games that nobody has seen.
+  if (key === "Enter" && repeat) return true;
+  if (typing.goesOn(key)) return false;
   // Until something is typed for a field of the header, the keys that no text needs are still the game's.
   const isUntouched =
     target === fields.input &&
@@ -287,18 +323,24 @@ export function press({ key, target, ctrlKey, metaKey, shiftKey, altKey }) {
     if (key !== "Enter" && key !== "Escape") return false;
     const text = typed.value;
     typed.value = "";
+    if (key === "Escape" && target instanceof HTMLInputElement) {
+      target.value = target.defaultValue;
+      if (part("saved").textContent === UNSAVED) part("saved").textContent = "";
+    }
     target.blur();
-    if (target === typed && key === "Enter") later(() => (view.tag ? answer(view.tag, text) : play(text, true)));
+    if (target === typed && key === "Enter") onThis(() => (view.tag ? answer(view.tag, text) : playTyped(text)));
     if (target === fields.input && key === "Enter") submitField();
     else fields.input.value = fields.input.defaultValue;
   } else if ((ctrlKey || metaKey) && !altKey) {
     if (!/^[zy]$/i.test(key)) return false;
-    later(key.toLowerCase() === "y" || shiftKey ? ACTIONS.redo : ACTIONS.undo);
-  } else if (key in KEYS && !altKey && !(key === "Enter" && target instanceof Element && target.matches("button, a"))) {
-    later(KEYS[key]);
+    onThis(key.toLowerCase() === "y" || shiftKey ? ACTIONS.redo : ACTIONS.undo);
+  } else if (key in KEYS && !altKey && !(key === "Enter" && isOnButton)) {
+    const isInNumber = !typed.hidden && String(Math.floor(view.ply / 2) + 1).startsWith(key);
+    if (isInNumber) typing.hold(key, () => onThis(KEYS[key]));
+    else onThis(KEYS[key]);
   } else {
     // The letter itself then lands in the field.
-    if (/^[\p{L}0♔-♟]$/u.test(key)) (typed.hidden ? fields.input : typed).focus();
+    if (/^[\p{L}\d♔-♟]$/u.test(key)) (typed.hidden ? fields.input : typed).focus();
     return false;
   }
   return true;
@@ -308,16 +350,21 @@ export function press({ key, target, ctrlKey, metaKey, shiftKey, altKey }) {
 export async function open(id) {
   const game = await api.game(id);
   await details.load(game);
-  view = { game, ply: 0, changed: new Set(), inserting: false, passed: new Set() };
+  view = { game, ply: 0, changed: new Set(), inserting: false, meant: [], passed: new Set() };
   [part("list").hidden, part("game").hidden, part("saved").textContent] = [true, false, ""];
-  sheet.index = 0;
+  [sheet.index, part("game").scrollTop, typed.value] = [0, 0, ""];
+  tell("");
   sheet.editGrid(false);
   if (end()) goOn(-1);
   else go(0);
   api.preload(list.after(id));
 }
 
-for (const [id, action] of Object.entries(ACTIONS)) part(id).onclick = () => later(action);
+for (const [id, action] of Object.entries(ACTIONS)) {
+  // The second click of a double one would land on the next game.
+  part(id).onclick = ({ detail }) => (detail < 2 || id !== "check") && onThis(action);
+}
+for (const id of ["tags", "field"]) part(id).addEventListener("input", () => (part("saved").textContent = UNSAVED));
 // A button that was clicked must not take the next Enter for itself.
 part("game").addEventListener("mousedown", (event) => {
   if (!(event.target instanceof Element && event.target.closest("button"))) return;

@@ -67,9 +67,11 @@ export class Grid {
       gap: 0,
     });
     /** @type {Block[]} */
-    this.blocks = found.length > 0 && found.length <= 8 ? found : [fresh(0.1)];
+    this.blocks = found.length > 0 && found.length <= 8 ? [...found] : [fresh(0.1)];
     /** @type {Block} */
     this.block = this.blocks[0];
+    this.found = found;
+    this.upright = new DOMMatrix().rotate(90 * page.turns);
     /** @type {(change: () => unknown) => () => void} */
     const then = (change) => () => {
       change();
@@ -83,11 +85,29 @@ export class Grid {
       });
       redraw();
     };
-    part("grid-add").onclick = then(() => this.blocks.push((this.block = fresh(0.55))));
+    /** The half of the page that the blocks leave more room on. @type {() => number} */
+    const freeSide = () => {
+      const [left, right] = [0.29, 0.74].map((u) =>
+        Math.min(...this.blocks.map((block) => distance(inside(block.corners, 0.5, 0.5), inside(upright, u, 0.55)))),
+      );
+      return left > right ? 0.1 : 0.55;
+    };
+    part("grid-add").onclick = then(() => this.blocks.push((this.block = fresh(freeSide()))));
     part("grid-remove").onclick = then(
       () => this.blocks.length > 1 && this.blocks.splice(this.blocks.indexOf(this.block), 1),
     );
     this.select(this.block);
+  }
+
+  /** As they were found, or else from left to right and down each column. @returns {Block[]} */
+  get ordered() {
+    if (this.blocks.every((block) => this.found.includes(block))) return this.blocks;
+    /** @type {(block: Block) => DOMPoint[]} */
+    const seen = ({ corners }) => corners.map(([x, y]) => this.upright.transformPoint({ x, y }));
+    return this.blocks.toSorted((...both) => {
+      const [a, b] = both.map(seen);
+      return Math.abs(a[0].x - b[0].x) < (a[1].x - a[0].x) / 2 ? a[0].y - b[0].y : a[0].x - b[0].x;
+    });
   }
 
   /** @param {Block} block @returns {void} */
@@ -109,7 +129,7 @@ export class Grid {
 
   /** @param {CanvasRenderingContext2D} context @param {number} scale @returns {void} */
   draw(context, scale) {
-    for (const block of this.blocks) {
+    for (const [place, block] of this.ordered.entries()) {
       context.strokeStyle = context.fillStyle = block === this.block ? "#1466b8" : "#8a5cd6";
       context.lineWidth = 1.5 / scale;
       const width = (1 - block.gap) / 2;
@@ -118,6 +138,8 @@ export class Grid {
         trace(context, within(block.corners, left, row / block.rows, left + width, (row + 1) / block.rows));
         context.stroke();
       }
+      Object.assign(context, { font: `bold ${40 / scale}px system-ui`, textAlign: "center" });
+      context.fillText(String(place + 1), ...inside(block.corners, 0.5, 0.5));
       for (const corner of block.corners) {
         context.beginPath();
         context.arc(...corner, 7 / scale, 0, 7);

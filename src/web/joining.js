@@ -1,6 +1,6 @@
 // The dialog that chooses a game to join, and how.
 
-import { counted, find, make } from "./dom.js";
+import { counted, find, make, part } from "./dom.js";
 import * as list from "./list.js";
 import { matching } from "./search.js";
 
@@ -27,3 +27,10 @@ export async function ask(id, join) {
   dialog.onclose = () => dialog.returnValue && games.value && join(games.value, dialog.returnValue);
   dialog.showModal();
 }
+
+part("join-cancel").onclick = () => dialog.close("");
+games.addEventListener("keydown", (event) => {
+  if (event.key !== "Enter") return;
+  event.preventDefault();
+  dialog.close("copy");
+});

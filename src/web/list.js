@@ -94,6 +94,7 @@ function drawRows() {
       status(game),
       ...cells,
     );
+    row.classList.toggle("nameless", texts[1] === "?");
     row.style.top = `${(first + offset) * ROW}px`;
     return row;
   });

@@ -46,22 +46,33 @@ export function drawList({ game, ply, changed }, go) {
 /** @type {(chance: number) => string} */
 export const percent = (chance) => (chance < 0.01 ? "<1%" : `${Math.floor(chance * 100)}%`);
 
-/** Each choice is a text and a remark. @type {(choices: string[][], choose: (choice: number) => void) => void} */
-export function drawButtons(choices, choose) {
+/** Each choice is a text and a remark. The game's last question takes no second click of a double one. @type {(choices: string[][], choose: (choice: number) => void, isLast?: boolean) => void} */
+export function drawButtons(choices, choose, isLast = false) {
   const buttons = choices.map(([text, remark], choice) => {
     const parts = [make("kbd", {}, choice ? String(choice) : "↵"), make("b", {}, text), make("small", {}, remark)];
     return make(
       "li",
       {},
-      make("button", { className: choice ? "" : "primary", onclick: () => choose(choice) }, ...parts),
+      make(
+        "button",
+        { className: choice ? "" : "primary", onclick: ({ detail }) => (detail < 2 || !isLast) && choose(choice) },
+        ...parts,
+      ),
     );
   });
   part("choices").replaceChildren(...buttons);
 }
 
 /** `choose` gets 0 for the reading and then each alternative's number. @type {(view: View, choose: (choice: number) => void) => void} */
-export function drawChoices({ game, ply, inserting }, choose) {
+export function drawChoices({ game, ply, inserting, meant }, choose) {
   const move = game.reading.moves[ply];
+  if (meant.length) {
+    part("question").textContent = `${dotted(ply)} Which move?`;
+    return drawButtons(
+      meant.map((san) => [san, ""]),
+      choose,
+    );
+  }
   const choices = move
     ? [move, ...move.alternatives].map(({ san, confidence }) => [san, percent(confidence)])
     : [
@@ -74,5 +85,5 @@ export function drawChoices({ game, ply, inserting }, choose) {
     : move
       ? `${dotted(ply)} ${side}`
       : "End of the game";
-  drawButtons(inserting ? [] : choices, choose);
+  drawButtons(inserting ? [] : choices, choose, !move);
 }

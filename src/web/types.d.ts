@@ -52,6 +52,13 @@ interface Listing {
   languages: [string, string][];
 }
 
+/** Of the files that were dropped, and of the steps of the stage at hand. */
+interface Progress {
+  done: number;
+  total: number;
+  steps: [number, number];
+}
+
 interface Move {
   san: string;
   confidence: number;
@@ -104,6 +111,7 @@ interface Game {
   pairings: string | null;
   offers: number[];
   pgn: string;
+  lichess: string;
   reading: {
     language: string;
     result: string;
@@ -141,6 +149,8 @@ interface View {
   ply: number;
   changed: Set<number>;
   inserting: boolean;
+  /** The moves that the user may have meant by what they typed or played. */
+  meant: string[];
   /** The field of the header that is in question, and those that were passed over as not legible. */
   tag?: string;
   passed: Set<string>;

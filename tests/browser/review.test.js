@@ -84,6 +84,34 @@ test("a game is typed onto a page where nothing was read", async (t) => {
   assert.match(pgn(), /1\. e4 e5 2\. Nf3 0-1/);
 });
 
+test("a game goes out as a file, to the share sheet and to Lichess", async (t) => {
+  const { page } = await start(t, () => ["samples/latin.jpg"]);
+  await page.addInitScript(() => (navigator.share = async ({ text }) => (globalThis.shared = text)));
+  await page.reload();
+  await settled(page);
+  await press(page, "Enter");
+  await page.click("#share");
+  await settled(page);
+  assert.match(await page.evaluate(() => globalThis.shared), /4\. Qxf7#/);
+  const [download] = await Promise.all([page.waitForEvent("download"), page.click("#download")]);
+  assert.equal(download.suggestedFilename(), "game.pgn");
+  assert.equal(
+    await page.getAttribute("#lichess", "href"),
+    "https://lichess.org/analysis/pgn/e4_e5_Qh5_Nc6_Bc4_Nf6_Qxf7",
+  );
+});
+
+test("a promotion on the board asks for the piece", async (t) => {
+  const { page, pgn } = await start(t, () => ["tests/data/empty-form.jpg"]);
+  await page.getByText("Open as a game").click();
+  await page.locator("#game").waitFor();
+  for (const move of "a4 b5 axb5 a6 bxa6 Bb7 axb7 Nc6".split(" ")) await press(page, ...move, "Enter");
+  await playOnBoard(page, "b7", "a8");
+  await page.locator("#choices button", { hasText: "bxa8=N" }).click();
+  await settled(page);
+  assert.match(pgn(), /5\. bxa8=N/);
+});
+
 test("a move is inserted, a cell skipped, the game ended and the grid moved", async (t) => {
   const { page } = await start(t, () => ["samples/german.jpg"]);
   await press(page, "Enter");
