@@ -146,11 +146,17 @@ impl Writing {
         self.letters().into_iter().map(|(_, letter)| letter).collect()
     }
 
-    /// A word ends at a space, and after any of `ends`.
+    /// A word ends at a space, after any of `ends`, and where a capital follows a number.
     pub fn words(&self, ends: &[char]) -> Vec<Word> {
         let letters = self.letters();
         let words = letters.split(|(_, letter)| *letter == ' ');
         let words = words.flat_map(|word| word.split_inclusive(|(_, letter)| ends.contains(letter)));
+        let words = words.flat_map(|word| {
+            let is_end =
+                |[a, b, c]: &[(usize, char); 3]| a.1.is_numeric() && b.1.is_numeric() && c.1.is_uppercase();
+            let (number, rest) = word.split_at(word.array_windows().position(is_end).map_or(0, |at| at + 2));
+            [number, rest].into_iter().filter(|part| !part.is_empty())
+        });
         let word = |word: &[(usize, char)]| Word {
             text: word.iter().map(|(_, letter)| letter).collect(),
             frames: word[0].0..word[word.len() - 1].0 + 1,

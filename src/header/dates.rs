@@ -59,9 +59,10 @@ fn in_date(text: &str, next: char) -> f64 {
         date::starts_month(word)
             || ["st", "nd", "rd", "th", "er", "de", "of"].iter().any(|it| it.starts_with(word))
     };
-    let word = &text[text.trim_end_matches(char::is_alphabetic).len()..];
+    let (before, word) = text.split_at(text.trim_end_matches(char::is_alphabetic).len());
     let is_slip = match next.is_alphabetic() {
-        true => is_known(word) && !is_known(&format!("{word}{next}")),
+        // A strange word costs once, but letters in a number cost each.
+        true => (is_known(word) || before.ends_with(char::is_numeric)) && !is_known(&format!("{word}{next}")),
         false => (1..3).contains(&word.chars().count()) && next.is_numeric(),
     };
     if is_slip { SLIP } else { 1.0 }

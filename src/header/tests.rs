@@ -59,6 +59,7 @@ fn values_go_to_the_labels_beside_them() {
 #[test]
 fn labels_may_be_handwritten_too() {
     assert_eq!(read("0,-3 ~White: Ann Black; 0,-2 ~Round: 4 Board: 17"), "White=Ann Black|Round=4|Board=17");
+    assert_eq!(read("0,-2 ~Board: 17Round: 4"), "Round=4|Board=17");
 }
 
 #[test]
