@@ -60,7 +60,8 @@ fn lie(label: Rect, next: f32, line: &ScannedLine) -> f32 {
     let stacked = |drop: f32| bell(drop - 0.3 - 0.5 * ink.height(), 0.42) + in_line;
     let (over, under, kind) = match line.kind {
         LineKind::Ink { over, under } => (f32::from(over) / 100.0, f32::from(under) / 100.0, 0.0),
-        _ => (0.0, 0.0, TYPED),
+        // Print that is far from a label is rather another label, misread.
+        _ => (0.0, 0.0, TYPED - gap.max(0.0) / 2.0),
     };
     let ways =
         [(1.0 - over - under, beside + past_next), (over, stacked(drop)), (under, stacked(-drop) - 0.5)];
