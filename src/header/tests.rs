@@ -70,7 +70,7 @@ fn a_blurred_label_is_told_by_the_second_guesses() {
 
 #[test]
 fn print_is_a_value_only_near_its_label() {
-    assert_eq!(read("0,-2 Event:; 1.6,-2 Hastings"), "Event=Hastings?");
+    assert_eq!(read("0,-2 Event:; 1.6,-2 Hastings"), "Event=Hastings");
     assert_eq!(read("0,-2 Event:; 8,-2 Hastings"), "");
 }
 
