@@ -88,3 +88,20 @@ fn the_pairings_are_held_against_colours_and_result() {
     assert!(warnings("Paulsen L,Morphy P,").contains("who had White"));
     assert!(warnings("Morphy P,Paulsen L,1-0").contains("1-0"));
 }
+
+/// The folder was written by a release, and must never be changed.
+#[test]
+fn a_stored_header_and_its_list_open_whole() {
+    let folder = tempfile::tempdir().unwrap();
+    common::copy_folder("tests/data/format-2-header".as_ref(), folder.path());
+    let (out, list) = (folder.path().join("workspace"), folder.path().join("club.txt"));
+    let stored = text(out.join("games.pgn"));
+    assert!(stored.contains("[WhiteElo \"2690\"]") && stored.contains("[Round \"4\"]"));
+    fs::remove_file(out.join("games.pgn")).unwrap();
+    assert!(!run!("batch", folder.path().join("scans"), "-o", out).err.contains("reading pages"));
+    assert_eq!(text(out.join("games.pgn")), stored);
+
+    fs::write(&list, "Paulsen, Louis").unwrap();
+    run!("batch", "-o", out, "--players", list);
+    assert!(text(out.join("games.pgn")).contains("[Black \"Paulsen, Louis\"]"), "the stored ink is matched");
+}
