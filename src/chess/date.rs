@@ -69,9 +69,8 @@ fn parts(text: &str) -> Option<Vec<Part>> {
 
 /// Whether a word in small letters may still become a month.
 pub fn starts_month(word: &str) -> bool {
-    let word = String::from_iter(word.chars().filter(|c| c.is_alphabetic()));
-    let fits = |start: &str| word.starts_with(start) || start.starts_with(&word);
-    MONTHS.iter().any(|(starts, numeral)| numeral.starts_with(&word) || starts.split(' ').any(fits))
+    let fits = |start: &str| word.starts_with(start) || start.starts_with(word);
+    MONTHS.iter().any(|(starts, numeral)| numeral.starts_with(word) || starts.split(' ').any(fits))
 }
 
 /// Whether a month is written in letters.

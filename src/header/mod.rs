@@ -209,8 +209,8 @@ pub fn informed(headers: &[&Header], players: &[&Players], calendar: &Calendar) 
     let day = |header: &&Header| {
         let ((value, chance), field) =
             header.days.best(calendar).zip(header.fields.iter().find(|it| it.tag == "Date"))?;
-        let (_, alone) = header.days.best(&Calendar::default())?;
         Some(if field.doubtful {
+            let (_, alone) = header.days.best(&Calendar::default())?;
             Field { value, ..field.clone() }.believed(field.confidence * chance / alone)
         } else {
             field.clone()

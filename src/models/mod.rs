@@ -19,10 +19,14 @@ use crate::error::{Error, Result};
 
 pub type Bytes = Cow<'static, [u8]>;
 
-/// In milliseconds.
-const DAY: u64 = 86_400_000;
 /// A clock that shows an earlier year is not set.
 const EARLIEST_YEAR: u64 = 2026;
+
+/// The year where the day begins first.
+fn year_at(milliseconds: u64) -> u64 {
+    let time = jiff::Timestamp::from_millisecond(milliseconds as i64).unwrap_or_default();
+    jiff::tz::offset(14).to_datetime(time).year().unsigned_abs().into()
+}
 
 /// A name made from content. It is safe as a file name.
 pub fn fingerprint(bytes: &[u8]) -> String {
@@ -55,7 +59,7 @@ impl Models {
             spelling: Spelling::new(file("spelling.bin")?)?,
             prior: Prior::new(file("prior.bin")?)?,
             costs: serde_json::from_slice(&file("costs.json")?).map_err(Error::bug)?,
-            this_year: (1970 + (now + 2 * DAY) / (DAY * 1461 / 4)).max(EARLIEST_YEAR),
+            this_year: year_at(now).max(EARLIEST_YEAR),
             scanner_id: OnceLock::new(),
         })
     }

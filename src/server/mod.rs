@@ -23,7 +23,7 @@ pub fn serve(
 ) -> Result<()> {
     let failed = |cause: std::io::Error| Error::io(format!("cannot serve on port {port}: {cause}"));
     let session = Session::new(workspace.clone(), native::now)?;
-    let uploads = Uploads::new(folder, workspace)?;
+    let uploads = Uploads::new(folder, workspace, &session.read_inputs()?)?;
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(failed)?;
     listener.set_nonblocking(true).map_err(failed)?;
     let guard = Guard::new(listener.local_addr().map_err(failed)?.port())?;

@@ -13,7 +13,7 @@ use crate::image::{self, Document};
 use crate::limits;
 use crate::native::Folder;
 use crate::native::batch::{self, Options};
-use crate::workspace::{Catalog, Event, Input, Workspace};
+use crate::workspace::{Event, Input, Workspace};
 
 /// Of a file that is no picture, so many bytes are kept: enough to list it with its cause.
 const STUB: usize = 1024;
@@ -41,25 +41,11 @@ pub struct Uploads {
     reading: Mutex<()>,
 }
 
-/// The uploads that a stop has left unread.
-fn left_waiting(folder: &Folder, workspace: &Workspace) -> Result<Vec<PathBuf>> {
-    let mut files = folder.uploads()?;
-    if !files.is_empty() {
-        let catalog = Catalog::new(workspace)?;
-        let games = catalog.games();
-        let known: HashSet<_> = games.iter().flat_map(|game| game.pages()).chain(catalog.removed()).collect();
-        let is_read = |input: &&Input| {
-            input.page_ids().zip(&input.pages).all(|(page, skip)| skip.is_some() || known.contains(&page))
-        };
-        let read: HashSet<_> = catalog.inputs().iter().filter(is_read).map(|it| folder.path_of(it)).collect();
-        files.retain(|file| !read.contains(file));
-    }
-    Ok(files)
-}
-
 impl Uploads {
-    pub fn new(folder: Folder, workspace: Workspace) -> Result<Self> {
-        let files = left_waiting(&folder, &workspace)?;
+    /// Uploads that are not among the inputs that are `read` were left by a stop, and wait.
+    pub fn new(folder: Folder, workspace: Workspace, read: &[Input]) -> Result<Self> {
+        let read: HashSet<_> = read.iter().map(|input| folder.path_of(input)).collect();
+        let files = Vec::from_iter(folder.uploads()?.into_iter().filter(|file| !read.contains(file)));
         let progress = Progress { total: files.len(), ..Progress::default() };
         let queue = Mutex::new(Queue { files, pairings: None, progress });
         Ok(Self { folder, workspace, queue, reading: Mutex::default() })

@@ -6,6 +6,7 @@ mod removal;
 mod tests;
 mod view;
 
+use std::collections::HashSet;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use serde::Serialize;
@@ -16,7 +17,7 @@ use view::{GameView, Listing};
 use crate::chess::Tags;
 use crate::error::{Error, ErrorKind, Result, guarded};
 use crate::game::{Game, PageId};
-use crate::workspace::{Catalog, Version, Workspace};
+use crate::workspace::{Catalog, Input, Version, Workspace};
 
 /// Pixels along the longer side of a page in the browser.
 const PICTURE: f32 = 2400.0;
@@ -110,6 +111,17 @@ impl Session {
                 Call::Pgn => Reply::Pgn(self.catalog()?.pgn()),
             })
         })
+    }
+
+    /// The inputs whose pages are all accounted for: in a game, removed, or skipped with a cause.
+    pub fn read_inputs(&self) -> Result<Vec<Input>> {
+        let catalog = self.catalog()?;
+        let games = catalog.games();
+        let known: HashSet<_> = games.iter().flat_map(|game| game.pages()).chain(catalog.removed()).collect();
+        let is_read = |input: &&Input| {
+            input.page_ids().zip(&input.pages).all(|(page, skip)| skip.is_some() || known.contains(&page))
+        };
+        Ok(catalog.inputs().iter().filter(is_read).cloned().collect())
     }
 
     fn catalog(&self) -> Result<MutexGuard<'_, Catalog>> {
