@@ -31,6 +31,13 @@ def read(*arguments: str | Path) -> Json:
     return failure if done.returncode else dict(json.loads(done.stdout))
 
 
+def described(moves: list[str], language: str) -> list[str]:
+    """A game's moves in descriptive notation."""
+    command: list[str | Path] = [BINARY, "convert", "--from", "en", "--to", language, "--to-notation", "descriptive"]
+    text = subprocess.run(command, input=" ".join(moves), capture_output=True, text=True, check=True).stdout
+    return [word for word in text.split("\n\n")[1].split()[:-1] if not word.endswith(".")]
+
+
 def report(workspace: Path) -> list[dict[str, str]]:
     with (workspace / "report.csv").open(encoding="utf-8") as table:
         return list(csv.DictReader(table))

@@ -3,12 +3,13 @@
 from random import Random
 
 import chess.pgn
+import cv2
 
 import drawing
 import forms
 import sheets
 from hand import Hand
-from program import ROOT
+from program import ROOT, described
 from sheets import Pen, Sheet
 from spelling import Habits
 
@@ -33,14 +34,16 @@ def form_with(seed: str, cells: int, first: int = 1) -> forms.Form:
     raise ValueError(f"no form has {cells} cells")
 
 
-def game(name: str, language: str, seed: str, cells: int) -> list[Sheet]:
+def game(name: str, language: str, seed: str, cells: int, is_descriptive: bool = False) -> list[Sheet]:
     """The pages of `name`.pgn."""
     with (FOLDER / f"{name}.pgn").open(encoding="utf-8") as file:
         played = chess.pgn.read_game(file)
     assert played
     rng = Random(seed)
     hand, habits = calm_hand(rng), Habits(rng, language, plain=True)
-    moves = [habits.spell(node.san()).drawn for node in played.mainline()] + [played.headers["Result"]]
+    sans = [node.san() for node in played.mainline()]
+    moves = described(sans, language) if is_descriptive else [habits.spell(san).drawn for san in sans]
+    moves.append(played.headers["Result"])
     header = {side: " ".join(reversed(played.headers[side].split(", "))) for side in ("White", "Black")}
     pages = []
     for start in range(0, len(moves), cells):
@@ -62,6 +65,7 @@ def main() -> None:
         "english": (game("english", "en", "english 4", 80)[0], 0.7),
         "english-copy": (game("english", "es", "copy 2", 100)[0], 0.0),
         "german": (game("german", "de", "german 1", 80)[0], 0.3),
+        "descriptive": (game("descriptive", "en", "descriptive 1", 60, is_descriptive=True)[0], 0.1),
         "russian-front": (front, 0.1),
         "russian-back": (back, 0.1),
         "latin": (plain_paper("latin 1", ARTICLE, running=False), 0.4),
@@ -69,6 +73,11 @@ def main() -> None:
     }
     for name, (sheet, rough) in drawn.items():
         drawing.save(Random(name), sheet, FOLDER / f"{name}.jpg", rough, zoom=0.75)
+    sharp = cv2.imread(str(FOLDER / "german.jpg"))
+    assert sharp is not None
+    cv2.imwrite(
+        str(ROOT / "tests/data/blurred.jpg"), cv2.GaussianBlur(sharp, (0, 0), 3.2), [cv2.IMWRITE_JPEG_QUALITY, 60]
+    )
     form = form_with("header 1", 40)
     pen = Pen(calm_hand(Random("header 8")), form.paper, drawing.ROW, neat=True)
     pen.thickness, pen.indent, pen.size = 2, 0.2, 0.62 * drawing.ROW

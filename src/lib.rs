@@ -16,7 +16,7 @@
 #![warn(missing_docs)]
 #![cfg_attr(
     target_family = "wasm",
-    allow(dead_code, unused_imports, reason = "no shell calls the core there")
+    allow(dead_code, unused_imports, reason = "the app needs only a part of the core")
 )]
 
 // The core. Each line imports only those above it, which `tests/layers.rs` checks.
@@ -64,6 +64,9 @@ mod tools;
 
 #[cfg(not(target_family = "wasm"))]
 mod cli;
+
+#[cfg(target_family = "wasm")]
+mod app;
 
 pub use chess::{Fix, Side};
 #[cfg(not(target_family = "wasm"))]

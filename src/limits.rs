@@ -16,3 +16,7 @@ pub const SHEET_PAGES: usize = 20;
 pub const VARIATIONS: usize = 100;
 /// Moves by each player in one game.
 pub const MOVES: usize = 600;
+/// Games in a workspace whose `games.pgn` is written before each change is shown. In a larger one it follows.
+pub const PROMPT_GAMES: usize = 5_000;
+/// Bytes that a saved workspace unpacks to.
+pub const ARCHIVE_BYTES: u128 = 16 << 30;

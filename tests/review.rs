@@ -44,12 +44,20 @@ impl Server {
         self.send(&format!("{method} /{}/{path}", self.token), &format!("host: {}\r\n", self.host), body)
     }
 
-    fn get(&self, path: &str) -> Value {
-        serde_json::from_str(&self.ask("GET", path, b"").1).unwrap()
+    fn call(&self, call: &Value) -> (u16, String) {
+        self.ask("POST", "api/call", call.to_string().as_bytes())
+    }
+
+    fn get(&self, call: &Value) -> Value {
+        serde_json::from_str(&self.call(call).1).unwrap()
+    }
+
+    fn game(&self, id: &str) -> Value {
+        self.get(&json!({"call": "game", "id": id}))
     }
 
     fn ids(&self) -> Vec<String> {
-        self.get("api/games")["games"]
+        self.get(&json!({"call": "list"}))["rows"]
             .as_array()
             .unwrap()
             .iter()
@@ -58,12 +66,7 @@ impl Server {
     }
 
     fn try_edit(&self, id: &str, edit: &Value) -> (u16, String) {
-        let path = format!("api/games/{id}");
-        self.ask(
-            "POST",
-            &path,
-            json!({"revision": self.get(&path)["revision"], "edit": edit}).to_string().as_bytes(),
-        )
+        self.call(&json!({"call": "change", "id": id, "revision": self.game(id)["revision"], "change": edit}))
     }
 
     fn edit(&self, id: &str, edit: &Value) -> Value {
@@ -88,11 +91,11 @@ fn stored(workspace: &Path) -> Vec<String> {
 fn only_the_page_itself_is_answered() {
     let folder = tempfile::tempdir().unwrap();
     let server = Server::start(folder.path(), &[]);
-    let (own, host) = (format!("GET /{}/api/games", server.token), format!("host: {}\r\n", server.host));
+    let (own, host) = (format!("GET /{}/api/read", server.token), format!("host: {}\r\n", server.host));
     assert!(server.host.starts_with("127.0.0.1:") && server.token.len() == 32);
     assert_eq!(server.send(&own, &format!("{host}origin: http://{}\r\n", server.host), b"").0, 200);
     for (line, headers) in [
-        ("GET /api/games", host.clone()),
+        ("GET /api/read", host.clone()),
         ("GET /", host.clone()),
         (&own.replace(&server.token, &"0".repeat(32)), host.clone()),
         (&own, String::new()),
@@ -102,14 +105,14 @@ fn only_the_page_itself_is_answered() {
     ] {
         assert_eq!(server.send(line, &headers, b"").0, 403, "{line} {headers}");
     }
-    for path in [
-        "workspace.json",
-        "api/pairings/..%2Fworkspace",
-        "api/games/..%2Fworkspace",
-        "api/pages/..%2Fworkspace.json/0",
-    ] {
+    for path in ["workspace.json", "api/pages/..%2Fworkspace.json/0/0"] {
         let (status, body) = server.ask("GET", path, b"");
         assert!(status >= 400 && !body.contains("format"), "{path}");
+    }
+    for call in
+        [json!({"call": "game", "id": "../workspace"}), json!({"call": "pairings", "name": "../workspace"})]
+    {
+        assert_eq!(server.call(&call).0, 422, "{call}");
     }
 }
 
@@ -135,16 +138,16 @@ fn a_correction_outlives_a_second_tab_and_a_batch() {
     let folder = tempfile::tempdir().unwrap();
     let server = Server::start(folder.path(), &["samples/english.jpg"]);
     let id = server.ids().remove(0);
-    let stale = json!({"revision": server.get(&format!("api/games/{id}"))["revision"], "edit": {"do": "end", "ply": 2}});
+    let stale = json!({"call": "change", "id": id, "revision": server.game(&id)["revision"], "change": {"do": "end", "ply": 2}});
     server.edit(&id, &json!({"do": "play", "ply": 39, "text": "Ba6"}));
     server.edit(&id, &json!({"do": "check", "checked": true}));
-    assert_eq!(server.ask("POST", &format!("api/games/{id}"), stale.to_string().as_bytes()).0, 409);
+    assert_eq!(server.call(&stale).0, 409);
     let corrected = stored(folder.path());
     assert!(corrected[0].contains("20. Ke2 Ba6"), "{corrected:?}");
 
     assert_eq!(run!("batch", "samples/english-copy.jpg", "samples/german.jpg", "-o", folder.path()).code, 0);
     assert_eq!(stored(folder.path()), [corrected[0].clone(), truth("german")]);
-    let game = server.get(&format!("api/games/{id}"));
+    let game = server.game(&id);
     assert!(game["checked"] == true && game["pages"].as_array().unwrap().len() == 2);
 }
 
@@ -170,7 +173,7 @@ fn a_page_is_turned_and_given_a_grid_by_hand() {
     let folder = tempfile::tempdir().unwrap();
     let server = Server::start(folder.path(), &["samples/german.jpg"]);
     let id = server.ids().remove(0);
-    let cells = server.get(&format!("api/games/{id}"))["reading"]["cells"].clone();
+    let cells = server.game(&id)["reading"]["cells"].clone();
     assert_eq!(server.edit(&id, &json!({"do": "turn", "page": [0, 0]}))["pages"][0]["turns"], 1);
     assert!(stored(folder.path()).is_empty());
     let corners = [(0, 0), (1, 1), (9, 2), (8, 3)].map(|(cell, corner)| &cells[cell]["corners"][corner]);
@@ -190,11 +193,15 @@ fn a_game_of_format_1_keeps_its_history_and_its_picture() {
     let workspace = folder.path().join("workspace");
     let server = Server::start(&workspace, &[]);
     let id = server.ids().remove(0);
-    let mut game = server.get(&format!("api/games/{id}"));
+    let mut game = server.game(&id);
     assert!(game["checked"] == true && game["reading"]["tags"]["Round"] == "7");
     assert_eq!(
         server
-            .ask("GET", &format!("api/pages/{}/0", game["pages"][0]["id"]["content"].as_str().unwrap()), b"")
+            .ask(
+                "GET",
+                &format!("api/pages/{}/0/0", game["pages"][0]["id"]["content"].as_str().unwrap()),
+                b""
+            )
             .0,
         200
     );

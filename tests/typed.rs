@@ -305,3 +305,61 @@ fn one_spoiled_word_never_gives_another_game_in_silence() {
     }
     assert!(silent > 4000, "{silent}");
 }
+
+#[test]
+fn descriptive_notation_is_read_as_old_books_print_it() {
+    const SICILIAN: &str = "1. e4 c5 2. Nf3 Nc6 3. d4 cxd4 *";
+    for text in [
+        "1. P-K4 P-QB4 2. Kt-KB3 Kt-QB3 3. P-Q4 PxP",
+        "1. P to K4 P to QB4 2. Kt to KB3 Kt to QB3 3. P to Q4 P takes P",
+        "1 P - K 4  P - QB 4\n2 N - KB 3  N - QB 3\n3 P - Q 4  P x P",
+        "1. p-k4 p-qb4 2. n-kb3 n-qb3 3. p-q4 bpxp",
+        "1. P4R P4AD 2. C3AR C3AD 3. P4D PAxP",
+        "1. P-K4 P-B4 2. N(KN1)-B3 QN-B3 3. P-Q4 PxP/5",
+    ] {
+        let run = typed(&format!("{text}\n\n{text}"));
+        assert_eq!(
+            (games(&run.out), run.code, run.err.as_str()),
+            (vec![SICILIAN.to_owned(); 2], 0, ""),
+            "{text}"
+        );
+    }
+    let run = typed(
+        "1. P-K4 P-K3 2. P-K5 P-Q4 3. PxP e.p. B-K2 4. B-Kt5 ch K-B sq 5. Kt-KB3 BxP 6. Castles (6. P-Q4) P-R3",
+    );
+    assert_eq!(
+        games(&run.out),
+        ["1. e4 e6 2. e5 d5 3. exd6 Be7 4. Bb5+ Kf8 5. Nf3 Bxd6 6. O-O ( 6. d4 ) 6... a6 *"]
+    );
+    assert!(run.err.contains("6... P-R3 is taken for a6, but h6 fits too"), "{}", run.err);
+    assert!(typed("1. P-K4 P-K4 2. B-B5").err.contains("2. B-B5 is not a legal move; the nearest are B-B4"));
+}
+
+#[test]
+fn every_random_game_comes_back_whole_from_each_style() {
+    let mut rng = Rng::with_seed(17);
+    let count = std::env::var("SEEDS").map_or(40, |seeds| seeds.parse().unwrap());
+    let all = (0..count)
+        .map(|at| line(&mut rng, Chess::default(), 240, if at % 4 == 0 { 0.05 } else { 0.0 }).join(" "));
+    let pgn = typed(&all.map(|moves| format!("[Event \"?\"]\n\n{moves} *\n\n")).collect::<String>()).out;
+    assert_eq!(games(&pgn).len(), count);
+    for (language, style) in [("en", "descriptive"), ("es", "descriptive"), ("de", "long")] {
+        let written =
+            run_with(&[&"convert", &"--to", &language, &"--to-notation", &style], pgn.as_bytes()).out;
+        let back = typed(&written);
+        assert!(written != pgn && back.err.is_empty(), "{language}: {}", back.err);
+        games(&pgn).iter().zip(games(&back.out)).for_each(|(game, back)| assert_eq!(*game, back));
+        assert_eq!(back.out.len(), pgn.len());
+    }
+}
+
+#[test]
+fn chess960_castles_as_it_does() {
+    let run =
+        typed("[FEN \"bqnbrkrn/pppppppp/8/8/8/8/PPPPPPPP/BQNBRKRN w KQkq - 0 1\"]\n1. O-O O-O 2. Ng3 *");
+    assert!(
+        run.out.contains("[Variant \"Chess960\"]") && games(&run.out) == ["1. O-O O-O 2. Ng3 *"],
+        "{}",
+        run.err
+    );
+}

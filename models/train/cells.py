@@ -83,9 +83,11 @@ def _form(rng: Random, size: tuple[int, int], left: int, right: int, labels: lis
     return np.minimum(form, lines)
 
 
-def strip(rng: Random, empties: Picture | None = None, held_out: bool = False) -> list[tuple[Picture, str]]:
+def strip(
+    rng: Random, empties: Picture | None = None, held_out: bool = False, writer: tuple[Hand, Habits] | None = None
+) -> list[tuple[Picture, str]]:
     """A few cells, one below the other, by one writer. Some are drawn on real empty cells."""
-    hand, habits = Hand(rng, held_out), Habits(rng)
+    hand, habits = writer or (Hand(rng, held_out), Habits(rng))
     header, tight = rng.random() < 0.09, rng.random() < 0.03
     on_real = empties is not None and not header and not tight and rng.random() < 0.25
     aspect = rng.uniform(4.3, 6) if on_real else math.exp(rng.uniform(math.log(1.9), math.log(7)))

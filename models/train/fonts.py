@@ -31,6 +31,15 @@ oooh-baby whisper caramel fuggles qwigley bilbo seaweed-script licorice edu-sa-b
 edu-nsw-act-foundation playwrite-fr-moderne playwrite-pl playwrite-es playwrite-us-trad playwrite-it-trad
 playwrite-cz shadows-into-light-two nanum-brush-script grape-nuts mr-de-haviland sassy-frass comforter
 """.split()
+# For descriptive notation: capitals as schools once taught them.
+SCRIPT = """
+homemade-apple la-belle-aurore cedarville-cursive dawning-of-a-new-day zeyada marck-script bad-script dancing-script
+sacramento allura alex-brush mr-dafoe mrs-saint-delafield herr-von-muellerhoff kristi meddon league-script ruthie
+vujahday-script oooh-baby whisper qwigley bilbo seaweed-script playwrite-es playwrite-us-trad playwrite-it-trad
+playwrite-pl mr-de-haviland great-vibes pinyon-script parisienne tangerine italianno petit-formal-script rouge-script
+norican niconne yellowtail clicker-script meie-script arizonia euphoria-script playwrite-fr-trad
+playwrite-ar playwrite-mx playwrite-br playwrite-vn carattere ephesis hurricane birthstone
+""".split()
 MORE_PRINT = """
 open-sans noto-sans noto-serif arimo arimo arimo carlito carlito lato montserrat source-sans-3 pt-sans pt-serif
 roboto-condensed roboto-slab ubuntu fira-sans eb-garamond libre-baskerville old-standard-tt cousine comic-neue jost
@@ -42,7 +51,7 @@ PRINT = ["roboto", "tinos", "oswald"]
 FIGURINES = ["DejaVuSans.ttf", "Symbola_hint.ttf", "FreeSerif.ttf", "FreeMono.ttf"]
 # One or two fonts of each script that training never sees.
 HELD_OUT = {"pangolin", "poor-story", "zen-kurenaido", "iansui", "harmattan", "varela-round", "FreeSerif.ttf"}
-HELD_OUT |= {"kristi", "handlee", "bilbo", "pt-sans", "libre-baskerville"}
+HELD_OUT |= {"kristi", "handlee", "bilbo", "pt-sans", "libre-baskerville", "parisienne", "norican", "playwrite-br"}
 SIZE = 64
 
 Face = tuple[ImageFont.FreeTypeFont, set[int]]

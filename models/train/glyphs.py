@@ -102,6 +102,11 @@ def _font_glyphs() -> Iterator[tuple[str, str, Glyph | None]]:
                 yield symbol, f"font/{name}", _trace(picture, outline="♚" <= symbol <= "♟")
 
 
+def font_glyph(font: str, symbol: str) -> Glyph | None:
+    picture = fonts.render(font, symbol)
+    return None if picture is None else _trace(picture)
+
+
 def _is_held_out(writer: str) -> bool:
     source, name = writer.split("/", 1)
     return name in fonts.HELD_OUT if source == "font" else zlib.crc32(writer.encode()) % 16 == 0

@@ -72,6 +72,7 @@ class Reader(nn.Module):
 
 
 READERS = {"reader": (40, [32, 64, 96], 176), "second-reader": (48, [32, 56, 88, 128], 192)}
+READERS["descriptive-reader"] = READERS["reader"]
 
 
 class LineReader(nn.Module):

@@ -63,11 +63,13 @@ def letters(language: str) -> dict[str, str]:
     return {piece: (LANGUAGES[language][role] or [piece])[0] for piece, role in ROLES.items()}
 
 
-def spellings(san: str, origin: str, signs: Signs, style: str = "short", victim: str = "p") -> dict[str, float]:
-    """In English letters, with their weights, the usual one first. Some forms name `origin` or `victim`."""
+def spellings(
+    san: str, origin: str, signs: Signs, style: str = "short", victim: str = "p", language: str = "en"
+) -> dict[str, float]:
+    """White's move, with the weights, the usual one first. Some forms name `origin` or `victim`."""
     questions, answers, _ = _program()
     question = {"san": san, "from": origin, "victim": victim, "style": style, "signs": signs._asdict()}
-    questions.write(json.dumps(question) + "\n")
+    questions.write(json.dumps(question | {"language": language}) + "\n")
     found: dict[str, float] = {}
     for text, weight in json.loads(answers.readline()):
         found.setdefault(text, weight)

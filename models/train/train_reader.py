@@ -11,6 +11,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+import archive_hands
 import cells
 import marks
 import wear
@@ -24,14 +25,18 @@ from real_cells import RealCell
 from splicing import Splicer
 
 BATCH = 48
-REAL_IN_BATCH = 22
-WORDS_IN_BATCH = 3
+# Real cells and real words in a batch. No real cell is in descriptive notation.
+REAL_IN_BATCH = {False: (22, 3), True: (8, 1)}
 Example = tuple[Picture, str]
 
 
+def strip(rng: Random, is_descriptive: bool, empties: Picture | None = None, held_out: bool = False) -> list[Example]:
+    return cells.strip(rng, empties, held_out, archive_hands.writer(rng, held_out) if is_descriptive else None)
+
+
 class Examples:
-    def __init__(self, real: list[RealCell]) -> None:
-        self.real = real
+    def __init__(self, real: list[RealCell], is_descriptive: bool) -> None:
+        self.real, self.is_descriptive = real, is_descriptive
         sizes = Counter(cell.set for cell in real)
         # A small set brings other hands and forms, so its cells come up more often.
         self.odds = list(accumulate(sizes[cell.set] ** -0.3 * (1 if cell.label else 0.3) for cell in real))
@@ -56,18 +61,19 @@ class Examples:
 
     def batch(self, rng: Random) -> list[tuple[Example, float]]:
         """Examples, each with how hard to wear it."""
-        real = rng.choices(self.real, cum_weights=self.odds, k=REAL_IN_BATCH)
+        real_cells, real_words = REAL_IN_BATCH[self.is_descriptive]
+        real = rng.choices(self.real, cum_weights=self.odds, k=real_cells)
         chosen = [(self.varied(rng, cell), 1.0) for cell in real]
-        papers = [self.empties[rng.randrange(len(self.empties))] for _ in range(WORDS_IN_BATCH)]
+        papers = [self.empties[rng.randrange(len(self.empties))] for _ in range(real_words)]
         chosen += [(words.cell(rng, paper), 0.55) for paper in papers]
         while len(self.drawn) < 400:
-            self.drawn += cells.strip(rng, self.empties)
+            self.drawn += strip(rng, self.is_descriptive, self.empties)
         rng.shuffle(self.drawn)
         chosen += [(self.drawn.pop(), 0.6) for _ in range(BATCH - len(chosen))]
         for index, ((patch, label), strength) in enumerate(chosen):
             if rng.random() < (0.05 if label else 0.35):
                 chosen[index] = (marks.showing_through(rng, patch, rng.choice(self.real).patch), label), strength
-            elif index < REAL_IN_BATCH and rng.random() < 0.25:
+            elif index < real_cells and rng.random() < 0.25:
                 chosen[index] = (marks.ruled(rng, patch), label), strength
         # Writing that is upside down is no move, which is how a page's orientation is told.
         index = rng.randrange(2 * BATCH)
@@ -83,9 +89,10 @@ def main() -> None:
     parser.add_argument("--until", type=int, help="stop at this step")
     args = parser.parse_args()
     real = list(map(RealCell._make, pickle.loads(REAL_CELLS.read_bytes())))
-    network, examples = Reader(*READERS[args.name]), Examples([cell for cell in real if not cell.is_held_out])
+    network, is_descriptive = Reader(*READERS[args.name]), args.name == "descriptive-reader"
+    examples = Examples([cell for cell in real if not cell.is_held_out], is_descriptive)
     tests = {
-        "drawn": [cell for seed in range(80) for cell in cells.strip(Random(seed), held_out=True)],
+        "drawn": [cell for seed in range(80) for cell in strip(Random(seed), is_descriptive, held_out=True)],
         "real": [(cell.patch, cell.label) for cell in real if cell.is_held_out and cell.label][::5],
     }
 

@@ -1,8 +1,9 @@
 //! How a game ended.
 
+use serde::{Deserialize, Serialize};
 use shakmaty::{Chess, Position};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Outcome {
     WhiteWins,
     BlackWins,

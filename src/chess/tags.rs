@@ -16,7 +16,8 @@ const ROSTER: [(&str, &str); 7] = [
     ("Result", "*"),
 ];
 /// Other tags whose usual spelling is restored, whatever the letter case given.
-const KNOWN: [&str; 17] = [
+const KNOWN: [&str; 18] = [
+    "Variant",
     "WhiteTitle",
     "BlackTitle",
     "WhiteFideId",

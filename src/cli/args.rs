@@ -3,14 +3,16 @@
 use std::num::NonZero;
 use std::path::PathBuf;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-use crate::chess::Fix;
 use crate::chess::tags::Tags;
+use crate::chess::{Fix, Start};
 use crate::collate::Grouping;
 use crate::error::{Error, Result};
 use crate::native::batch::Shard;
-use crate::notation::Language;
+use crate::notation::forms::Style;
+use crate::notation::{Language, Notation};
 
 /// Turns photos and scans of handwritten chess score sheets into PGN
 #[derive(Parser)]
@@ -63,6 +65,9 @@ Examples:
     /// Bring the shards of a batch, or any workspaces, together
     #[command(after_help = "Example:\n  scoresheet merge part1 part2 part3 -o archive")]
     Merge(Merge),
+    /// Write a workspace's games as a web site that members can search
+    #[command(after_help = "Example:\n  scoresheet publish archive -o site --no-scans")]
+    Publish(Publish),
     /// Write a workspace's checked games as labelled cases, for measuring and training
     #[command(after_help = "Example:\n  scoresheet export round3 -o cases")]
     Export(Export),
@@ -70,7 +75,8 @@ Examples:
     #[command(after_help = "\
 Examples:
   echo '1. e4 e5 2. Sf3 Sc6' | scoresheet convert
-  scoresheet convert games.pgn --to fan")]
+  scoresheet convert games.pgn --to fan
+  scoresheet convert games.pgn --to es --to-notation descriptive")]
     Convert(Convert),
     /// List the languages and their piece letters
     Languages,
@@ -91,6 +97,31 @@ pub struct Letters {
     /// Your own letters for king, queen, rook, bishop and knight, such as KDTLS
     #[arg(long, value_name = "LETTERS", value_parser = Language::from_pieces, conflicts_with = "lang")]
     pieces: Option<Language>,
+    /// How the moves are written: Nf3, Ng1-f3 or N-KB3 [default: detected for each sheet]
+    #[arg(long, value_name = "STYLE", value_parser = style())]
+    pub notation: Option<Style>,
+}
+
+fn style() -> impl TypedValueParser<Value = Style> {
+    PossibleValuesParser::new(Style::NAMES).map(|name| Style::named(&name).unwrap_or_default())
+}
+
+#[derive(Args)]
+pub struct Target {
+    /// Write the moves with this language's letters; `fan` gives figurines
+    #[arg(long, value_name = "CODE")]
+    to: Option<Language>,
+    /// Write the moves in this style
+    #[arg(long, value_name = "STYLE", value_parser = style())]
+    to_notation: Option<Style>,
+}
+
+impl Target {
+    /// None for PGN.
+    pub fn notation(&self) -> Option<Notation> {
+        let language = self.to.as_ref().or(self.to_notation.map(|_| Language::english()))?;
+        Some(Notation::in_style(language, self.to_notation.unwrap_or_default()))
+    }
 }
 
 impl Letters {
@@ -104,17 +135,21 @@ pub struct TagList {
     /// Set a PGN tag; repeatable
     #[arg(long = "tag", value_name = "NAME=VALUE", value_parser = tag)]
     tags: Vec<Tags>,
+    /// The position that the game starts from, also of Chess960; the same as --tag FEN=...
+    #[arg(long, value_name = "FEN", value_parser = |fen: &str| tag(&format!("FEN={fen}")))]
+    fen: Option<Tags>,
 }
 
 fn tag(text: &str) -> Result<Tags> {
     let (name, value) = text.split_once('=').ok_or_else(|| Error::input("a tag is given as Name=Value"))?;
     let mut tags = Tags::default();
-    tags.set(name, value).map(|()| tags)
+    tags.set(name, value)?;
+    Start::of_tags(&tags).map(|_| tags)
 }
 
 impl TagList {
     pub fn merged(&self) -> Tags {
-        Tags::layered(&self.tags)
+        Tags::layered(self.tags.iter().chain(&self.fen))
     }
 }
 
@@ -171,9 +206,8 @@ pub struct Read {
     /// What to print
     #[arg(long, value_enum, default_value = "pgn")]
     pub format: Format,
-    /// Write the moves with this language's letters
-    #[arg(long, value_name = "CODE")]
-    pub to: Option<Language>,
+    #[command(flatten)]
+    pub target: Target,
     /// Write to this file instead of standard output
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
@@ -227,7 +261,7 @@ pub struct Batch {
 
 #[derive(Args)]
 pub struct Review {
-    /// A workspace, or folders, images and PDFs to read first; a folder is followed as files arrive
+    /// A workspace, also one that the app has saved, or folders, images and PDFs to read first; a folder is followed as files arrive
     #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
     /// The workspace to make or add to [default: the one given, or scoresheet-games]
@@ -262,6 +296,21 @@ pub struct Merge {
 }
 
 #[derive(Args)]
+pub struct Publish {
+    /// The workspace to take from
+    pub workspace: PathBuf,
+    /// The folder for index.html and its files
+    #[arg(short, long, value_name = "SITE")]
+    pub output: PathBuf,
+    /// Leave out the scans, which show names and signatures
+    #[arg(long)]
+    pub no_scans: bool,
+    /// Put the names of each game's files into its tag Source
+    #[arg(long)]
+    pub source_tag: bool,
+}
+
+#[derive(Args)]
 pub struct Export {
     /// The workspace to take from
     pub workspace: PathBuf,
@@ -280,9 +329,11 @@ pub struct Convert {
     /// Your own letters for king, queen, rook, bishop and knight, such as KDTLS
     #[arg(long, value_name = "LETTERS", value_parser = Language::from_pieces, conflicts_with = "from")]
     pub pieces: Option<Language>,
-    /// Write the moves with this language's letters; `fan` gives figurines
-    #[arg(long, value_name = "CODE")]
-    pub to: Option<Language>,
+    /// How the moves are written: Nf3, Ng1-f3 or N-KB3 [default: detected for each game]
+    #[arg(long, value_name = "STYLE", value_parser = style())]
+    pub notation: Option<Style>,
+    #[command(flatten)]
+    pub target: Target,
     /// Write to this file instead of standard output
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,

@@ -1,10 +1,10 @@
-//! `scoresheet batch`, `merge` and `export`.
+//! `scoresheet batch`, `merge`, `publish` and `export`.
 
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
 use super::Outcome;
-use super::args::{Batch, Export, Merge, NameOptions, RoundMoves};
+use super::args::{Batch, Export, Merge, NameOptions, Publish, RoundMoves};
 use super::output::{self, Messages};
 use super::progress::Progress;
 use crate::chess::Tags;
@@ -57,6 +57,7 @@ pub fn follow(
 pub fn run(arguments: Batch, messages: Messages) -> Outcome {
     let mut options = Options {
         language: arguments.letters.language(),
+        notation: arguments.letters.notation,
         grouping: arguments.group,
         tags: arguments.tags.merged(),
         tags_by_file: parsed(arguments.table.as_deref(), TagsByFile::parse)?.unwrap_or_default(),
@@ -100,6 +101,16 @@ pub fn merge(arguments: &Merge, messages: Messages) -> Outcome {
     let totals = with_progress(arguments.jobs, messages, |tell| batch::merge(&workspace, &sources, tell))?;
     summarise(&totals, &arguments.output, false, messages);
     Ok(totals.failed + totals.unread + totals.waiting == 0)
+}
+
+pub fn publish(arguments: &Publish, messages: Messages) -> Outcome {
+    let options = native::publish::Options { scans: !arguments.no_scans, source_tag: arguments.source_tag };
+    let (workspace, progress) = (Folder::inspect(&arguments.workspace)?.1, Progress::new(messages));
+    let games =
+        native::publish::publish(&workspace, &arguments.output, options, &|event| progress.show(event))?;
+    drop(progress);
+    messages.note(format!("{} in {}", counted(games, "game"), arguments.output.join("index.html").display()));
+    Ok(true)
 }
 
 pub fn export(arguments: &Export, messages: Messages) -> Outcome {

@@ -21,16 +21,20 @@ pub fn run(arguments: &Convert, messages: Messages) -> Outcome {
     let from = arguments.from.as_ref().or(arguments.pieces.as_ref());
     let is_legacy = bytes.as_ref().is_ok_and(|bytes| str::from_utf8(bytes).is_err() && !bytes.contains(&0));
     let text = bytes.and_then(|bytes| notation::text_of_games(&bytes, from)).in_file(name)?;
+    let target = arguments.target.notation();
     let (mut written, mut all_read) = (String::new(), true);
-    for (game, errors) in notation::games(&text, from) {
+    for (game, errors) in notation::games(&text, from, arguments.notation) {
         all_read &= errors.is_empty();
         errors.into_iter().for_each(|error| messages.error(error.in_file(name)));
         if let Some(game) = game {
             game.warnings
                 .iter()
                 .for_each(|warning| messages.warning(format!("{}: {warning}", name.display())));
-            written += &arguments.to.as_ref().map_or_else(|| game.pgn(), |language| game.notation(language));
+            written += &target.as_ref().map_or_else(|| game.pgn(), |notation| game.written(notation));
         }
+    }
+    if !all_read && arguments.notation.is_some() {
+        messages.note("--notation says how the text is written; --to-notation chooses what is printed.");
     }
     if !all_read && is_legacy && from.is_none() {
         messages

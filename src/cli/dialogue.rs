@@ -57,7 +57,7 @@ impl Dialogue<'_, '_> {
             self.reading.moves[ply.0.saturating_sub(4)..ply.0].iter().map(|played| played.san.as_str());
         say(&format!("\n{}  after: {}\n", board(&position), before.collect::<Vec<_>>().join(" ")));
         let Some(played) = self.reading.moves.get(ply.0) else {
-            return say(&format!("{} (the game ends here)\n", ply.dotted()));
+            return say(&format!("{} (the game ends here)\n", self.reading.dotted(ply)));
         };
         for cell in played.cells.iter().map(|&cell| &self.reading.cells[cell]) {
             if let Some(page) = &self.pixels[cell.sheet][cell.page] {
@@ -66,7 +66,7 @@ impl Dialogue<'_, '_> {
             say(&format!("  the ink reads: {}\n", cell.text));
         }
         let note = played.note.as_ref().map_or_else(String::new, |note| format!(" ({note})"));
-        say(&format!("{} {} {}{note}\n", ply.dotted(), played.san, percent(played.confidence)));
+        say(&format!("{} {} {}{note}\n", self.reading.dotted(ply), played.san, percent(played.confidence)));
         for (other, number) in played.alternatives.iter().zip(1..) {
             say(&format!("  {number}) {} {}\n", other.san, percent(other.confidence)));
         }
@@ -121,7 +121,7 @@ impl Dialogue<'_, '_> {
         for (other, (old, new)) in
             pairs.filter(|(other, (old, new))| old.san != new.san && Some(Ply(*other)) != ply)
         {
-            say(&format!("  now {} {} (was {})\n", Ply(other).dotted(), new.san, old.san));
+            say(&format!("  now {} {} (was {})\n", reading.dotted(Ply(other)), new.san, old.san));
         }
         self.reading = reading;
         Ok(())
@@ -170,7 +170,10 @@ pub fn run(draft: &mut Draft) -> Result<()> {
                 }
                 None => (is_new, ()) = (false, say("there is nothing to undo\n")),
             },
-            (_, Ok(ply), _) => at = Some(ply.min(Ply(dialogue.reading.moves.len()))),
+            (_, Ok(ply), _) => {
+                let played = ply.0.saturating_sub(dialogue.reading.start.ply(0).0);
+                at = Some(Ply(played.min(dialogue.reading.moves.len())));
+            }
             (line, _, None) => {
                 if let Some(Err(error)) = field.map(|field| dialogue.answer(field, line)) {
                     (is_new, ()) = (false, say(&format!("{error}\n")));

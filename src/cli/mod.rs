@@ -47,6 +47,7 @@ fn run(command: Command, messages: Messages) -> Outcome {
         Command::Batch(arguments) => return batch::run(arguments, messages),
         Command::Review(arguments) => return review::run(arguments, messages),
         Command::Merge(arguments) => return batch::merge(&arguments, messages),
+        Command::Publish(arguments) => return batch::publish(&arguments, messages),
         Command::Export(arguments) => return batch::export(&arguments, messages),
         Command::Convert(arguments) => return convert::run(&arguments, messages),
         Command::Languages => text = convert::table().into_bytes(),

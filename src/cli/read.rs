@@ -3,6 +3,7 @@
 use super::args::{Format, Read};
 use super::output::{self, Messages};
 use super::{Outcome, batch, dialogue};
+use crate::chess::Start;
 use crate::decode::{Move, Reading};
 use crate::error::Error;
 use crate::native::{Sheet, explain, precious};
@@ -14,8 +15,11 @@ pub fn run(arguments: Read, messages: Messages) -> Outcome {
     if let Some(language) = arguments.letters.language() {
         sheet = sheet.language(language);
     }
-    let (players, draft) = rayon::join(|| batch::read_players(&arguments.names), || sheet.scan());
+    let (players, draft) =
+        rayon::join(|| batch::read_players(&arguments.names), || sheet.scan(arguments.letters.notation));
     let (players, mut draft) = (players?, draft?);
+    draft
+        .assign(Start::of_tags(&arguments.tags.merged())?.unwrap_or_default(), arguments.letters.notation)?;
     let read = draft.read();
     if let Some(folder) = &arguments.explain {
         explain::write(folder, &draft.sheets, read.is_ok().then(|| draft.reading()).as_ref())?;
@@ -27,11 +31,10 @@ pub fn run(arguments: Read, messages: Messages) -> Outcome {
         dialogue::run(&mut draft)?;
     }
     let reading = draft.reading();
-    let text = match (arguments.format, &arguments.to) {
-        (Format::Json, _) => serde_json::to_string(&reading).map_err(Error::bug)? + "\n",
-        (Format::Lichess, _) => reading.on_lichess() + "\n",
-        (Format::Pgn, Some(language)) => reading.notation(language),
-        (Format::Pgn, None) => reading.pgn(),
+    let text = match arguments.format {
+        Format::Json => serde_json::to_string(&reading).map_err(Error::bug)? + "\n",
+        Format::Lichess => reading.on_lichess() + "\n",
+        Format::Pgn => reading.written(arguments.target.notation().as_ref()),
     };
     output::write(arguments.output.as_deref(), text.as_bytes())?;
     list_doubts(&reading, messages);
@@ -62,7 +65,7 @@ fn list_doubts(reading: &Reading, messages: Messages) {
         let label = if played.doubtful { "doubt" } else { "note" };
         messages.note(format!(
             "{label}: {}={san} {}{others}{note}",
-            crate::chess::Ply(ply),
+            reading.start.ply(ply),
             percent(*confidence)
         ));
     }

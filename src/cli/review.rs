@@ -10,8 +10,8 @@ use super::args::{Command, Review};
 use super::batch::{follow, read_pairings, read_players, with_progress};
 use super::output::{self, Messages};
 use crate::error::InFile;
-use crate::native::Folder;
 use crate::native::batch::{self, Options};
+use crate::native::{Folder, archive};
 use crate::server;
 
 const DEFAULT_FOLDER: &str = "scoresheet-games";
@@ -27,7 +27,7 @@ pub fn by_default(mut words: Vec<OsString>) -> Vec<OsString> {
         return words;
     };
     let has_only_paths = words[1..].iter().all(|word| Path::new(word).exists());
-    if has_only_paths && !Folder::is_at(first) {
+    if has_only_paths && !Folder::is_at(first) && !archive::is_archive(first) {
         words.extend(["-o".into(), first.with_file_name(DEFAULT_FOLDER).into()]);
     }
     words.insert(1, "review".into());
@@ -36,16 +36,29 @@ pub fn by_default(mut words: Vec<OsString>) -> Vec<OsString> {
 
 pub fn run(arguments: Review, messages: Messages) -> Outcome {
     let (mut inputs, mut folder) = (arguments.paths, arguments.output);
+    let saved = inputs.extract_if(.., |path| archive::is_archive(path)).map(|path| archive::unpacked(&path));
+    let mut saved = saved.collect::<Result<Vec<_>, _>>()?;
     if let Some(place) = inputs.iter().position(|path| Folder::is_at(path)).filter(|_| folder.is_none()) {
         folder = Some(inputs.remove(place));
     }
     inputs.iter().try_for_each(|input| input.metadata().map(drop).in_file(input))?;
-    let folder = folder.unwrap_or_else(|| DEFAULT_FOLDER.into());
-    let mut options = Options { inputs, language: arguments.letters.language(), ..Options::default() };
+    let folder = folder.or_else(|| saved.pop()).unwrap_or_else(|| DEFAULT_FOLDER.into());
+    let mut options = Options {
+        inputs,
+        language: arguments.letters.language(),
+        notation: arguments.letters.notation,
+        ..Options::default()
+    };
     options.pairings = read_pairings(arguments.pairings.as_deref(), &options.tags)?;
     (options.players, options.no_names) =
         (read_players(&arguments.names)?.map(Into::into), arguments.names.are_off());
     let (store, workspace) = Folder::open(&folder)?;
+    if !saved.is_empty() {
+        let sources = saved.iter().map(|folder| Folder::inspect(folder)).collect::<Result<Vec<_>, _>>()?;
+        with_progress(None, messages, |tell| {
+            batch::merge(&(store.clone(), workspace.clone()), &sources, tell)
+        })?;
+    }
     if !options.inputs.is_empty()
         || options.pairings.is_some()
         || options.players.is_some()

@@ -15,15 +15,15 @@ pub use grouping::Grouping;
 
 use crate::decode::Trial;
 use crate::decode::likeness::{self, Targets};
-use crate::error::Result;
-use crate::evidence::PageScan;
+use crate::error::{Error, Result};
 use crate::evidence::sketch::Sketch;
-use crate::game::{Assigned, Context, Game, PageId, State};
+use crate::evidence::{PageScan, ScannedCell};
+use crate::game::{Assigned, Context, Game, NamedScan, PageId, State};
 use crate::header::{Header, Names};
 use crate::image::Page;
 use crate::models::Models;
-use crate::notation::looks_like_move;
-use crate::notation::plain::{is_plain_move, result_in};
+use crate::notation::plain::{Destination, destination, is_plain_move, result_in};
+use crate::notation::{descriptive, looks_like_move};
 use crate::scan;
 use crate::warning::{Warning, WarningKind};
 
@@ -63,6 +63,18 @@ impl Content {
         // JSON cannot hold an infinity.
         Self::Moves(Trial::new(models, scan).as_opening().max(-99.0))
     }
+}
+
+/// Whether a page's first cells are the first of a game. Most pages need no trial, as their squares rule it out.
+pub fn opens(models: &Models, scan: &PageScan) -> bool {
+    let may_fit = |(ply, cell): (usize, &ScannedCell)| match destination(&cell.evidence.text()) {
+        Some(Destination::Square(to)) if !descriptive::is_shaped(&cell.evidence.text()) => {
+            [2..4, 4..6][ply % 2].contains(&usize::from(to.rank()))
+        }
+        _ => !cell.evidence.text().is_empty(),
+    };
+    scan.cells.iter().take(4).enumerate().filter(|&cell| may_fit(cell)).count() > 2
+        && Trial::new(models, scan).as_opening() > OPENS
 }
 
 /// What the user has said of a page, by its file and its place.
@@ -213,4 +225,29 @@ pub fn collate(
     sequels::join(&mut groups, kept, context)?;
     groups.retain(|group| !group.sheets.is_empty());
     Ok(Collated { groups, repeats })
+}
+
+/// The sheets of the game with most moves that some pages make, and the number of all their games.
+pub fn fullest_game(models: &Models, pages: Vec<NamedScan>) -> Result<(Vec<Vec<NamedScan>>, usize)> {
+    let summary = |(place, page): (usize, &NamedScan)| {
+        let (content, given) =
+            (Content::of_moves(models, &page.scan), Placement { place, ..Placement::default() });
+        PageSummary::new(PageId::new("0", place), content, &page.scan, models, given)
+    };
+    let (summaries, scans) = (pages.iter().enumerate().map(summary).collect(), vec![pages]);
+    let none = |_: &str| Err(Error::bug("no game is kept"));
+    let groups = collate(Vec::new(), summaries, &none, Context { models, scans: &scans })?.groups;
+    let sheets = |group: &Group| {
+        Vec::from_iter(
+            group.ids().iter().map(|ids| Vec::from_iter(ids.iter().map(|id| scans[0][id.index].clone()))),
+        )
+    };
+    let moves = |sheets: &Vec<Vec<NamedScan>>| {
+        sheets[0]
+            .iter()
+            .flat_map(|page| &page.scan.cells)
+            .filter(|cell| looks_like_move(&cell.evidence, 0.0))
+            .count()
+    };
+    Ok((groups.iter().rev().map(sheets).max_by_key(moves).unwrap_or_default(), groups.len()))
 }

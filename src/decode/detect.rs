@@ -10,7 +10,8 @@ use super::search::Problem;
 use super::spelling::{Habits, Letters};
 use crate::chess::Start;
 use crate::models::Models;
-use crate::notation::Language;
+use crate::notation::forms::Style;
+use crate::notation::{Language, descriptive};
 
 const TRIAL: Effort = Effort { width: 16, margin: 8.0, variety: 0, reach: 11.0 };
 /// Languages that get a trial game, and the cells that it is played on.
@@ -46,6 +47,9 @@ fn includes(wider: &Language, other: &Language) -> bool {
 
 pub fn detect(models: &Models, inked: &Inked, start: &Start) -> Detection {
     let cells = &inked.cells[..inked.cells.len().min(TRIAL_CELLS)];
+    let is_described = inked.style == Style::Descriptive;
+    let languages =
+        if is_described { descriptive::languages().collect() } else { Vec::from_iter(Language::distinct()) };
     // The letters alone, with no board, rule out most languages.
     let by_letters = |(place, language): (usize, &'static Language)| {
         let letters = Letters::new(language, inked.style, Habits::default());
@@ -53,12 +57,12 @@ pub fn detect(models: &Models, inked: &Inked, start: &Start) -> Detection {
             |ink| SHARES.iter().map(|&(role, share)| share * letters.any_square(ink, role)).sum::<f32>();
         let score: f32 = cells
             .iter()
+            .filter(|_| !is_described)
             .map(|(_, ink)| (fit(ink) + 0.3 * ink.then_any_square(&ink.start, inked.style) + 0.001).ln())
             .sum();
         (score + log_prior(place), log_prior(place), language, letters)
     };
-    let mut ranked: Vec<_> =
-        Vec::from_iter(Language::distinct()).into_par_iter().enumerate().map(by_letters).collect();
+    let mut ranked: Vec<_> = languages.into_par_iter().enumerate().map(by_letters).collect();
     ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
     let hopeless = ranked[0].0 - 25.0;
     let trial = |(_, prior, language, letters): &(f32, f32, &'static Language, Letters)| {

@@ -105,6 +105,7 @@ pub fn whim(steps: &[Step]) -> f32 {
 /// The shapes that the reader has taken for others more than once on this sheet.
 pub fn quirks(steps: &[Step], sheet: usize, inked: &Inked, language: &Language) -> Vec<Quirk> {
     let mut seen: BTreeMap<u8, Vec<Shape>> = BTreeMap::new();
+    let steps = if inked.style == Style::Descriptive { &[] } else { steps };
     for step in steps.iter().filter(|step| !step.played.is_castle() && !step.played.is_promotion()) {
         let Some((cell, _)) = step.cells[sheet] else { continue };
         let mut read = inked.cells[cell].0.evidence.best_shapes();

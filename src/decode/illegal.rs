@@ -46,7 +46,8 @@ fn forbidden(position: &Chess) -> impl Iterator<Item = Move> {
 fn written(position: &Chess, sheet: &Observations, cell: usize) -> Option<(Move, bool)> {
     let spellings = sheet.cells.get(cell)?;
     let fit = |m: Move| {
-        [Origin::None, Origin::File, Origin::Rank].map(|origin| spellings.fit(m, origin, false).exact)
+        [Origin::None, Origin::File, Origin::Rank]
+            .map(|origin| spellings.fit((m, position.turn()), origin, false).exact)
     };
     let best = |moves: Vec<Move>, least: f32| {
         let fits = moves.into_iter().filter(|m| m.capture() != Some(Role::King));

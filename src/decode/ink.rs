@@ -288,10 +288,15 @@ impl Ink {
 
     /// The ways to end the cell with these shapes, for use after a square.
     pub fn ending(&self, shapes: &[Shape]) -> Track {
+        self.before(shapes, self.end)
+    }
+
+    /// The ways to write these shapes and then `rest`, after any number of blanks.
+    pub fn before(&self, shapes: &[Shape], rest: Track) -> Track {
         let add = |rest: Track, &shape: &Shape| {
             self.waiting(self.prepend(&self.emission(|seen| seen == shape), &rest))
         };
-        shapes.iter().rev().fold(self.end, add)
+        shapes.iter().rev().fold(rest, add)
     }
 
     /// The tail of each square, followed by `rest`.
@@ -318,6 +323,26 @@ impl Ink {
     pub fn then_any_square(&self, head: &Head, style: Style) -> f32 {
         let tail = if style == Style::Long { &self.two_squares } else { &self.any_square };
         head.all.iter().zip(tail).map(|(a, b)| a * b).sum::<f32>() / self.peak
+    }
+
+    /// The likelihood of a head and a tail that both may have the blanks between them. Those count once.
+    pub fn joined(&self, head: &Track, tail: &Track) -> f32 {
+        let started = |at: usize| (tail[at] - self.blank[at] * tail[at + 1]).max(0.0);
+        (0..self.frames).map(|at| head[at] * started(at)).sum::<f32>() / self.peak
+    }
+
+    /// Judges anew how much it is like a move, for a sheet in descriptive notation.
+    pub fn describe(&mut self) {
+        let [pieces, ranks, knight] = ["KQRBNPDTACF", "12345678", "t"].map(shapes);
+        let any = [&pieces[..], &ranks, &knight].concat();
+        let add = |head: &Head, of: &[Shape]| {
+            self.extend(head, &self.emission(|seen| of.contains(&seen)), None).after_blank()
+        };
+        let heads = std::iter::successors(Some(add(&self.start, &pieces)), |head| Some(add(head, &any)));
+        let castles =
+            ["OO", "OOO", "Castles"].map(|text| self.alone(&self.spell(&self.start, &shapes(text))));
+        self.move_like =
+            heads.skip(1).take(8).map(|head| self.alone(&head)).chain(castles).sum::<f32>().min(1.0);
     }
 
     /// The likelihood of a head with nothing after it.
@@ -347,6 +372,10 @@ impl Ink {
 }
 
 impl Head {
+    pub fn ways(&self) -> Track {
+        self.all
+    }
+
     /// Only the ways that end in a blank.
     pub fn after_blank(mut self) -> Self {
         self.all = self.open;

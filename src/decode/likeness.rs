@@ -2,7 +2,7 @@
 
 use crate::evidence::Evidence;
 use crate::evidence::PageScan;
-use crate::notation::plain::{Destination, destination};
+use crate::notation::plain::{Destination, any_destination};
 
 /// One misread shape leaves the file or the rank.
 fn is_half_like(a: Destination, b: Destination) -> bool {
@@ -34,7 +34,7 @@ impl Targets {
 }
 
 fn seen(cell: &Evidence) -> Option<Seen> {
-    Some(Seen { target: destination(&cell.text())?, is_clear: cell.sureness() > 0.6 })
+    Some(Seen { target: any_destination(&cell.text())?, is_clear: cell.sureness() > 0.6 })
 }
 
 pub fn targets(pages: &[&PageScan]) -> Targets {

@@ -2,6 +2,7 @@
 
 mod beam;
 mod confidence;
+mod described;
 mod detect;
 mod ending;
 mod habits;
@@ -27,7 +28,7 @@ use shakmaty::san::San;
 
 use observations::{Entry, Inked};
 pub use pins::{Pin, Place};
-pub use reading::{Alternative, Cell, Move, Reading};
+pub use reading::{Alternative, Cell, Leg, Move, Reading};
 use search::Unmet;
 use spelling::{Habits, Letters};
 
@@ -37,6 +38,7 @@ use crate::evidence::PageScan;
 use crate::limits;
 use crate::models::{Costs, Models};
 use crate::notation::Language;
+use crate::notation::forms::Style;
 use crate::warning::{Warning, WarningKind};
 
 /// One player's sheet.
@@ -44,6 +46,9 @@ use crate::warning::{Warning, WarningKind};
 pub struct Source<'a> {
     pub pages: Vec<&'a PageScan>,
     pub language: Option<Language>,
+    pub style: Option<Style>,
+    /// The game's first cell. Without it, a game from a later move starts at the top or in that move's row.
+    pub first: Option<usize>,
     /// Cells, counted through the pages, that the user says hold no move.
     pub skipped: Vec<usize>,
     /// The first cell after the game, if the user has said which that is.
@@ -77,14 +82,25 @@ pub struct Decoded {
 }
 
 impl<'a> Source<'a> {
-    fn inked(&self, costs: &Costs, is_pinned: impl Fn(usize) -> bool) -> Inked<'a> {
+    fn inked(&self, first: usize, costs: &Costs, is_pinned: impl Fn(usize) -> bool) -> Inked<'a> {
         let cells = self.pages.iter().flat_map(|page| {
             let side = |place: usize| (!page.running).then(|| Ply(place).side());
             page.cells.iter().enumerate().map(move |(place, cell)| (&cell.evidence, side(place)))
         });
         let entry = |(index, (evidence, side))| Entry { index, evidence, side, is_pinned: is_pinned(index) };
-        let entries = cells.enumerate().map(entry).filter(|entry| !self.skipped.contains(&entry.index));
-        Inked::new(&entries.collect::<Vec<_>>(), self.end, costs)
+        let entries =
+            cells.enumerate().skip(first).map(entry).filter(|entry| !self.skipped.contains(&entry.index));
+        Inked::new(&entries.collect::<Vec<_>>(), self.end, self.style, costs)
+    }
+
+    fn first_cell(&self, models: &Models, start: &Start) -> usize {
+        let Ply(row) = start.ply(0);
+        let score = |first: usize| {
+            let mut inked = self.inked(first, &models.costs, |_| false);
+            inked.cells.truncate(Trial::CELLS);
+            if inked.moves_from(0) > 1.5 { detect::detect(models, &inked, start).score } else { f32::MIN }
+        };
+        self.first.unwrap_or_else(|| if row > 1 && score(row) > score(0) { row } else { 0 })
     }
 }
 
@@ -120,8 +136,13 @@ pub fn decode(models: &Models, request: &Request) -> Result<Decoded> {
     let is_pinned =
         |sheet: usize, cell: usize| request.pins.iter().any(|pin| pin.places[sheet] == Place::In(cell));
     let sources = request.sheets.iter().take(2).enumerate();
-    let mut inked: Vec<Inked> =
-        sources.map(|(sheet, source)| source.inked(&models.costs, |cell| is_pinned(sheet, cell))).collect();
+    let mut inked: Vec<Inked> = sources
+        .map(|(sheet, source)| {
+            source.inked(source.first_cell(models, &request.start), &models.costs, |cell| {
+                is_pinned(sheet, cell)
+            })
+        })
+        .collect();
     if inked.iter().any(|sheet| sheet.cells.len() > 2 * limits::MOVES + 2) {
         return Err(Error::input(format!("the game is longer than the limit of {} moves", limits::MOVES)));
     }
@@ -164,7 +185,7 @@ impl<'a> Trial<'a> {
     const CELLS: usize = 24;
 
     pub fn new(models: &'a Models, page: &'a PageScan) -> Self {
-        let mut inked = Source { pages: vec![page], ..Source::default() }.inked(&models.costs, |_| false);
+        let mut inked = Source { pages: vec![page], ..Source::default() }.inked(0, &models.costs, |_| false);
         inked.cells.truncate(Self::CELLS);
         Self { models, inked }
     }

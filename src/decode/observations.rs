@@ -11,7 +11,7 @@ use crate::chess::{Ply, Side};
 use crate::evidence::Evidence;
 use crate::models::Costs;
 use crate::notation::forms::Style;
-use crate::notation::plain::is_plain_move;
+use crate::notation::plain::{descriptive_lead, is_plain_move};
 
 /// Cells in a row that can be passed over before a move.
 const MOST_SKIPS: usize = 8;
@@ -44,14 +44,24 @@ pub struct Inked<'a> {
     case: Vec<Quirk>,
 }
 
+fn ink_of(entry: &Entry, style: Option<Style>, quirks: &[Quirk], costs: &Costs) -> Ink {
+    let mut ink = Ink::new(entry.evidence, quirks, costs);
+    if style == Some(Style::Descriptive) {
+        ink.describe();
+    }
+    ink
+}
+
 impl<'a> Inked<'a> {
     /// Leaves out the empty cells at the end, and long runs of them that the game goes on after.
-    pub fn new(entries: &[Entry<'a>], end: Option<usize>, costs: &Costs) -> Self {
+    pub fn new(entries: &[Entry<'a>], end: Option<usize>, told: Option<Style>, costs: &Costs) -> Self {
         let last =
             entries.iter().rposition(|entry| entry.is_pinned || !entry.evidence.best_shapes().is_empty());
         let entries = &entries[..last.map_or(0, |last| (last + 3).min(entries.len()))];
-        let case = habits::case(entries.iter().map(|entry| entry.evidence));
-        let inks: Vec<Ink> = entries.par_iter().map(|entry| Ink::new(entry.evidence, &case, costs)).collect();
+        let evidence = || entries.iter().map(|entry| entry.evidence);
+        let told = told.or_else(|| (descriptive_lead(evidence()) > 1.0).then_some(Style::Descriptive));
+        let case = if told == Some(Style::Descriptive) { Vec::new() } else { habits::case(evidence()) };
+        let inks: Vec<Ink> = entries.par_iter().map(|entry| ink_of(entry, told, &case, costs)).collect();
         let mut kept = vec![true; inks.len()];
         let mut at = 0;
         while at < inks.len() {
@@ -64,7 +74,7 @@ impl<'a> Inked<'a> {
             }
             at += run + 1;
         }
-        let style = habits::style(&inks);
+        let style = told.unwrap_or_else(|| habits::style(&inks));
         let cells = entries.iter().copied().zip(inks).zip(kept).filter(|(_, kept)| *kept);
         let cells: Vec<_> = cells.map(|(cell, _)| cell).collect();
         let result = ending::closing_result(&cells).map(|place| cells[place].0.index);
@@ -86,7 +96,7 @@ impl<'a> Inked<'a> {
         self.cells
             .par_iter_mut()
             .filter(|_| !quirks.is_empty())
-            .for_each(|(entry, ink)| *ink = Ink::new(entry.evidence, &all, costs));
+            .for_each(|(entry, ink)| *ink = ink_of(entry, Some(self.style), &all, costs));
     }
 
     /// About how many moves are written from one cell on.

@@ -6,12 +6,13 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use shakmaty::san::SanPlus;
 use shakmaty::{Chess, Position};
 
-use crate::chess::{Outcome, Ply, Side, Tags};
+use crate::chess::{Outcome, Ply, Side, Start, Tags};
 use crate::error::Error;
 use crate::evidence::PageScan;
 use crate::header::Field;
-use crate::notation::Language;
+use crate::notation::forms::Style;
 use crate::notation::pgn::{Item, Pgn, nag_of};
+use crate::notation::{Language, Notation};
 use crate::warning::{Warning, WarningKind};
 
 /// A game as it was read. Its moves are always legal.
@@ -22,6 +23,13 @@ pub struct Reading {
     pub language: String,
     /// For each sheet, the codes of all languages that have its letters.
     pub languages: Vec<Vec<String>>,
+    /// How the first sheet is written: `short`, `long` or `descriptive`.
+    #[serde(default = "short")]
+    pub notation: String,
+    #[serde(rename = "fen", default, skip_serializing_if = "Start::is_usual")]
+    pub(crate) start: Start,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) earlier: Vec<Leg>,
     /// `1-0`, `0-1`, `1/2-1/2`, or `*` if it is not known.
     pub result: String,
     /// The game.
@@ -37,6 +45,20 @@ pub struct Reading {
     /// Each tag that was read from the sheets, the result included.
     #[serde(default)]
     pub header: Vec<Field>,
+}
+
+fn short() -> String {
+    Style::Short.name().to_owned()
+}
+
+/// The play before an illegal move, which PGN holds as a game of its own.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Leg {
+    #[serde(rename = "fen")]
+    pub start: Start,
+    pub moves: Vec<String>,
+    /// What is written between it and the next position.
+    pub unread: Vec<String>,
 }
 
 /// One side's move.
@@ -123,13 +145,40 @@ impl Reading {
     pub(crate) fn empty() -> Self {
         let (languages, moves, cells, unread, warnings, tags, header) = Default::default();
         let (language, result) = (Language::english().code().to_owned(), "*".to_owned());
-        Self { language, languages, result, moves, cells, unread, warnings, tags, header }
+        let (notation, start, earlier) = (short(), Start::default(), Vec::new());
+        Self {
+            language,
+            languages,
+            notation,
+            start,
+            earlier,
+            result,
+            moves,
+            cells,
+            unread,
+            warnings,
+            tags,
+            header,
+        }
+    }
+
+    /// How its first sheet is written.
+    pub(crate) fn own_notation(&self) -> Result<Notation, Error> {
+        Ok(Notation::in_style(
+            &Language::from_code(&self.language)?,
+            Style::named(&self.notation).unwrap_or_default(),
+        ))
+    }
+
+    /// The number of one of its moves, as it stands before that.
+    pub(crate) fn dotted(&self, Ply(played): Ply) -> String {
+        self.start.ply(played).dotted()
     }
 
     /// The position before each move, and then the last one.
     pub(crate) fn positions(&self) -> impl Iterator<Item = Chess> {
         let mut moves = self.moves.iter();
-        std::iter::successors(Some(Chess::default()), move |position| {
+        std::iter::successors(Some(self.start.position().clone()), move |position| {
             let played = moves.next()?.san.parse::<SanPlus>().ok()?.san.to_move(position).ok()?;
             position.clone().play(played).ok()
         })
@@ -151,7 +200,8 @@ impl Reading {
         self.positions().nth(before.0)
     }
 
-    /// Sets a PGN tag. It fails if PGN cannot hold the name or the value.
+    /// Sets a PGN tag. It fails if PGN cannot hold the name or the value. The moves decide
+    /// `FEN` and `SetUp`, so those are passed over.
     pub fn set_tag(&mut self, name: &str, value: &str) -> Result<(), Error> {
         let mut tag = Tags::default();
         tag.set(name, value)?;
@@ -175,31 +225,52 @@ impl Reading {
     pub(crate) fn overlay(&mut self, tags: &Tags) {
         self.header.iter_mut().for_each(|field| field.doubtful &= tags.get(&field.tag).is_none());
         self.tags.overlay(tags);
+        self.start.overrule(&mut self.tags);
         self.result = tags.get("Result").unwrap_or(&self.result).to_owned();
     }
 
     /// The game in PGN's export format.
     pub fn pgn(&self) -> String {
-        self.game().write(None)
+        self.written(None)
     }
 
-    /// The address of the moves on Lichess's analysis board. It holds no tag, and so no name.
+    pub(crate) fn written(&self, notation: Option<&Notation>) -> String {
+        let own = self.game();
+        let leg = |leg: &Leg| {
+            let (mut tags, plies) = (own.tags.clone(), (0..).map(|played| leg.start.ply(played)));
+            tags.remove("Result");
+            leg.start.overrule(&mut tags);
+            let moves =
+                plies.zip(&leg.moves).filter_map(|(ply, san)| Some(Item::Move(ply, san.parse().ok()?)));
+            let remark = format!("The next game goes on from here, after: {}", leg.unread.join(" "));
+            Pgn { tags, items: moves.chain([Item::Comment(remark)]).collect() }.write(notation)
+        };
+        self.earlier.iter().map(leg).chain([own.write(notation)]).collect()
+    }
+
+    /// The address of the moves on Lichess's analysis board. It holds no tag but the start, and so no name.
     pub(crate) fn on_lichess(&self) -> String {
-        let moves = self.moves.iter().map(|played| played.san.trim_end_matches(['+', '#']));
-        format!("https://lichess.org/analysis/pgn/{}", Vec::from_iter(moves).join("_"))
+        let mut tags = Tags::default();
+        self.start.overrule(&mut tags);
+        let tags = tags.iter().map(|(name, value)| {
+            format!("%5B{name}_%22{}%22%5D", value.replace(' ', "_").replace('/', "%2F"))
+        });
+        let moves = self.moves.iter().map(|played| played.san.trim_end_matches(['+', '#']).to_owned());
+        format!("https://lichess.org/analysis/pgn/{}", Vec::from_iter(tags.chain(moves)).join("_"))
     }
 
     /// The game laid out as PGN, with another language's piece letters.
     pub fn notation(&self, language: &Language) -> String {
-        self.game().write(Some(language))
+        self.written(Some(&Notation::of(language)))
     }
 
     pub(crate) fn game(&self) -> Pgn {
         let mut game = Pgn { tags: self.tags.clone(), items: Vec::new() };
         // The field is public, so it may hold anything by now.
         let _ = game.tags.set("Result", &self.result);
+        self.start.overrule(&mut game.tags);
         for (ply, played) in self.moves.iter().enumerate() {
-            game.items.extend(played.san.parse().map(|san| Item::Move(Ply(ply), san)));
+            game.items.extend(played.san.parse().map(|san| Item::Move(self.start.ply(ply), san)));
             game.items.extend(played.sign.as_deref().and_then(nag_of).map(Item::Nag));
         }
         if !self.unread.is_empty() {

@@ -13,6 +13,7 @@ use super::{Decoded, Request, ending};
 use crate::chess::Tags;
 use crate::models::Models;
 use crate::notation::Language;
+use crate::notation::forms::Style;
 use crate::notation::pgn::nag_of;
 use crate::notation::plain::{is_plain_move, looks_like_move};
 use crate::warning::{Warning, WarningKind};
@@ -21,21 +22,22 @@ use crate::warning::{Warning, WarningKind};
 const OTHER_PIECE: f32 = 0.02;
 /// So many cells after the game may look a little like moves by chance.
 const UNCLEAR_MOVES: usize = 5;
-/// On a sheet in algebraic notation, at least this share of the written cells name a square.
-const ALGEBRAIC: f32 = 0.35;
+/// On a sheet in a notation that is known, at least this share of the written cells name a square.
+const NAMING: f32 = 0.35;
 
 const ALTERNATIVES: usize = 5;
 /// Characters that are kept of a cell that is no move, so that it fits a line of PGN.
 const LONGEST_WORD: usize = 20;
 
-const NO_GAME: &str = "the writing makes no legal game from move 1; it may be a later page, illegible, or in descriptive notation, which is not read";
+const NO_GAME: &str =
+    "the writing makes no legal game from its first move; it may be a later page, or illegible";
 
-const NOT_ALGEBRAIC: &str = "the writing cannot be read: too few cells name a square, so it is illegible or in a notation that is not known, such as the descriptive one";
+const NO_NOTATION: &str = "the writing cannot be read: too few cells name a square, so it is illegible or in a notation that is not known";
 
-fn is_algebraic(inked: &Inked) -> bool {
+fn is_notation(inked: &Inked) -> bool {
     let written =
         || inked.in_game().iter().map(|(entry, _)| entry.evidence).filter(|cell| cell.text().len() > 1);
-    written().filter(|cell| looks_like_move(cell, 0.0)).count() as f32 >= ALGEBRAIC * written().count() as f32
+    written().filter(|cell| looks_like_move(cell, 0.0)).count() as f32 >= NAMING * written().count() as f32
 }
 
 /// The best game, if enough of the writing fits it. Otherwise it is an invention, and only what the
@@ -52,7 +54,7 @@ fn believed<'a>(
     let enough = (0.4 * written).clamp(1.0, 8.0).max(0.4 * steps.len() as f32);
     // A short game may be followed by much else, but then nearly all of it fits.
     let is_game = (fitting >= enough || *is_cut)
-        && (inked.iter().any(is_algebraic) || fitting > 0.8 * steps.len() as f32);
+        && (inked.iter().any(is_notation) || fitting > 0.8 * steps.len() as f32);
     // An end that is marked on one sheet holds for a copy that goes on.
     let marked: Vec<usize> = (0..inked.len()).filter(|&sheet| request.sheets[sheet].end.is_some()).collect();
     let is_before_end =
@@ -179,10 +181,10 @@ pub fn report(
     if request.end().is_none() && !has_end {
         unread = self::unread(&inked[fullest], end_on(steps, fullest));
         if steps.is_empty() {
-            warnings = vec![WarningKind::NoGame.says(if inked.iter().any(is_algebraic) {
+            warnings = vec![WarningKind::NoGame.says(if inked.iter().any(is_notation) {
                 NO_GAME
             } else {
-                NOT_ALGEBRAIC
+                NO_NOTATION
             })];
         } else if !unread.is_empty() {
             let at = request.start.ply(steps.len()).dotted();
@@ -230,6 +232,9 @@ pub fn report(
             .iter()
             .map(|language| language.alike().iter().map(|l| l.code().to_owned()).collect())
             .collect(),
+        notation: inked.first().map_or(Style::Short, |inked| inked.style).name().to_owned(),
+        start: request.start.clone(),
+        earlier: Vec::new(),
         result: result.as_str().to_owned(),
         moves,
         cells: sheets.concat(),

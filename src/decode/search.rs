@@ -267,7 +267,7 @@ impl<'a> Problem<'a> {
                             let score = &mut scores[index][transition];
                             if score.is_nan() {
                                 *score = self.sheets[index].cells[cell]
-                                    .fit(played, origin, choice.check)
+                                    .fit((played, line.position.turn()), origin, choice.check)
                                     .total
                                     .ln();
                             }

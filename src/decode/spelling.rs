@@ -2,12 +2,14 @@
 
 use std::sync::OnceLock;
 
-use shakmaty::{CastlingSide, File, Move, Rank, Role, Square};
+use shakmaty::{CastlingSide, Color, File, Move, Rank, Role, Square};
 
+use super::described::Described;
 use super::ink::{Head, Ink, Track, file_shape, rank_shape};
 use crate::evidence::alphabet::{Shape, shapes};
 use crate::models::Costs;
 use crate::notation::Language;
+use crate::notation::descriptive::Order;
 use crate::notation::forms::{BARE_PROMOTION, Form, Kind, Origin, Style, Target};
 
 /// The share of misread cells that the costs stand for. On a sheet with more, any cell is more of a wildcard.
@@ -47,6 +49,7 @@ pub struct Letters {
     /// Arabic and Hebrew letters may stand to the right of the square.
     may_follow: bool,
     style: Style,
+    order: Order,
     habits: Habits,
 }
 
@@ -69,10 +72,14 @@ impl Letters {
             found
         });
         let may_follow = language.symbols(Role::King)[0].contains(|c| ('\u{590}'..='\u{6ff}').contains(&c));
-        Self { symbols, may_follow, style, habits }
+        Self { symbols, may_follow, style, order: Order::of(language), habits }
     }
 
-    fn head(&self, ink: &Ink, after: &Head, role: Role) -> Head {
+    pub fn symbols(&self, role: Role) -> &[(Vec<Shape>, f32)] {
+        &self.symbols[index(role)]
+    }
+
+    pub fn head(&self, ink: &Ink, after: &Head, role: Role) -> Head {
         ink.either(
             self.symbols[index(role)].iter().map(|(symbol, weight)| (ink.spell(after, symbol), *weight)),
         )
@@ -124,6 +131,7 @@ pub struct Spellings<'a> {
     /// `ed`, `Nxe` and `NxP`: by what takes (a pawn's file, then the pieces) and what is taken.
     abbreviated: OnceLock<[[f32; 14]; 14]>,
     castles: [f32; 2],
+    described: Option<Described<'a>>,
     /// The likelihood of any move at all, for a cell that cannot be read.
     floor: f32,
 }
@@ -145,6 +153,8 @@ impl<'a> Spellings<'a> {
             row
         });
         let castle = |text| ink.alone(&ink.spell(&ink.start, &shapes(text)));
+        let is_described = letters.style == Style::Descriptive;
+        let in_words = if is_described { castle("Castles") } else { 0.0 };
         let doubt = (letters.habits.misread / USUALLY_MISREAD).max(1.0);
         let unreadable =
             costs.under_move * doubt + costs.under_scribble * doubt.sqrt() * (1.0 - ink.move_like);
@@ -153,7 +163,8 @@ impl<'a> Spellings<'a> {
             promotions: Default::default(),
             slipped: [[0.0; 64]; 6],
             abbreviated: OnceLock::new(),
-            castles: [castle("OO"), castle("OOO")],
+            castles: [castle("OO") + in_words, castle("OOO") + in_words],
+            described: is_described.then(|| Described::new(ink, letters, letters.order)),
             floor: unreadable + costs.under_nothing * ink.empty,
             ink,
             letters,
@@ -227,13 +238,14 @@ impl<'a> Spellings<'a> {
         table[taker][taken.map_or(usize::from(m.to().file()), |victim| 8 + index(victim))]
     }
 
-    pub fn fit(&self, m: Move, origin: Origin, check: bool) -> Fit {
+    pub fn fit(&self, (m, side): (Move, Color), origin: Origin, check: bool) -> Fit {
         let (ink, habits) = (self.ink, &self.letters.habits);
         let (letters, slipped) = match m.castling_side() {
-            Some(side) => {
-                let long = usize::from(side == CastlingSide::QueenSide);
+            Some(wing) => {
+                let long = usize::from(wing == CastlingSide::QueenSide);
                 (self.castles[long], 0.01 * self.castles[1 - long])
             }
+            None if let Some(described) = &self.described => (described.fit(m, side), 0.0),
             None => (self.letters_fit(m, origin), self.slipped[index(m.role())][usize::from(m.to())]),
         };
         let sign = |seen: f32, is_due: bool, habit: f32, stray: f32| match is_due {
@@ -280,7 +292,10 @@ impl<'a> Spellings<'a> {
     /// The form in which the cell plainly spells a move, if it does.
     pub fn plain_form(&self, m: Move, needed: Origin) -> Option<Form> {
         const PLAIN: f32 = 0.3;
-        let forms = Kind::of(m, needed).forms(self.letters.style).iter().filter(|_| !m.is_castle());
+        let forms = Kind::of(m, needed)
+            .forms(self.letters.style)
+            .iter()
+            .filter(|_| !m.is_castle() && self.described.is_none());
         forms.map(|&(form, _)| form).find(|&form| self.form_fit(m, form) > PLAIN)
     }
 

@@ -68,7 +68,7 @@ pub fn replay(problem: &Problem, path: &[Edge]) -> Vec<Step> {
             let (origin, mut chance) = (origin_of(choice.played), choice.log_prior.exp());
             for (index, sheet) in problem.sheets.iter().enumerate() {
                 let Some(cell) = edge.cells[index].map(usize::from) else { continue };
-                let fit = sheet.cells[cell].fit(choice.played, origin, choice.check);
+                let fit = sheet.cells[cell].fit((choice.played, position.turn()), origin, choice.check);
                 chance *= fit.total;
                 if choice.played == edge.played {
                     (step.cells[index], step.check) = (Some((cell, fit.exact)), choice.check);

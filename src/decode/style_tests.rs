@@ -10,7 +10,7 @@ use crate::evidence::PageScan;
 use crate::evidence::alphabet::{Shape, shapes};
 use crate::notation::forms::Style;
 use crate::notation::signs::{self, Choices, Signs};
-use crate::notation::{Language, Notation};
+use crate::notation::{Language, Notation, descriptive};
 
 /// Each move is as likely as any other, but that captures are favoured.
 pub fn random_game(rng: &mut Rng, plies: usize) -> Vec<(Chess, Move)> {
@@ -110,7 +110,8 @@ fn written(rng: &mut Rng, notation: &Notation, habit: Habit, (position, played):
         );
         body.chars().map(letter).collect::<String>() + word
     };
-    let all = |played: Move| notation.spellings(&san(&(position.clone(), played)), Some(played));
+    let all =
+        |played: Move| notation.spellings(&san(&(position.clone(), played)), Some((played, position.turn())));
     let letters = |text: &str| {
         let is_sign = |shape: &Shape| super::ink::is_sign(*shape);
         shapes(text).into_iter().filter(|shape| !is_sign(shape)).collect::<Vec<_>>()
@@ -207,4 +208,39 @@ fn lines_that_differ_in_castling_rights_are_kept_apart() {
     let page = PageScan::of_text("e4 e5 Nf3 Nf6 Be2 Be7 [RN]g1 a6 ~ a5 O-O O-O d3 d6");
     let reading = read_with(&[&page], &[]).unwrap();
     assert_eq!(moves(&reading), "e4 e5 Nf3 Nf6 Be2 Be7 Ng1 a6 Nf3 a5 O-O O-O d3 d6");
+}
+
+#[test]
+fn a_random_game_in_descriptive_notation_is_detected_and_decodes_to_itself() {
+    for (seed, language) in
+        (0..8).zip(descriptive::languages().take(2).collect::<Vec<_>>().into_iter().cycle())
+    {
+        let (notation, game) =
+            (Notation::in_style(language, Style::Descriptive), random_game(&mut Rng::with_seed(seed), 60));
+        let sheet =
+            Vec::from_iter(game.iter().map(|(position, played)| notation.write_at(*played, position)))
+                .join(" ");
+        let reading = read(&sheet);
+        assert_eq!(
+            (reading.notation.as_str(), reading.language.as_str()),
+            ("descriptive", language.code()),
+            "{sheet}"
+        );
+        for (step, read) in game.iter().zip(&reading.moves).take_while(|(_, read)| !read.doubtful) {
+            assert_eq!(san(step).to_string(), read.san, "{sheet}");
+        }
+        let right = game.iter().zip(&reading.moves).filter(|(step, read)| san(step).to_string() == read.san);
+        assert!(right.count() + 2 >= game.len(), "{sheet}");
+    }
+}
+
+#[test]
+fn a_description_of_two_moves_is_settled_by_a_later_one_or_is_a_doubt() {
+    let reading = read("P-K4 P-K4 P-B4 PxP Kt-B3 P-KKt4 B-B4 P-Kt5 Castles PxKt QxP");
+    assert_eq!(
+        (moves(&reading).as_str(), reading.doubts()),
+        ("e4 e5 f4 exf4 Nf3 g5 Bc4 g4 O-O gxf3 Qxf3", 0)
+    );
+    let open = read("P-K4 P-K4 Kt-KB3 Kt-QB3 B-B4 B-B4 P-Q3 P-Q3 P-R3 Q-K2");
+    assert_eq!(Vec::from_iter((0..10).filter(|&ply| open.moves[ply].doubtful)), [8]);
 }

@@ -51,6 +51,14 @@ impl PageScan {
         Self { cells: written.split_whitespace().enumerate().map(cell).collect(), ..Self::default() }
     }
 
+    /// Takes the pixels of a larger picture, of this size, in which its own start at `corner`.
+    pub fn place(&mut self, corner: Point, size: Point) {
+        let quads = self.cells.iter_mut().map(|cell| &mut cell.corners);
+        let quads = quads.chain(self.lines.iter_mut().map(|line| &mut line.corners));
+        quads.for_each(|quad| quad.0 = quad.0.map(|at| at + corner));
+        self.size = size;
+    }
+
     /// The quarter turns clockwise that make the writing upright.
     pub fn quarter_turns(&self) -> u8 {
         let across = self.cells.first().map(|cell| cell.corners.at(1.0, 0.5) - cell.corners.at(0.0, 0.5));

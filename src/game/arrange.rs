@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::corrections::{Corrections, Pin};
 use super::pages::Pages;
 use super::{Assigned, Context, Game, PageId, Part, State};
-use crate::chess::Tags;
+use crate::chess::{Ply, Tags};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::notation::plain::is_plain_move;
@@ -72,7 +72,12 @@ impl Game {
         let woken: Vec<PageId> = waiting.map(|anchor| anchor.page.clone()).collect();
         let (mine, added) = (&mut state.corrections, theirs.corrections);
         mine.ignored.extend(added.ignored);
-        if copy {
+        let (own_start, their_start) = (&self.reading.start, &other.reading.start);
+        if copy && own_start != their_start && !added.pins.is_empty() {
+            return Err(Error::input(
+                "The two games start from different positions. Set up the same in both.",
+            ));
+        } else if copy {
             mine.pins = merged(std::mem::take(&mut mine.pins), added.pins)?;
             let ends = mine.end.take().into_iter().chain(added.end);
             mine.end = ends.reduce(|mut own, other| {
@@ -83,9 +88,12 @@ impl Game {
         } else {
             // A move that was inserted before a page's first now comes after all that the game has.
             let is_placed = |pin: &Pin| !pin.cells.is_empty();
-            mine.pins.extend(
-                added.pins.into_iter().map(|pin| Pin { waiting: pin.waiting || !is_placed(&pin), ..pin }),
-            );
+            let ply = |pin: &Pin| Ply(their_start.ply(pin.ply.0).0.abs_diff(own_start.ply(0).0));
+            mine.pins.extend(added.pins.into_iter().map(|pin| Pin {
+                waiting: pin.waiting || !is_placed(&pin),
+                ply: ply(&pin),
+                ..pin
+            }));
             mine.end = added.end.filter(|end| !end.after.is_empty());
             for pages in theirs.sheets {
                 state
@@ -173,6 +181,10 @@ impl Game {
         state.tags =
             Tags::layered(same.map_or(&inside[..], std::slice::from_ref).iter().map(|part| &part.state.tags));
         state.language = same.map_or(whole.language.clone(), |part| part.state.language.clone());
+        state.setup = if is_start { whole.setup.clone() } else { None };
+        if !stays || !is_start {
+            state.setup = same.map_or(state.setup.take(), |part| part.state.setup.clone());
+        }
         if stays {
             let is_new = |(name, value): &(&str, &str)| {
                 whole.parts.iter().all(|part| part.state.tags.get(name) != Some(value))

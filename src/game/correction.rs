@@ -8,8 +8,8 @@ use super::pages::{Anchor, CellIndex, Pages};
 use crate::chess::{Fix, Ply};
 use crate::decode::Reading;
 use crate::error::{Error, Result};
-use crate::notation::Language;
 use crate::notation::typed::typed_move;
+use crate::notation::{Language, Notation};
 
 /// One step of correcting the reading that is shown.
 #[derive(Debug, Clone, Deserialize)]
@@ -75,9 +75,8 @@ impl Corrections {
         let ply = match *correction {
             Correction::Play { ply, ref text, typed, inserted } => {
                 let position = before(ply)?;
-                let language =
-                    if typed { Language::from_code(&shown.language)? } else { Language::english().clone() };
-                let san = San::from_move(&position, typed_move(text, &position, &language)?);
+                let notation = if typed { shown.own_notation()? } else { Notation::of(Language::english()) };
+                let san = San::from_move(&position, typed_move(text, &position, &notation)?);
                 if inserted {
                     self.hold_gap(ply.0, shown, pages);
                     self.release(|pin| pin.held.is_some() && pin.ply >= ply);

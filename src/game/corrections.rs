@@ -19,7 +19,7 @@ pub struct Corrections {
     #[serde(serialize_with = "as_texts", deserialize_with = "from_texts")]
     pub fixes: Vec<Fix>,
     pub(super) unwritten: Vec<Ply>,
-    skipped: [Vec<usize>; 2],
+    pub(super) skipped: [Vec<usize>; 2],
     /// In the game's order.
     #[serde(default)]
     pub(super) pins: Vec<Pin>,
@@ -119,9 +119,10 @@ impl Corrections {
         self.end.is_some() || self.fixes.iter().any(|fix| fix.san.is_none())
     }
 
-    pub(super) fn waiting(&self) -> Option<Warning> {
+    pub(super) fn waiting(&self, shown: &Reading) -> Option<Warning> {
         let waiting = self.pins.iter().filter(|pin| pin.waiting && pin.held.is_none());
-        let moves: Vec<String> = waiting.map(|pin| format!("{} {}", pin.ply.dotted(), pin.san)).collect();
+        let moves: Vec<String> =
+            waiting.map(|pin| format!("{} {}", shown.dotted(pin.ply), pin.san)).collect();
         let text = format!("confirmed, and kept until their page is back in its place: {}", moves.join(", "));
         (!moves.is_empty()).then(|| WarningKind::Correction.says(text))
     }

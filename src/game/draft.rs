@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::corrections::Corrections;
 use super::{Context, Edit, Game, PageId, Scans, State};
-use crate::chess::{Fix, Ply, Tags};
+use crate::chess::{Fix, Ply, Start, Tags};
 use crate::decode::Reading;
 use crate::error::{Error, Result};
 use crate::evidence::PageScan;
@@ -12,6 +12,7 @@ use crate::header::players::Players;
 use crate::header::{self, Calendar, Header};
 use crate::models::Models;
 use crate::notation::Language;
+use crate::notation::forms::Style;
 use crate::scan;
 use crate::warning::WarningKind;
 
@@ -56,6 +57,22 @@ impl<'a> Draft<'a> {
         Self { models, sheets, game: Game::new(state) }
     }
 
+    /// Says where it starts and how it is written, before it is read.
+    pub fn assign(&mut self, start: Start, notation: Option<Style>) -> Result<()> {
+        for fix in &mut self.game.state.corrections.fixes {
+            let early =
+                || Error::input(format!("the fix {fix} comes before the position that the game starts from"));
+            fix.ply.0 = fix.ply.0.checked_sub(start.ply(0).0).ok_or_else(early)?;
+        }
+        (self.game.assigned.start, self.game.assigned.notation) = (start, notation);
+        Ok(())
+    }
+
+    /// Something that the user must know of its pages.
+    pub fn warn(&mut self, text: String) {
+        self.game.assigned.warnings.push(WarningKind::Collation.says(text));
+    }
+
     /// Reads it, and refuses to pass off a game that the sheets do not show.
     pub fn read(&mut self) -> Result<()> {
         for pages in &self.sheets {
@@ -75,7 +92,7 @@ impl<'a> Draft<'a> {
         let text = |page: &NamedScan| {
             format!("no score sheet was found on page {} of {}", page.index + 1, page.file.display())
         };
-        self.game.assigned.warnings = empty.map(|page| WarningKind::Layout.says(text(page))).collect();
+        self.game.assigned.warnings.extend(empty.map(|page| WarningKind::Layout.says(text(page))));
         Ok(())
     }
 

@@ -26,6 +26,11 @@ pub enum Edit {
     Tags {
         tags: BTreeMap<String, String>,
     },
+    /// The position `after` so many of its moves.
+    Start {
+        fen: String,
+        after: Ply,
+    },
     Undo,
     Redo,
     /// Takes the tags of one of these pairings.
@@ -64,9 +69,14 @@ impl Game {
                     Ok(0)
                 })?;
             }
+            Edit::Start { fen, after } => {
+                game.reread(context, |state, game, pages| {
+                    game.set_up(state, fen, *after, pages).map(|()| 0)
+                })?;
+            }
             Edit::Rescan(page) => game.take_scan(page, context)?,
         }
-        if !matches!(edit, Edit::Moves(Correction::End { .. })) {
+        if !matches!(edit, Edit::Moves(Correction::End { .. }) | Edit::Start { after: Ply(1..), .. }) {
             game.tell_dropped(self, context);
         }
         *self = game;
@@ -148,8 +158,11 @@ impl Game {
     ) -> Result<()> {
         let (mut state, pages) = self.opened(context)?;
         let kept = change(&mut state, self, &pages)?;
-        let known =
-            if state.language == self.state.language { self.reading.languages.clone() } else { Vec::new() };
+        let known = if (&state.language, &state.setup) == (&self.state.language, &self.state.setup) {
+            self.reading.languages.clone()
+        } else {
+            Vec::new()
+        };
         self.read(&mut state, kept, &known, context)?;
         self.remember(state);
         Ok(())
@@ -170,7 +183,7 @@ impl Game {
         let new = made_up.get(before.iter().filter(|&&own| own >= ply.0).count() + 1);
         let pins = self.state.corrections.pins.iter().filter(|pin| pin.held.is_none() && !pin.waiting);
         match pins.zip(plies).find(|(pin, _)| new.is_some_and(|&new| pin.ply.0 > new)) {
-            Some((pin, shown_at)) => Err(contradiction(shown_at, pin.san)),
+            Some((pin, shown_at)) => Err(contradiction(self.reading.start.ply(shown_at.0), pin.san)),
             None => Ok(()),
         }
     }
@@ -215,12 +228,16 @@ impl Game {
             moves.eq(sans(&self.reading))
         };
         match &state.checked {
-            Some(checked) if state.sheets == self.state.sheets && is_shown(checked) => {
+            Some(checked)
+                if (&state.sheets, &state.setup) == (&self.state.sheets, &self.state.setup)
+                    && is_shown(checked) =>
+            {
                 checked.restore(&mut self.reading)
             }
             None if self.state.checked.is_none() && state.is_read_like(&self.state) => {}
             _ => {
-                let is_alike = (&state.sheets, &state.language) == (&self.state.sheets, &self.state.language);
+                let is_alike = (&state.sheets, &state.language, &state.setup)
+                    == (&self.state.sheets, &self.state.language, &self.state.setup);
                 let known = if is_alike { self.reading.languages.clone() } else { Vec::new() };
                 self.read(&mut state, 0, &known, context)?;
             }
@@ -258,8 +275,10 @@ impl Game {
         let mut plies: Vec<Ply> =
             before.used(&then).into_iter().filter(is_dropped).map(|(ply, _)| ply).collect();
         plies.dedup();
-        let moves: Vec<String> =
-            plies.iter().map(|ply| format!("{} {}", ply.dotted(), before.reading.moves[ply.0].san)).collect();
+        let moves: Vec<String> = plies
+            .iter()
+            .map(|ply| format!("{} {}", before.reading.dotted(*ply), before.reading.moves[ply.0].san))
+            .collect();
         if !moves.is_empty() && then.digest() == before.scans {
             let text = format!("this change took written moves out of the game: {}", moves.join(", "));
             self.warnings.push(WarningKind::Correction.says(text));

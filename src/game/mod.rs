@@ -11,6 +11,7 @@ mod edit;
 mod grid;
 mod pages;
 mod read;
+mod setup;
 mod state;
 #[cfg(test)]
 pub mod tests;
@@ -148,7 +149,7 @@ impl Game {
 
     pub fn warnings(&self) -> Vec<Warning> {
         let mut warnings = [&self.assigned.warnings[..], &self.warnings].concat();
-        warnings.extend(self.state.corrections.waiting());
+        warnings.extend(self.state.corrections.waiting(&self.reading));
         let is_named = |tags: &Tags| tags.known("White").is_some() && tags.known("Black").is_some();
         if self.assigned.pairings.is_some()
             && !is_named(&Tags::layered([&self.assigned.tags, &self.state.tags]))

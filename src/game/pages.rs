@@ -16,25 +16,39 @@ use crate::models::Models;
 pub struct PageId {
     pub content: String,
     pub index: usize,
+    /// Which of the sheets that the file's page shows, from 0.
+    #[serde(default, skip_serializing_if = "is_first")]
+    pub part: usize,
     /// Set once a person has turned the page or moved its grid. The first reading is kept.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub version: Option<String>,
 }
 
+fn is_first(part: &usize) -> bool {
+    *part == 0
+}
+
 impl PageId {
     pub fn new(content: &str, index: usize) -> Self {
-        Self { content: content.to_owned(), index, version: None }
+        Self { content: content.to_owned(), index, part: 0, version: None }
     }
 
     /// From its name in a store.
     pub fn parse(name: &str) -> Option<Self> {
         let mut parts = name.splitn(3, '-');
-        let (content, number) = (parts.next()?, parts.next()?.parse::<usize>().ok()?);
-        Some(Self { version: parts.next().map(str::to_owned), ..Self::new(content, number.checked_sub(1)?) })
+        let (content, place) = (parts.next()?, parts.next()?);
+        let (page, part) = place.split_once('s').unwrap_or((place, "1"));
+        let [index, part] = [page, part].map(|number| number.parse::<usize>().ok()?.checked_sub(1));
+        Some(Self {
+            content: content.to_owned(),
+            index: index?,
+            part: part?,
+            version: parts.next().map(str::to_owned),
+        })
     }
 
     pub fn original(&self) -> Self {
-        Self::new(&self.content, self.index)
+        Self { part: self.part, ..Self::new(&self.content, self.index) }
     }
 }
 
@@ -42,6 +56,9 @@ impl PageId {
 impl fmt::Display for PageId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}-{}", self.content, self.index + 1)?;
+        if self.part > 0 {
+            write!(f, "s{}", self.part + 1)?;
+        }
         self.version.iter().try_for_each(|version| write!(f, "-{version}"))
     }
 }

@@ -23,6 +23,7 @@ impl Game {
             let given = checked.or(state.language.as_ref()).or(self.assigned.language.as_ref());
             let code = given.or(known.get(sheet).and_then(|codes| codes.first()));
             source.language = code.map(|code| Language::from_code(code)).transpose()?;
+            source.style = self.assigned.notation;
         }
         if let Some(checked) = &state.checked {
             let moves =
@@ -34,7 +35,12 @@ impl Game {
             request.pins.clear();
             request.sheets.iter_mut().for_each(|source| source.end = None);
         }
-        decode(context.models, &request)
+        let setup = self.setup(state);
+        setup.apply(&mut request, pages);
+        let mut decoded = decode(context.models, &request)?;
+        decoded.pins.iter_mut().for_each(|ply| ply.0 -= setup.start.ply(0).0);
+        decoded.reading.earlier = setup.earlier;
+        Ok(decoded)
     }
 
     /// Reads a state, and makes the answer this game's reading. The first `kept` moves stay as they are.
@@ -97,9 +103,21 @@ impl Game {
     }
 
     /// Takes in what is no person's doing: more pages, another language from a batch, or new scans.
-    pub fn refresh(&mut self, sheets: Vec<Vec<PageId>>, assigned: Assigned, context: Context) -> Result<()> {
+    pub fn refresh(
+        &mut self,
+        sheets: Vec<Vec<PageId>>,
+        mut assigned: Assigned,
+        context: Context,
+    ) -> Result<()> {
+        // Moves that a person has checked or confirmed hold for the start that they were played from.
+        let is_bound = self.state.checked.is_some() || self.state.corrections.confirmed().next().is_some();
+        if is_bound && !self.reading.moves.is_empty() {
+            assigned.start = self.assigned.start.clone();
+        }
         let is_regrouped = sheets != self.state.sheets;
-        let is_relettered = assigned.language != self.assigned.language && self.state.checked.is_none();
+        let how =
+            |assigned: &Assigned| (assigned.language.clone(), assigned.notation, assigned.start.clone());
+        let is_relettered = how(&assigned) != how(&self.assigned) && self.state.checked.is_none();
         if !(is_regrouped || is_relettered || self.is_stale(context)?) {
             self.assigned = assigned;
             return Ok(());

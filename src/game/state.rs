@@ -4,9 +4,11 @@ use serde::{Deserialize, Serialize};
 
 use super::PageId;
 use super::corrections::Corrections;
-use crate::chess::Tags;
+use super::setup::Setup;
+use crate::chess::{Start, Tags};
 use crate::decode::{Move, Reading};
 use crate::header::Field;
+use crate::notation::forms::Style;
 use crate::warning::Warning;
 
 /// All that a person can change, and so what undo restores.
@@ -18,6 +20,8 @@ pub struct State {
     pub language: Option<String>,
     pub tags: Tags,
     pub checked: Option<Checked>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub setup: Option<Setup>,
     /// The games that it was joined from, the latest last.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub parts: Vec<Part>,
@@ -48,6 +52,10 @@ pub struct Checked {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Assigned {
     pub language: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub notation: Option<Style>,
+    #[serde(default, skip_serializing_if = "Start::is_usual")]
+    pub start: Start,
     pub tags: Tags,
     pub pairings: Option<String>,
     /// The rows of the pairings that fit best, the best first.
@@ -79,8 +87,8 @@ impl State {
     }
 
     pub(super) fn is_read_like(&self, other: &Self) -> bool {
-        (&self.sheets, &self.corrections, &self.language)
-            == (&other.sheets, &other.corrections, &other.language)
+        (&self.sheets, &self.corrections, &self.language, &self.setup)
+            == (&other.sheets, &other.corrections, &other.language, &other.setup)
     }
 }
 

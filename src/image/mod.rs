@@ -10,7 +10,7 @@ mod tiff;
 
 use std::sync::Arc;
 
-pub use pixels::{Page, halved};
+pub use pixels::{Frame, Page, halved};
 
 use crate::error::{Error, Result, caught, guarded};
 use crate::limits;

@@ -2,9 +2,36 @@
 
 use image::GrayImage;
 use image::codecs::jpeg::JpegEncoder;
+use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 use crate::geometry::{Point, Quad, point};
+
+/// A part of a page, in its pixels.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Frame {
+    pub left: u32,
+    pub top: u32,
+    pub width: u32,
+    pub height: u32,
+}
+
+impl Frame {
+    /// What lies left and right of a place, or else above and below it.
+    pub fn halves(self, is_upright: bool, at: u32) -> [Self; 2] {
+        let Self { left, top, width, height } = self;
+        let at = at.min(if is_upright { width } else { height } - 1).max(1);
+        match is_upright {
+            true => [Self { width: at, ..self }, Self { left: left + at, width: width - at, ..self }],
+            false => [Self { height: at, ..self }, Self { top: top + at, height: height - at, ..self }],
+        }
+    }
+
+    /// In the pixels of the page that `outer` is a part of.
+    pub fn inside(self, outer: Self) -> Self {
+        Self { left: self.left + outer.left, top: self.top + outer.top, ..self }
+    }
+}
 
 pub struct Page {
     /// The picture, then each half the size of the one before.
@@ -22,6 +49,18 @@ impl Page {
 
     pub fn size(&self) -> Point {
         point(self.levels[0].width() as f32, self.levels[0].height() as f32)
+    }
+
+    pub fn frame(&self) -> Frame {
+        Frame { left: 0, top: 0, width: self.levels[0].width(), height: self.levels[0].height() }
+    }
+
+    /// It has a pixel at least, wherever the frame lies.
+    pub fn part(&self, Frame { left, top, width, height }: Frame) -> Self {
+        let (left, top) = (left.min(self.levels[0].width() - 1), top.min(self.levels[0].height() - 1));
+        Self::new(
+            image::imageops::crop_imm(&self.levels[0], left, top, width.max(1), height.max(1)).to_image(),
+        )
     }
 
     pub fn contains(&self, at: Point) -> bool {

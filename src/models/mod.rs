@@ -37,6 +37,7 @@ pub struct Models {
     pub finder: Network,
     pub reader: Network,
     pub second_reader: Network,
+    pub descriptive_reader: Network,
     pub spotter: Network,
     pub line_reader: Network,
     pub spelling: Spelling,
@@ -54,6 +55,7 @@ impl Models {
             finder: Network::new(file("finder.onnx")?),
             reader: Network::new(file("reader.onnx")?),
             second_reader: Network::new(file("second-reader.onnx")?),
+            descriptive_reader: Network::new(file("descriptive-reader.onnx")?),
             spotter: Network::new(file("spotter.onnx")?),
             line_reader: Network::new(file("line-reader.onnx")?),
             spelling: Spelling::new(file("spelling.bin")?)?,
@@ -81,10 +83,17 @@ impl Models {
     pub fn scanner_id(&self) -> &str {
         self.scanner_id.get_or_init(|| {
             fingerprint(
-                [&self.finder, &self.reader, &self.second_reader, &self.spotter, &self.line_reader]
-                    .map(Network::id)
-                    .concat()
-                    .as_bytes(),
+                [
+                    &self.finder,
+                    &self.reader,
+                    &self.second_reader,
+                    &self.descriptive_reader,
+                    &self.spotter,
+                    &self.line_reader,
+                ]
+                .map(Network::id)
+                .concat()
+                .as_bytes(),
             )
         })
     }

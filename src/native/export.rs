@@ -41,6 +41,7 @@ pub fn export(workspace: &Workspace, folder: &Path) -> Result<usize> {
                 "game": summary.id,
                 "language": codes.first(),
                 "pages": pages.iter().map(picture).collect::<Result<Vec<_>>>()?,
+                "fen": (!reading.start.is_usual()).then(|| reading.start.fen()),
                 "moves": reading.moves.iter().map(|played| &played.san).collect::<Vec<_>>(),
                 "complete": reading.unread.is_empty(),
                 "labelled_by": "read by scoresheet and checked in its review",

@@ -10,15 +10,11 @@ use super::{files, location, models};
 use crate::error::{Error, InFile, Result};
 use crate::limits;
 use crate::workspace::{
-    Cursor, Input, Key, Kind, Lock, MARKER, Photos, ROUND_FILES, Store, TOP_FILES, Version, Workspace,
+    Cursor, Input, Key, Kind, Lock, MARKER, Photos, ROUND_FILES, Store, TOP_FILES, Version, Workspace, upload,
 };
 
 const WRITE_LOCK: &str = "write.lock";
 const BATCH_LOCK: &str = "batch.lock";
-/// Where `review` keeps the files that are dropped on its page.
-const UPLOADS: &str = "uploads";
-/// Characters that are kept of such a file's name.
-const UPLOAD_NAME: usize = 50;
 
 /// What tells that a file has changed: its time, its size and, where there is one, its number.
 type Stamp = (Option<SystemTime>, u64, u64);
@@ -31,11 +27,22 @@ fn stamp(metadata: &Metadata) -> Stamp {
     (metadata.modified().ok(), metadata.len(), number)
 }
 
-/// Each file as it was last seen, and when it was seen to change.
+/// The files of one kind as they were last seen, each with when it was seen to change, and their folder.
+#[derive(Default)]
+struct Shelf {
+    files: HashMap<Key, (Option<Stamp>, Cursor)>,
+    folder: Option<Stamp>,
+    latest: Cursor,
+}
+
 #[derive(Default)]
 struct Seen {
     last: Cursor,
-    files: HashMap<Key, (Option<Stamp>, Cursor)>,
+    shelves: HashMap<Kind, Shelf>,
+}
+
+fn stamp_at(path: &Path) -> Option<Stamp> {
+    path.metadata().ok().as_ref().map(stamp)
 }
 
 #[derive(Clone)]
@@ -111,7 +118,7 @@ impl Folder {
     /// Waits for any other batch, and then clears away what a killed one left half written.
     pub fn lock_for_batch(&self, on_wait: impl FnOnce()) -> Result<Lock> {
         let lock = self.lock_file(BATCH_LOCK, on_wait)?;
-        for name in Kind::FOLDERS.map(Kind::folder).into_iter().chain(["", UPLOADS]) {
+        for name in Kind::FOLDERS.map(Kind::folder).into_iter().chain(["", upload::FOLDER]) {
             files::sweep(&self.path.join(name))?;
         }
         Ok(lock)
@@ -119,7 +126,7 @@ impl Folder {
 
     /// The files that were kept, in the order that they came.
     pub fn uploads(&self) -> Result<Vec<PathBuf>> {
-        let folder = self.path.join(UPLOADS);
+        let folder = self.path.join(upload::FOLDER);
         let entries = if folder.is_dir() { Some(folder.read_dir().in_file(&folder)?) } else { None };
         let numbered = entries.into_iter().flatten().flatten().filter_map(|entry| {
             let number: u64 = entry.file_name().to_str()?.split_once('-')?.0.parse().ok()?;
@@ -132,15 +139,10 @@ impl Folder {
 
     /// Keeps a file that has no other home, under a harmless form of its name.
     pub fn keep_upload(&self, name: &str, bytes: &[u8]) -> Result<PathBuf> {
-        let harmless = |c: char| if c.is_alphanumeric() || "-_ .".contains(c) { c } else { '_' };
-        let name: Vec<char> = name.chars().map(harmless).collect();
-        let name: String = name[name.len().saturating_sub(UPLOAD_NAME)..].iter().collect();
-        let (folder, _lock) = (self.path.join(UPLOADS), self.lock()?);
+        let (folder, _lock) = (self.path.join(upload::FOLDER), self.lock()?);
         fs::create_dir_all(&folder).in_file(&folder)?;
-        // The number keeps files in the order that they came, and apart from each other.
         let first = folder.read_dir().in_file(&folder)?.count() + 1;
-        let mut files =
-            (first..).map(|number| folder.join(format!("{number}-{}", name.trim_end_matches(['.', ' ']))));
+        let mut files = (first..).map(|number| folder.join(upload::file_name(number, name)));
         let file = files.find(|file| !file.exists()).unwrap_or_default();
         files::replace(&file, bytes).map(|()| file)
     }
@@ -154,7 +156,7 @@ impl Folder {
         let stamped = |entry: &fs::DirEntry| {
             let name = entry.file_name().into_string().ok()?;
             let key = match kind {
-                Kind::Top => Key::top(TOP_FILES.into_iter().find(|known| *known == name)?),
+                Kind::Top => Key::at(&name)?,
                 _ => Key::new(kind, name.strip_suffix(".json")?).ok()?,
             };
             Some((key, stamp(&entry.metadata().ok()?)))
@@ -187,6 +189,7 @@ impl Store for Folder {
     fn put(&self, key: &Key, bytes: Option<&[u8]>, expected: Option<&Version>) -> Result<()> {
         let (file, folder) = (self.path.join(key.path()), self.path.join(key.kind.folder()));
         expected.map_or(Ok(()), |expected| expected.confirm(self.get(key)?.as_deref()).in_file(&file))?;
+        let before = stamp_at(&folder);
         match bytes {
             Some(bytes) => {
                 fs::create_dir_all(&folder).in_file(&folder).and_then(|()| files::replace(&file, bytes))?
@@ -194,25 +197,41 @@ impl Store for Folder {
             None => fs::remove_file(&file).in_file(&file)?,
         }
         // Our own change counts even where the system's clock is too coarse to show it.
-        let Seen { last, files } = &mut *self.seen.lock().unwrap_or_else(PoisonError::into_inner);
+        let Seen { last, shelves } = &mut *self.seen.lock().unwrap_or_else(PoisonError::into_inner);
+        let shelf = shelves.entry(key.kind).or_default();
         last.0 += 1;
-        files.insert(key.clone(), (file.metadata().ok().as_ref().map(stamp), *last));
+        shelf.files.insert(key.clone(), (stamp_at(&file), *last));
+        shelf.latest = *last;
+        if shelf.folder.is_some() && shelf.folder == before {
+            shelf.folder = stamp_at(&folder);
+        }
         Ok(())
     }
 
     fn changes(&self, kind: Kind, since: Cursor) -> Result<(Vec<Key>, Cursor)> {
-        let Seen { last, files } = &mut *self.seen.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut listed = self.listed(kind)?;
-        last.0 += 1;
-        for (key, seen) in files.iter_mut().filter(|(key, _)| key.kind == kind) {
-            let now = listed.remove(key);
-            if now != seen.0 {
-                *seen = (now, *last);
+        let Seen { last, shelves } = &mut *self.seen.lock().unwrap_or_else(PoisonError::into_inner);
+        let (shelf, folder) = (shelves.entry(kind).or_default(), stamp_at(&self.path.join(kind.folder())));
+        // Files are replaced by renaming, which their folder's time shows. A large folder is judged by that alone.
+        if shelf.files.len() <= limits::PROMPT_GAMES || folder != shelf.folder || since == Cursor::default() {
+            let mut listed = self.listed(kind)?;
+            last.0 += 1;
+            for (key, seen) in &mut shelf.files {
+                let now = listed.remove(key);
+                if now != seen.0 {
+                    *seen = (now, *last);
+                }
             }
+            shelf.files.extend(listed.into_iter().map(|(key, stamp)| (key, (Some(stamp), *last))));
+            (shelf.folder, shelf.latest) = (folder, *last);
         }
-        files.extend(listed.into_iter().map(|(key, stamp)| (key, (Some(stamp), *last))));
-        let changed = files.iter().filter(|(key, (_, at))| key.kind == kind && *at > since);
-        Ok((changed.map(|(key, _)| key.clone()).collect(), *last))
+        let files = Some(&shelf.files).filter(|_| shelf.latest > since).into_iter().flatten();
+        Ok((files.filter(|(_, (_, at))| *at > since).map(|(key, _)| key.clone()).collect(), *last))
+    }
+
+    fn stamp(&self, key: &Key) -> Option<String> {
+        let seen = self.seen.lock().unwrap_or_else(PoisonError::into_inner);
+        let (time, size, number) = seen.shelves.get(&key.kind)?.files.get(key)?.0?;
+        Some(format!("{} {size} {number}", time?.duration_since(SystemTime::UNIX_EPOCH).ok()?.as_nanos()))
     }
 
     fn lock(&self) -> Result<Lock> {

@@ -1,5 +1,6 @@
 //! The shell for a computer: files and folders, locks, threads and the built-in models.
 
+pub mod archive;
 pub mod batch;
 pub mod explain;
 pub mod export;
@@ -7,6 +8,7 @@ pub mod files;
 mod folder;
 mod location;
 pub mod precious;
+pub mod publish;
 mod sheet;
 
 use std::sync::LazyLock;
@@ -29,6 +31,7 @@ const EMBEDDED: &[(&str, &[u8])] = &embedded![
     "finder.onnx",
     "reader.onnx",
     "second-reader.onnx",
+    "descriptive-reader.onnx",
     "spotter.onnx",
     "line-reader.onnx",
     "spelling.bin",

@@ -7,10 +7,13 @@ use crate::chess::Fix;
 use crate::decode::Reading;
 use crate::error::{Error, InFile, Result};
 use crate::game::{Draft, NamedScan};
+use crate::geometry::point;
 use crate::image::{Document, Page};
 use crate::models::Models;
 use crate::notation::Language;
-use crate::{limits, scan};
+use crate::notation::forms::Style;
+use crate::scan::{self, Told};
+use crate::{collate, limits};
 
 /// One game to read: its pages, and whatever else is known about it.
 ///
@@ -70,36 +73,60 @@ impl Sheet {
     ///
     /// It fails if a file cannot be read, if it shows no game, or if no legal game meets the fixes.
     pub fn read(&self) -> Result<Reading, Error> {
-        let mut draft = self.scan()?;
+        let mut draft = self.scan(None)?;
         draft.read().map(|()| draft.reading())
     }
 
-    pub(crate) fn scan(&self) -> Result<Draft<'static>> {
+    pub(crate) fn scan(&self, style: Option<Style>) -> Result<Draft<'static>> {
         if self.pages.is_empty() {
             return Err(Error::input("no page was given"));
         }
         let models = models()?;
         rayon::spawn(|| scan::prepare(models));
         let sheets = [&self.pages, &self.copy].into_iter().filter(|files| !files.is_empty());
-        let sheets = sheets.map(|files| scan_files(models, files)).collect::<Result<_>>()?;
-        Ok(Draft::new(models, sheets, self.language.as_ref(), self.fixes.clone()))
+        let mut sheets = sheets.map(|files| scan_files(models, files, style)).collect::<Result<Vec<_>>>()?;
+        let mut warnings = Vec::new();
+        for sheet in (0..sheets.len()).rev() {
+            // Sheets that share a picture were put in no order, and may be of several games.
+            let shared = sheets[sheet]
+                .array_windows()
+                .find(|[a, b]| (&a.file, a.index) == (&b.file, b.index) && a.scan != b.scan);
+            let Some(file) = shared.map(|[first, _]| first.file.clone()) else { continue };
+            let (game, games) = collate::fullest_game(models, sheets.remove(sheet))?;
+            sheets.splice(sheet..sheet, game);
+            warnings.extend((games > 1).then(|| {
+                format!("{} shows more than one game; the longest of {games} is read, and `scoresheet batch` reads all", file.display())
+            }));
+        }
+        sheets.truncate(2);
+        let mut draft = Draft::new(models, sheets, self.language.as_ref(), self.fixes.clone());
+        warnings.into_iter().for_each(|text| draft.warn(text));
+        Ok(draft)
     }
 }
 
-fn scan_files(models: &Models, files: &[PathBuf]) -> Result<Vec<NamedScan>> {
-    let mut pages = Vec::new();
+fn scan_files(models: &Models, files: &[PathBuf], style: Option<Style>) -> Result<Vec<NamedScan>> {
+    let (mut pages, told) = (Vec::new(), Told { style, ..Told::default() });
+    let too_many = |file: &Path| {
+        let most = limits::SHEET_PAGES;
+        Error::at(file, format!("one game has at most {most} pages; `scoresheet batch` reads many games"))
+    };
+    if let Some(file) = files.get(limits::SHEET_PAGES) {
+        return Err(too_many(file));
+    }
     for file in files {
         let document = document(file)?;
         if pages.len() + document.pages() > limits::SHEET_PAGES {
-            let cause = format!(
-                "one game has at most {} pages; `scoresheet batch` reads many games",
-                limits::SHEET_PAGES
-            );
-            return Err(Error::at(file, cause));
+            return Err(too_many(file));
         }
         for index in 0..document.pages() {
-            let scan = document.page(index).and_then(|page| scan::scan(models, &page, None)).in_file(file)?;
-            pages.push(NamedScan { file: file.clone(), index, scan: scan.into() });
+            let page = document.page(index).in_file(file)?;
+            for (frame, mut scan) in
+                scan::sheets::scan(models, &page, told, &|scan| collate::opens(models, scan)).in_file(file)?
+            {
+                scan.place(point(frame.left as f32, frame.top as f32), page.size());
+                pages.push(NamedScan { file: file.clone(), index, scan: scan.into() });
+            }
         }
     }
     Ok(pages)

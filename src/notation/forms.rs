@@ -5,11 +5,11 @@
 
 use std::sync::LazyLock;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use shakmaty::{Move, Role};
 
 /// A sheet keeps to one.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Style {
     /// `Nf3`
@@ -17,6 +17,20 @@ pub enum Style {
     Short,
     /// `Ng1-f3`
     Long,
+    /// `N-KB3`, whose forms are in `descriptive.rs`
+    Descriptive,
+}
+
+impl Style {
+    pub const NAMES: [&str; 3] = ["short", "long", "descriptive"];
+
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self as usize]
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        [Self::Short, Self::Long, Self::Descriptive].into_iter().find(|style| style.name() == name)
+    }
 }
 
 /// What is said of the square that a piece leaves.

@@ -1,6 +1,8 @@
 //! What people write: the languages, and typed games in any of them.
 
 mod columns;
+mod described;
+pub mod descriptive;
 pub mod encoding;
 pub mod forms;
 mod joining;
@@ -18,6 +20,7 @@ mod write;
 
 use serde::Serialize;
 
+use forms::Style;
 pub use language::Language;
 pub(crate) use language::ROLES;
 use pgn::Pgn;
@@ -47,7 +50,11 @@ impl Converted {
 
     /// The game laid out as PGN, with another language's piece letters.
     pub fn notation(&self, language: &Language) -> String {
-        self.game.write(Some(language))
+        self.written(&Notation::of(language))
+    }
+
+    pub(crate) fn written(&self, notation: &Notation) -> String {
+        self.game.write(Some(notation))
     }
 }
 
@@ -62,7 +69,7 @@ impl Converted {
 pub fn convert(text: &str, from: Option<&Language>) -> Vec<Result<Converted, Error>> {
     let whole =
         |(game, errors): (Option<Converted>, Vec<Error>)| errors.into_iter().next().map(Err).or(game.map(Ok));
-    games(&columns::in_order(&encoding::tidied(text)), from).filter_map(whole).collect()
+    games(&columns::in_order(&encoding::tidied(text)), from, None).filter_map(whole).collect()
 }
 
 /// A file of typed games, ready for [`games`]. Piece letters alone do not show a code page, but they play in only one.
@@ -70,8 +77,9 @@ pub(crate) fn text_of_games(bytes: &[u8], from: Option<&Language>) -> Result<Str
     /// The games that are tried.
     const SAMPLE: usize = 20;
     let read = |language| encoding::decoded(bytes, language).map(|text| columns::in_order(&text));
-    let plays =
-        |text: &String, language| games(text, language).take(SAMPLE).all(|(_, errors)| errors.is_empty());
+    let plays = |text: &String, language| {
+        games(text, language, None).take(SAMPLE).all(|(_, errors)| errors.is_empty())
+    };
     let text = read(from)?;
     if from.is_some() || str::from_utf8(bytes).is_ok() || plays(&text, None) {
         return Ok(text);
@@ -84,24 +92,37 @@ pub(crate) fn text_of_games(bytes: &[u8], from: Option<&Language>) -> Result<Str
 pub(crate) fn games<'a>(
     text: &'a str,
     from: Option<&'a Language>,
+    style: Option<Style>,
 ) -> impl Iterator<Item = (Option<Converted>, Vec<Error>)> + 'a {
     /// A game of this many tokens that is flawless English is not tried in other languages.
     const BEYOND_DOUBT: usize = 60;
+    let in_style = |style, all: Vec<&Language>| {
+        Vec::from_iter(
+            from.map_or(all, |from| vec![from]).into_iter().map(|it| Notation::in_style(it, style)),
+        )
+    };
+    let mut notations = Vec::new();
+    if style != Some(Style::Descriptive) {
+        notations.extend(in_style(Style::Short, Language::all().iter().collect()));
+    }
+    if style.is_none_or(|style| style == Style::Descriptive) {
+        notations.extend(in_style(Style::Descriptive, descriptive::languages().collect()));
+    }
     tokens::games(text).map(move |tokens| {
-        let mut tries = vec![play::play(&tokens, from.unwrap_or(Language::english()))];
-        if from.is_none() && tokens.iter().any(tokens::Token::is_move) && !(tries[0].is_flawless() && tokens.len() > BEYOND_DOUBT) {
-            tries.extend(Language::all()[1..].iter().map(|language| play::play(&tokens, language)));
+        let mut tries = vec![play::play(&tokens, &notations[0])];
+        if tokens.iter().any(tokens::Token::is_move) && !(tries[0].is_flawless() && tries[0].played > 0 && tokens.len() > BEYOND_DOUBT) {
+            tries.extend(notations[1..].iter().map(|notation| play::play(&tokens, notation)));
         }
         tries.sort_by_key(Record::rank);
         let best = &tries[0];
         let rival = tries.iter().find(|other| other.rank() == best.rank() && other.moves() != best.moves());
         let warning = rival.map(|rival| {
-            let (line, language, rival) = (tokens[0].line, best.language, rival.language);
+            let (line, language, rival) = (tokens[0].line, &best.notation.language, &rival.notation.language);
             format!("line {line}: read as {language}, but {rival} fits too and gives another game; name the language to settle it")
         });
         let is_empty = best.is_empty();
-        let Record { language, game, errors, mut warnings, .. } = tries.swap_remove(0);
+        let Record { notation, game, errors, mut warnings, .. } = tries.swap_remove(0);
         warnings.extend(warning);
-        ((!is_empty).then(|| Converted { language: language.code().to_owned(), warnings, game }), errors)
+        ((!is_empty).then(|| Converted { language: notation.language.code().to_owned(), warnings, game }), errors)
     })
 }

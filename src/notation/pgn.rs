@@ -2,12 +2,14 @@
 
 use std::fmt::Write;
 
+use shakmaty::Position;
 use shakmaty::san::SanPlus;
 
+use super::Notation;
+use super::forms::Style;
 use super::signs::COMMENTS;
-use super::{Language, Notation};
 use crate::chess::tags::turns_text;
-use crate::chess::{Ply, Side, Tags};
+use crate::chess::{Ply, Side, Start, Tags};
 
 /// Bytes in a line of moves.
 const LINE: usize = 79;
@@ -34,15 +36,15 @@ pub struct Pgn {
 }
 
 impl Pgn {
-    /// PGN, or with a language, that language's letters and the signs that people write.
-    pub fn write(&self, language: Option<&Language>) -> String {
+    /// PGN, or with a notation, its letters and the signs that people write.
+    pub fn write(&self, notation: Option<&Notation>) -> String {
         let mut text = String::new();
         for (name, value) in self.tags.in_export_order() {
             let _ = writeln!(text, "[{name} \"{}\"]", value.replace('\\', "\\\\").replace('"', "\\\""));
         }
         text.push('\n');
         let mut line = 0;
-        for word in self.words(language) {
+        for word in self.words(notation) {
             if line > 0 {
                 // A line that starts with % is skipped by PGN readers, and one with [ is taken for a tag.
                 let breaks = line + 1 + word.len() > LINE;
@@ -61,21 +63,51 @@ impl Pgn {
         text + "\n\n"
     }
 
-    fn words(&self, language: Option<&Language>) -> Vec<String> {
+    /// Each move in a style that needs its position. A null move has none.
+    fn written(&self, notation: &Notation) -> Vec<Option<String>> {
+        let start = Start::of_tags(&self.tags).ok().flatten().unwrap_or_default().position().clone();
+        // The positions before and after the last move, here and in each line that a variation has left.
+        let (mut line, mut outer, mut texts) = ([start.clone(), start], Vec::new(), Vec::new());
+        for item in &self.items {
+            match item {
+                Item::Move(_, san) => {
+                    let (before, played) = (line[1].clone(), san.san.to_move(&line[1]).ok());
+                    texts.push(played.map(|played| notation.write_at(played, &before)));
+                    let after = played
+                        .map_or_else(|| before.clone().swap_turn().ok(), |it| before.clone().play(it).ok());
+                    line = [before.clone(), after.unwrap_or(before)];
+                }
+                Item::Open => {
+                    outer.push(line.clone());
+                    line[1] = line[0].clone();
+                }
+                Item::Close => line = outer.pop().unwrap_or(line),
+                _ => {}
+            }
+        }
+        texts
+    }
+
+    fn words(&self, notation: Option<&Notation>) -> Vec<String> {
         let mut words: Vec<String> = Vec::new();
         let mut before: Option<&Item> = None;
         let mut flowing = false;
+        let mut written =
+            notation.filter(|it| it.style != Style::Short).into_iter().flat_map(|it| self.written(it));
         for item in &self.items {
             match item {
                 Item::Move(ply, san) => {
-                    let san = language
-                        .map_or_else(|| san.to_string(), |language| Notation::of(language).write(san));
+                    let san = match (notation, written.next().flatten()) {
+                        (_, Some(text)) => text,
+                        (Some(notation), None) => notation.write(san),
+                        (None, None) => san.to_string(),
+                    };
                     words.extend((ply.side() == Side::White || !flowing).then(|| ply.dotted()));
                     words.push(san);
                 }
                 Item::Nag(nag) => {
                     match (
-                        language,
+                        notation,
                         COMMENTS.get(usize::from(*nag).wrapping_sub(1)),
                         before,
                         words.last_mut(),

@@ -2,7 +2,7 @@
 
 use shakmaty::{CastlingSide, File, Rank, Square};
 
-use super::Language;
+use super::{Language, descriptive};
 use crate::chess::Outcome;
 use crate::evidence::Evidence;
 use crate::evidence::alphabet::shapes;
@@ -30,6 +30,8 @@ pub fn result_in(cell: &Evidence, sureness: f32) -> Option<Outcome> {
 pub enum Destination {
     Square(Square),
     Castling,
+    /// In descriptive notation: the rank, or the piece that is taken, and the piece that the file is named after.
+    Described([u8; 2]),
 }
 
 /// Two or three rings, with dashes or without.
@@ -67,9 +69,35 @@ pub fn destination(text: &str) -> Option<Destination> {
         .or(rings.map(|_| Destination::Castling))
 }
 
+/// The same for a text that may be in descriptive notation.
+pub fn any_destination(text: &str) -> Option<Destination> {
+    let described = descriptive::languages().filter(|_| descriptive::is_shaped(text)).find_map(|language| {
+        let bare = descriptive::bare(text, language)?.0;
+        let mut last = *bare.as_bytes().last_chunk()?;
+        last.sort_unstable();
+        Some(Destination::Described(last))
+    });
+    destination(text).filter(|_| !text.contains('-')).or(described).or_else(|| destination(text))
+}
+
 /// Whether a cell's plain reading is a move, and is at least so likely.
 pub fn looks_like_move(evidence: &Evidence, sureness: f32) -> bool {
-    destination(&evidence.text()).is_some() && evidence.sureness() >= sureness
+    let text = evidence.text();
+    (destination(&text).is_some() || descriptive::is_shaped(&text)) && evidence.sureness() >= sureness
+}
+
+/// How many more of the cells are plainly in descriptive notation than in algebraic.
+pub fn descriptive_lead<'a>(cells: impl IntoIterator<Item = &'a Evidence>) -> f32 {
+    let lead = |cell: &Evidence| {
+        let text = cell.text();
+        // `BB3` and `NxP` are written in both.
+        let is_both = !text.contains('-') && destination(&text).is_some();
+        match descriptive::is_shaped(&text) {
+            true => f32::from(!is_both),
+            false => -f32::from(matches!(destination(&text), Some(Destination::Square(_)))),
+        }
+    };
+    cells.into_iter().map(|cell| lead(cell) * cell.sureness().sqrt()).sum()
 }
 
 /// Whether a cell is a move, and likelier to be read rightly than not.

@@ -5,14 +5,14 @@ use std::fmt::Display;
 
 use shakmaty::Chess;
 
-use super::Language;
+use super::Notation;
 use super::pgn::{Item, Pgn};
 use super::tokens::Token;
 use crate::chess::{Outcome, Start, date};
 use crate::error::{Error, Result};
 
 pub struct Record<'a> {
-    pub language: &'a Language,
+    pub notation: &'a Notation,
     pub game: Pgn,
     pub errors: Vec<Error>,
     pub warnings: Vec<String>,
@@ -22,6 +22,8 @@ pub struct Record<'a> {
     /// The `Result` tag as it was typed, and the line of the last result.
     stated: Option<String>,
     result_line: usize,
+    /// As it was typed, since a later `Variant` may give its castling rights another meaning.
+    fen: Option<String>,
 }
 
 pub fn at(token: &Token, cause: impl Display) -> Error {
@@ -29,9 +31,9 @@ pub fn at(token: &Token, cause: impl Display) -> Error {
 }
 
 impl<'a> Record<'a> {
-    pub fn new(language: &'a Language) -> Self {
-        let (game, errors, warnings, cost, played, stated, result_line) = Default::default();
-        Self { language, game, errors, warnings, cost, played, stated, result_line }
+    pub fn new(notation: &'a Notation) -> Self {
+        let (game, errors, warnings, cost, played, stated, result_line, fen) = Default::default();
+        Self { notation, game, errors, warnings, cost, played, stated, result_line, fen }
     }
 
     /// The best record has the least.
@@ -67,10 +69,15 @@ impl<'a> Record<'a> {
     /// Takes a tag, and gives the position if it sets one. A value that PGN cannot hold becomes a comment.
     pub fn tag(&mut self, token: &Token, name: &str, value: &str) -> Result<Option<Start>> {
         let is = |usual: &str| name.eq_ignore_ascii_case(usual);
-        if is("FEN") && value.contains(|c| !" ?-".contains(c)) {
-            let start = Start::from_fen(value).map_err(|cause| at(token, cause))?;
-            self.game.tags.set("FEN", &start.fen())?;
-            return self.game.tags.set("SetUp", "1").map(|()| Some(start));
+        if is("Variant") || is("FEN") && value.contains(|c| !" ?-".contains(c)) {
+            self.fen = if is("FEN") { Some(value.to_owned()) } else { self.fen.take() };
+            let mut given = self.game.tags.clone();
+            given.keep(name, value).map_err(|cause| at(token, cause))?;
+            self.fen.iter().try_for_each(|fen| given.keep("FEN", fen))?;
+            let start = Start::of_tags(&given).map_err(|cause| at(token, cause))?;
+            start.iter().for_each(|start| start.put_tags(&mut given));
+            self.game.tags = given;
+            return Ok(start);
         } else if is("FEN") || is("SetUp") {
             return Ok(None);
         } else if is("Result") {

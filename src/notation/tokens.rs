@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use super::signs::{EVALUATIONS, NULL_MOVES};
-use super::word;
+use super::{descriptive, word};
 use crate::chess::{Outcome, tags};
 
 #[derive(Debug, Clone, PartialEq)]
@@ -117,14 +117,20 @@ fn tag(text: &str, starts_line: bool) -> Option<(Kind, usize)> {
     Some((Kind::Broken("a tag does not end"), start + quoted.len()))
 }
 
-/// The length of the word at the start of `text`. Brackets in `e8(Q)` and `(=)` are part of it.
+/// The length of the word at the start of `text`. Brackets in `e8(Q)`, `N(B3)-Q2` and `(=)` are part of it.
 fn word_length(text: &str) -> usize {
     let mut inside = false;
     let ends = |&(at, c): &(usize, char)| match c {
         '(' => {
             let closes = text[at..].chars().take(8).position(|c| c == ')');
             inside = closes.is_some()
-                && (text[at..].starts_with("(=)") || text[..at].ends_with(['1', '8']) && closes <= Some(3));
+                && (text[at..].starts_with("(=)")
+                    || text[..at].ends_with(['1', '8']) && closes <= Some(3)
+                    || text[..at].ends_with(|c| "KQRBNPDTACFt".contains(c))
+                        && text[at + 1..]
+                            .chars()
+                            .take_while(|&c| c != ')')
+                            .all(|c| "KQRBNDTACFt12345678".contains(c)));
             !inside
         }
         ')' => !std::mem::take(&mut inside),
@@ -152,9 +158,32 @@ fn result(text: &str) -> Option<(Kind, usize)> {
     })
 }
 
+/// The length of a descriptive move with spaces in it, such as `P to K4`, `B takes Kt` or `N - KB 3`.
+fn spaced_move(text: &str) -> Option<usize> {
+    let text = near(Some(text).filter(|text| {
+        text.starts_with(char::is_uppercase) && text.bytes().take(9).any(|byte| byte == b' ')
+    })?);
+    let mut parts = text.split(' ');
+    let (mover, sign) = (parts.next().filter(|mover| mover.len() < 9)?, parts.next()?);
+    let start = mover.len() + sign.len() + 2;
+    let rest = text.get(start..).filter(|_| ["to", "takes", "-", "–", "x", "×"].contains(&sign))?;
+    let (target, after) = rest.split_at(word_length(rest));
+    let rank = after.strip_prefix(' ').map(|after| &after[..word_length(after)]).filter(|rank| {
+        let is_open =
+            !target.contains(char::is_numeric) && sign.starts_with(['-', '–', 't']) && sign != "takes";
+        is_open
+            && rank.starts_with(|c| matches!(c, '1'..='8'))
+            && !rank[1..].starts_with(|c: char| c.is_numeric() || ".-/".contains(c))
+    });
+    let end = start + target.len() + rank.map_or(0, |rank| 1 + rank.len());
+    (!descriptive::is_shaped(mover) && descriptive::is_shaped(&text[..end])).then_some(end)
+}
+
 /// A word, or the sign of evaluation that it is. One that follows a move is left for the next token.
 fn word(text: &str) -> (Kind, usize) {
-    let word = &text[..word_length(text).max(text.chars().next().map_or(0, char::len_utf8))];
+    let word = &text[..spaced_move(text)
+        .unwrap_or_else(|| word_length(text))
+        .max(text.chars().next().map_or(0, char::len_utf8))];
     match EVALUATIONS.iter().find_map(|&(sign, nag)| Some((word.strip_suffix(sign)?, nag))) {
         Some(("", nag)) => (Kind::Nag(nag), word.len()),
         Some((before, _)) if !word::is_prose(before) => (Kind::Word, before.len()),

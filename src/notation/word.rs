@@ -7,7 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::forms::{Form, Kind, Origin, Style, Target};
 use super::plain::{castling, destination};
 use super::signs::{self, CAPTURE, CHECK, DRAW_OFFER, EN_PASSANT, MATE};
-use super::{Language, Notation, ROLES};
+use super::{Language, Notation, ROLES, described, descriptive};
 use crate::evidence::alphabet::Shape;
 
 /// No move is longer than this many bytes, with all its signs.
@@ -63,6 +63,7 @@ pub fn is_move_shaped(word: &str) -> bool {
     let square = |pair: &[char]| pair[0].is_alphabetic() && pair[1].is_ascii_digit();
     let is_number = letters.windows(2).any(|pair| pair.iter().all(char::is_ascii_digit));
     castling(&body).is_some()
+        || descriptive::is_shaped(word)
         || (letters.len() <= MOST && !is_number && letters.windows(2).take(8).any(square))
 }
 
@@ -74,6 +75,7 @@ pub fn is_prose(word: &str) -> bool {
     let is_word =
         letters.iter().all(|&c| c.is_alphabetic() || "-'’.".contains(c)) && castling(word).is_none();
     is_word
+        && !descriptive::is_shaped(word)
         && !is_remnant
         && letters.iter().skip(1).filter(|c| !c.is_uppercase()).count().max(letters.len() / 4) > 0
 }
@@ -224,10 +226,17 @@ impl Pattern {
 }
 
 /// The legal moves that a word spells most plainly, and how unusual a spelling of them it is.
-pub fn moves(word: &str, position: &Chess, language: &Language) -> (Vec<Move>, u32) {
-    if word.len() > LONGEST {
-        return (Vec::new(), 0);
-    }
+pub fn moves(word: &str, position: &Chess, notation: &Notation) -> (Vec<Move>, u32) {
+    let costs = match notation.style {
+        _ if word.len() > LONGEST => Vec::new(),
+        Style::Descriptive => described::moves(word, position, &notation.language),
+        _ => algebraic(word, position, &notation.language),
+    };
+    let least = costs.iter().map(|(_, cost)| *cost).min().unwrap_or(0);
+    (costs.into_iter().filter(|(_, cost)| *cost == least).map(|(m, _)| m).collect(), least)
+}
+
+fn algebraic(word: &str, position: &Chess, language: &Language) -> Vec<(Move, u32)> {
     let Parts { mut body, claims_check, .. } = parts(word);
     for said in language.check_words().iter().chain(language.mate_words()).map(|said| folded(said)) {
         let start = body.len().saturating_sub(said.len());
@@ -236,7 +245,7 @@ pub fn moves(word: &str, position: &Chess, language: &Language) -> (Vec<Move>, u
         }
     }
     if let Some(side) = castling(&body) {
-        return (position.castling_moves(side).to_vec(), 0);
+        return position.castling_moves(side).into_iter().map(|m| (m, 0)).collect();
     }
     let mut found = Vec::new();
     patterns(&body, Pattern::default(), language, &mut found);
@@ -247,16 +256,14 @@ pub fn moves(word: &str, position: &Chess, language: &Language) -> (Vec<Move>, u
         let cost = found.iter().filter_map(|pattern| pattern.cost_of(m)).min()?;
         Some((m, cost + u32::from(claims_check && SanPlus::from_move(position.clone(), m).suffix.is_none())))
     };
-    let costs: Vec<(Move, u32)> = position.legal_moves().into_iter().filter_map(cost).collect();
-    let least = costs.iter().map(|(_, cost)| *cost).min().unwrap_or(0);
-    (costs.into_iter().filter(|(_, cost)| *cost == least).map(|(m, _)| m).collect(), least)
+    position.legal_moves().into_iter().filter_map(cost).collect()
 }
 
 /// The one legal move that a word spells, with the cost of the spelling, or else what is wrong.
-pub fn only_move(word: &str, position: &Chess, language: &Language) -> Result<(Move, u32), String> {
-    let spell = |&m: &Move| Notation::of(language).write(&SanPlus::from_move(position.clone(), m));
+pub fn only_move(word: &str, position: &Chess, notation: &Notation) -> Result<(Move, u32), String> {
+    let spell = |&m: &Move| notation.write_at(m, position);
     let shown: String = word.chars().take(20).collect();
-    match moves(word, position, language) {
+    match moves(word, position, notation) {
         (found, cost) if found.len() == 1 => Ok((found[0], cost)),
         (found, _) if found.len() > 1 => {
             Err(format!("{shown} is ambiguous: {}", found.iter().map(spell).collect::<Vec<_>>().join(" or ")))

@@ -1,11 +1,12 @@
 //! Writes a move in any of its forms.
 
 use shakmaty::san::{San, SanPlus, Suffix};
-use shakmaty::{CastlingSide, Move, Role};
+use shakmaty::{CastlingSide, Chess, Color, Move, Position, Role};
 
-use super::Language;
+use super::descriptive::{self, Order};
 use super::forms::{Form, Kind, Origin, Style, Target};
 use super::signs::Signs;
+use super::{Language, described};
 
 /// How one person writes moves.
 #[derive(Debug, Clone)]
@@ -19,6 +20,10 @@ impl Notation {
     /// The usual way in a language.
     pub fn of(language: &Language) -> Self {
         Self { language: language.clone(), style: Style::Short, signs: Signs::default() }
+    }
+
+    pub fn in_style(language: &Language, style: Style) -> Self {
+        Self { style, ..Self::of(language) }
     }
 
     fn letter(&self, role: Role) -> Option<&str> {
@@ -67,15 +72,39 @@ impl Notation {
         Some([first, &origin, between, &target, last, &crown, after, passing].concat())
     }
 
-    /// Each way to write a move, with its weight, the usual one first. With the move as `played`,
+    fn descriptions(&self, played: Move, side: Color) -> Vec<(String, f32)> {
+        let (order, signs) = (Order::of(&self.language), &self.signs);
+        let between = match (played.is_capture(), order) {
+            (true, _) => "x",
+            (false, Order::English) => &signs.dash,
+            (false, Order::Romance) => "",
+        };
+        let crown =
+            played.promotion().map(|crown| signs.promotion.replace('_', &crown.upper_char().to_string()));
+        let [movers, targets] = order.parts(played, side);
+        let mut all = Vec::new();
+        for ((mover, first), (target, second)) in
+            movers.iter().flat_map(|it| targets.iter().map(move |other| (it, other)))
+        {
+            let text = [mover, between, target, crown.as_deref().unwrap_or("")].concat();
+            all.push((descriptive::in_letters(&text, &self.language), first * second));
+        }
+        all.sort_by(|a, b| b.1.total_cmp(&a.1));
+        all
+    }
+
+    /// Each way to write a move, with its weight, the usual one first. With the move as `played` by a side,
     /// there are also the forms that say more than its SAN.
-    pub fn spellings(&self, san: &SanPlus, played: Option<Move>) -> Vec<(String, f32)> {
+    pub fn spellings(&self, san: &SanPlus, played: Option<(Move, Color)>) -> Vec<(String, f32)> {
         let mark = match san.suffix {
             Some(Suffix::Check) => &self.signs.check,
             Some(Suffix::Checkmate) => &self.signs.mate,
             None => "",
         };
+        let (described, played) =
+            (played.filter(|_| self.style == Style::Descriptive), played.map(|it| it.0));
         let bodies = match san.san {
+            San::Normal { .. } if let Some((played, side)) = described => self.descriptions(played, side),
             San::Normal { role, file, rank, capture, .. } => {
                 let needed = match (file, rank) {
                     _ if role == Role::Pawn => Origin::None,
@@ -97,6 +126,39 @@ impl Notation {
             other => vec![(other.to_string(), 1.0)],
         };
         bodies.into_iter().map(|(body, weight): (String, f32)| (body + mark, weight)).collect()
+    }
+
+    /// The plainest form that means no other move in a position.
+    pub fn write_at(&self, played: Move, position: &Chess) -> String {
+        let san = SanPlus::from_move(position.clone(), played);
+        let is_clear = |text: &String| {
+            if self.style != Style::Descriptive {
+                return true;
+            }
+            // A sign of check is easily overlooked, so it must not be all that tells two moves apart.
+            let found = described::moves(text, position, &self.language);
+            let is_twin = |other: Move| (other.role(), other.to()) == (played.role(), played.to());
+            let is_other = |other: Move, cost| other.promotion() != played.promotion() && cost > 0;
+            found.iter().any(|it| it.0 == played)
+                && found.iter().all(|&(other, cost)| match other == played {
+                    true => cost == 0 || san.suffix.is_some() && self.signs.check.is_empty(),
+                    false => cost > 0 && is_twin(other) && (is_other(other, cost) || self.names_wing(text)),
+                })
+        };
+        let all =
+            Vec::from_iter(self.spellings(&san, Some((played, position.turn()))).into_iter().map(|it| it.0));
+        let fullest = || all.iter().find(|text| described::moves(text, position, &self.language).len() == 1);
+        all.iter().find(|text| is_clear(text)).or_else(fullest).or(all.first()).cloned().unwrap_or_default()
+    }
+
+    /// Whether a text starts like `QR` or `KN`.
+    fn names_wing(&self, text: &str) -> bool {
+        let letters = |wing, piece| {
+            descriptive::in_letters(&Order::of(&self.language).both(wing, piece), &self.language)
+        };
+        ["Q", "K"]
+            .into_iter()
+            .any(|wing| ["R", "N"].into_iter().any(|piece| text.starts_with(&letters(wing, piece))))
     }
 
     /// The usual form.

@@ -1,9 +1,44 @@
 //! What may be wrong with a layout.
 
 use crate::evidence::ScannedCell;
-use crate::image::Page;
+use crate::image::{Page, halved};
 use crate::notation::looks_like_move;
 use crate::scan::layout::{Layout, Row};
+
+/// Writing whose edges are less steep than this is blurred. No training sheet is below 0.27, and blurred
+/// copies of them were read whole down to this.
+const SHARP: f32 = 0.2;
+
+/// How much of the way from paper to ink the steepest edges go in a 32nd of the row's height.
+fn sharpness(page: &Page, cell: &ScannedCell) -> f32 {
+    let inner = cell.corners.grown(-0.06, -0.12);
+    let height = 24;
+    let width = (height as f32 * inner.width() / inner.height().max(1.0)).clamp(8.0, 240.0) as usize;
+    let mut greys = halved(&page.cut(&inner, 2 * width as u32, 2 * height)).into_raw();
+    let mut edges = Vec::new();
+    for step in [1, width] {
+        let mut steps = Vec::from_iter(
+            greys
+                .iter()
+                .zip(&greys[step..])
+                .enumerate()
+                .filter(|(at, _)| (at + 1) % width > 0)
+                .map(|(_, (a, b))| a.abs_diff(*b)),
+        );
+        steps.sort_unstable();
+        edges.push(steps[steps.len() * 99 / 100]);
+    }
+    greys.sort_unstable();
+    // A shaken hand blurs along one way only.
+    f32::from(edges[0].min(edges[1]))
+        / f32::from((greys[greys.len() * 3 / 4] - greys[greys.len() / 100]).max(1))
+}
+
+fn is_blurred(page: &Page, cells: &[ScannedCell]) -> bool {
+    let written = cells.iter().filter(|cell| !cell.evidence.best_shapes().is_empty()).take(40);
+    let sharpness = crate::geometry::median(written.map(|cell| sharpness(page, cell)));
+    sharpness.is_some_and(|sharpness| sharpness < SHARP)
+}
 
 /// Sentences that tell the user what would help.
 pub fn doubts(page: &Page, layout: &Layout, blocks: &[Vec<Row>], cells: &[ScannedCell]) -> Vec<String> {
@@ -31,6 +66,8 @@ pub fn doubts(page: &Page, layout: &Layout, blocks: &[Vec<Row>], cells: &[Scanne
     }
     if crate::geometry::median(cells.iter().map(|cell| cell.corners.height())).is_some_and(|row| row < 14.0) {
         found.push("the writing is very small in the picture; move closer or send the original file");
+    } else if is_blurred(page, cells) {
+        found.push("the picture is blurred; hold the camera still, and let it focus");
     }
     found.dedup();
     found.into_iter().map(str::to_owned).collect()

@@ -7,6 +7,8 @@ mod ink;
 mod layout;
 pub mod reader;
 mod rows;
+pub mod sheets;
+mod style;
 mod widths;
 mod words;
 
@@ -16,6 +18,7 @@ use crate::evidence::{Evidence, PageScan, ScannedCell};
 use crate::geometry::Quad;
 use crate::image::{Page, halved};
 use crate::models::Models;
+use crate::notation::forms::Style;
 use crate::notation::looks_like_move;
 use crate::scan::layout::{Area, Detection, FIRST_SIZES, Layout};
 use crate::scan::reader::{CellReader, Reader};
@@ -47,27 +50,42 @@ pub fn emptiness(scan: &PageScan) -> Option<&'static str> {
     }
 }
 
-/// Finds and reads the cells. `quarter_turns` clockwise makes the page upright, if that is known.
-pub fn scan(models: &Models, page: &Page, quarter_turns: Option<u8>) -> Result<PageScan> {
+/// What the user has said of a page.
+#[derive(Clone, Copy, Default)]
+pub struct Told {
+    /// Clockwise, to make it upright.
+    pub quarter_turns: Option<u8>,
+    pub style: Option<Style>,
+}
+
+/// Finds and reads the cells of one sheet.
+pub fn scan(models: &Models, page: &Page, told: Told) -> Result<PageScan> {
+    glimpse_and_scan(models, page, told).map(|(_, scan)| scan)
+}
+
+/// With the cells that the first looks at the whole page have shown, whichever way they lie.
+fn glimpse_and_scan(models: &Models, page: &Page, told: Told) -> Result<(Vec<Area>, PageScan)> {
     guarded(|| {
-        let reader = &Reader::new(models, page);
-        let mut best: Option<Detection> = None;
+        let (mut best, mut glimpsed): (Option<(Reader, Detection)>, Vec<Area>) = Default::default();
         for longest in FIRST_SIZES {
-            let found = upright(
-                reader,
-                Detection::of(&models.finder, page, longest, quarter_turns)?,
-                quarter_turns.is_some(),
-            )?;
-            if found.is_clear() {
-                return read_layout(reader, &found.layout(page));
+            let (found, seen) = Detection::of(&models.finder, page, longest, told.quarter_turns)?;
+            let reader = style::reader(models, page, &found.samples(SAMPLES), told.style)?;
+            let found = upright(&reader, found, told.quarter_turns.is_some())?;
+            if seen.len() > glimpsed.len() {
+                glimpsed = seen;
             }
-            best = best.filter(|best| best.weight() > found.weight()).or(Some(found));
+            if found.is_clear() {
+                return Ok((glimpsed, read_layout(&reader, &found.layout(page))?));
+            }
+            best = best.filter(|(_, best)| best.weight() > found.weight()).or(Some((reader, found)));
             if page.is_blank() {
                 break;
             }
         }
-        let layout = best.filter(|best| best.weight() > 1.0).map(|best| best.layout(page));
-        read_layout(reader, &layout.unwrap_or_default())
+        let best =
+            best.filter(|(_, best)| best.weight() > 1.0).map(|(reader, best)| (reader, best.layout(page)));
+        let (reader, layout) = best.unwrap_or_else(|| (Reader::new(models, page), Layout::default()));
+        Ok((glimpsed, read_layout(&reader, &layout)?))
     })
 }
 
@@ -117,7 +135,8 @@ fn scanned_cells(corners: &[Quad], evidence: Vec<Evidence>) -> Vec<ScannedCell> 
 
 /// Reads cells whose places are known.
 pub fn read_cells(models: &Models, page: &Page, corners: &[Quad]) -> Result<Vec<ScannedCell>> {
-    Ok(scanned_cells(corners, Reader::new(models, page).read_closely(corners)?))
+    let reader = style::reader(models, page, &corners[..corners.len().min(SAMPLES)], None)?;
+    Ok(scanned_cells(corners, reader.read_closely(corners)?))
 }
 
 /// How many of a table's cells are worth reading: as far as the writing goes, and a few more.

@@ -71,8 +71,7 @@ fn isolated(page: &Page, words: &[Quad]) -> (Page, Vec<Quad>) {
 
 fn word(reader: &Reader, area: Quad) -> Result<Word> {
     let (alone, cell) = isolated(reader.page, &[area]);
-    let (read, width) =
-        (Reader::new(reader.models, &alone).read(&cell)?.remove(0), area.width() / area.height());
+    let (read, width) = (reader.on(&alone).read(&cell)?.remove(0), area.width() / area.height());
     let text = read.text();
     let is_whole =
         !text.starts_with(char::is_numeric) && text.chars().filter(char::is_ascii_digit).count() < 3;
@@ -152,5 +151,5 @@ pub fn moves(reader: &Reader, lines: &[Line]) -> Result<Vec<ScannedCell>> {
     }
     found.truncate(2 * crate::limits::MOVES + 3);
     let (alone, cells) = isolated(reader.page, &found);
-    Ok(super::scanned_cells(&found, Reader::new(reader.models, &alone).read_closely(&cells)?))
+    Ok(super::scanned_cells(&found, reader.on(&alone).read_closely(&cells)?))
 }

@@ -5,6 +5,8 @@ mod routes;
 mod uploads;
 
 use std::net::{Ipv4Addr, TcpListener};
+use std::sync::Arc;
+use std::time::Duration;
 
 use guard::Guard;
 use uploads::Uploads;
@@ -14,7 +16,27 @@ use crate::native::{self, Folder};
 use crate::session::Session;
 use crate::workspace::Workspace;
 
-/// Serves until the process ends. `on_ready` gets the page's address. Port 0 is any free one.
+/// The pause between two writings of a large workspace's `games.pgn`.
+const FLUSH: Duration = Duration::from_secs(2);
+
+/// Ends when the user or the system asks the program to stop.
+async fn stopped() -> std::io::Result<()> {
+    #[cfg(unix)]
+    let (mut asked, mut closed) = {
+        use tokio::signal::unix::{SignalKind, signal};
+        (signal(SignalKind::terminate())?, signal(SignalKind::hangup())?)
+    };
+    #[cfg(windows)]
+    let (mut asked, mut closed) =
+        (tokio::signal::windows::ctrl_break()?, tokio::signal::windows::ctrl_close()?);
+    tokio::select! {
+        pressed = tokio::signal::ctrl_c() => pressed,
+        _ = asked.recv() => Ok(()),
+        _ = closed.recv() => Ok(()),
+    }
+}
+
+/// Serves until it is stopped. `on_ready` gets the page's address. Port 0 is any free one.
 pub fn serve(
     folder: Folder,
     workspace: Workspace,
@@ -22,17 +44,30 @@ pub fn serve(
     on_ready: impl FnOnce(&str) -> Result<()>,
 ) -> Result<()> {
     let failed = |cause: std::io::Error| Error::io(format!("cannot serve on port {port}: {cause}"));
-    let session = Session::new(workspace.clone(), native::now)?;
-    let uploads = Uploads::new(folder, workspace, &session.read_inputs()?)?;
+    let session = Arc::new(Session::new(workspace.clone(), native::now)?);
+    let uploads = session.look(|catalog| Uploads::new(folder, workspace, catalog))??;
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(failed)?;
     listener.set_nonblocking(true).map_err(failed)?;
     let guard = Guard::new(listener.local_addr().map_err(failed)?.port())?;
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().max_blocking_threads(8).build();
     let runtime = runtime.map_err(failed)?;
     on_ready(&guard.address())?;
+    let follower = Arc::clone(&session);
+    std::thread::spawn(move || {
+        loop {
+            // It is tried again, and a failure that lasts is told at the end.
+            let _ = follower.flush();
+            std::thread::sleep(FLUSH);
+        }
+    });
     let serve = async {
-        axum::serve(tokio::net::TcpListener::from_std(listener)?, routes::router(session, uploads, guard))
-            .await
+        let router = routes::router(Arc::clone(&session), uploads, guard);
+        tokio::select! {
+            served = axum::serve(tokio::net::TcpListener::from_std(listener)?, router) => served,
+            stopped = stopped() => stopped,
+        }
     };
-    runtime.block_on(serve).map_err(failed)
+    let served = runtime.block_on(serve).map_err(failed);
+    runtime.shutdown_background();
+    served.and(session.flush())
 }

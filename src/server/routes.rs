@@ -15,7 +15,7 @@ use super::uploads::Uploads;
 use crate::error::{Error, ErrorKind, Result, guarded};
 use crate::game::PageId;
 use crate::limits;
-use crate::session::{Call, Change, Reply, Session};
+use crate::session::{Call, Reply, Session};
 
 macro_rules! assets {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("../web/", $name)))),*] };
@@ -41,12 +41,19 @@ const ASSETS: &[(&str, &str)] = &assets![
     "fields.js",
     "typing.js",
     "uploads.js",
+    "link.js",
+    "words.js",
+    "language.js",
+    "panes.js",
+    "more.js",
+    "setup.js",
+    "preferences.js",
     "vendor/chessground.js",
     "vendor/chessground.css"
 ];
 
 struct Shared {
-    session: Session,
+    session: Arc<Session>,
     uploads: Uploads,
 }
 
@@ -79,12 +86,6 @@ fn asset(name: &str, text: &'static str) -> Response {
 }
 
 #[derive(Deserialize)]
-struct Posted {
-    revision: u64,
-    edit: Change,
-}
-
-#[derive(Deserialize)]
 struct Upload {
     name: String,
 }
@@ -97,9 +98,6 @@ impl IntoResponse for Reply {
                 bytes,
             )
                 .into_response(),
-            Self::Pgn(text) => {
-                ([(header::CONTENT_TYPE, "application/x-chess-pgn; charset=utf-8")], text).into_response()
-            }
             other => Json(other).into_response(),
         }
     }
@@ -114,32 +112,19 @@ async fn upload(State(app): App, Query(Upload { name }): Query<Upload>, bytes: B
 }
 
 async fn read_uploads(State(app): App) -> Response {
-    answer(move || app.session.handle(Call::GamesOf { contents: app.uploads.read()? })).await
+    answer(move || app.session.handle(Call::Found { contents: app.uploads.read()? })).await
 }
 
-pub fn router(session: Session, uploads: Uploads, guard: Guard) -> Router {
+pub fn router(session: Arc<Session>, uploads: Uploads, guard: Guard) -> Router {
     let at = |path: &str| format!("/{}/{path}", guard.token);
-    let start = |app, Json(page)| ask(app, Call::Start { page });
-    let game = |app, Path(id)| ask(app, Call::Game { id });
-    let change = |app, Path(id), Json(Posted { revision, edit })| {
-        ask(app, Call::Change { id, revision, change: edit })
-    };
-    let picture = |app, Path((content, index)): Path<(String, usize)>| {
-        ask(app, Call::Picture { page: PageId::new(&content, index) })
+    let picture = |app, Path((content, index, part)): Path<(String, usize, usize)>| {
+        ask(app, Call::Picture { page: PageId { part, ..PageId::new(&content, index) } })
     };
     let mut router = Router::new()
-        .route(&at("api/games"), get(|app| ask(app, Call::List)).post(start))
-        .route(&at("api/games/{id}"), get(game).post(change))
-        .route(&at("api/changes"), get(|app| ask(app, Call::Changes)))
-        .route(
-            &at("api/removed"),
-            post(|app, Json((page, removed))| ask(app, Call::Remove { page, removed })),
-        )
-        .route(&at("api/pairings/{name}"), get(|app, Path(name)| ask(app, Call::Pairings { name })))
-        .route(&at("api/pages/{content}/{index}"), get(picture))
+        .route(&at("api/call"), post(|app, Json(call)| ask(app, call)))
+        .route(&at("api/pages/{content}/{index}/{part}"), get(picture))
         .route(&at("api/uploads"), post(upload).layer(DefaultBodyLimit::max(limits::UPLOAD_BYTES)))
-        .route(&at("api/read"), get(async |State(app): App| Json(app.uploads.progress())).post(read_uploads))
-        .route(&at("games.pgn"), get(|app| ask(app, Call::Pgn)));
+        .route(&at("api/read"), get(async |State(app): App| Json(app.uploads.progress())).post(read_uploads));
     for &(name, text) in ASSETS {
         router = router
             .route(&at(name.trim_end_matches("index.html")), get(move || async move { asset(name, text) }));

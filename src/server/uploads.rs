@@ -4,28 +4,16 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use serde::Serialize;
-
 use crate::chess::Tags;
 use crate::error::{Error, InFile, Result};
-use crate::header::pairings;
-use crate::image::{self, Document};
-use crate::limits;
+use crate::image;
 use crate::native::Folder;
 use crate::native::batch::{self, Options};
-use crate::workspace::{Event, Input, Workspace};
+use crate::workspace::upload::{self, Progress, Upload};
+use crate::workspace::{Catalog, Event, Input, Workspace};
 
 /// Of a file that is no picture, so many bytes are kept: enough to list it with its cause.
 const STUB: usize = 1024;
-
-#[derive(Clone, Copy, Default, Serialize)]
-pub struct Progress {
-    /// Files.
-    done: usize,
-    total: usize,
-    /// The steps that are done of the stage at hand, and all of them.
-    steps: [usize; 2],
-}
 
 #[derive(Default)]
 struct Queue {
@@ -42,9 +30,13 @@ pub struct Uploads {
 }
 
 impl Uploads {
-    /// Uploads that are not among the inputs that are `read` were left by a stop, and wait.
-    pub fn new(folder: Folder, workspace: Workspace, read: &[Input]) -> Result<Self> {
-        let read: HashSet<_> = read.iter().map(|input| folder.path_of(input)).collect();
+    /// Uploads that are not yet read were left by a stop, and wait.
+    pub fn new(folder: Folder, workspace: Workspace, catalog: &Catalog) -> Result<Self> {
+        let unread: HashSet<String> = catalog.unread().map(|page| page.content).collect();
+        let is_read =
+            |input: &&Input| input.name().starts_with(upload::FOLDER) && !unread.contains(&input.content);
+        let read: HashSet<_> =
+            catalog.inputs().iter().filter(is_read).map(|input| folder.path_of(input)).collect();
         let files = Vec::from_iter(folder.uploads()?.into_iter().filter(|file| !read.contains(file)));
         let progress = Progress { total: files.len(), ..Progress::default() };
         let queue = Mutex::new(Queue { files, pairings: None, progress });
@@ -69,21 +61,20 @@ impl Uploads {
 
     /// A file that is refused is kept too, so that the list and the report name it.
     pub fn add(&self, name: &str, bytes: &[u8]) -> Result<()> {
-        if image::is_known(bytes) {
-            self.keep(name, bytes)?;
-            return Document::from_bytes(bytes.to_vec()).map(drop).in_file(name.as_ref());
-        }
-        let rows = match bytes.len() as u64 {
-            1..=limits::TEXT_BYTES => {
-                pairings::parse(bytes).map_err(|error| error.within("not an image or a PDF, and as pairings"))
+        match Upload::of(bytes) {
+            Ok(Upload::Pages(_)) => self.keep(name, bytes),
+            Ok(Upload::Pairings(rows)) => {
+                self.queue().pairings.get_or_insert_default().extend(rows);
+                Ok(())
             }
-            _ => Document::from_bytes(bytes.to_vec()).map(|_| Vec::new()),
-        };
-        if rows.is_err() {
-            self.keep(name, &bytes[..bytes.len().min(STUB)])?;
+            Err(error) => {
+                self.keep(
+                    name,
+                    if image::is_known(bytes) { bytes } else { &bytes[..bytes.len().min(STUB)] },
+                )?;
+                Err(error).in_file(name.as_ref())
+            }
         }
-        self.queue().pairings.get_or_insert_default().extend(rows.in_file(name.as_ref())?);
-        Ok(())
     }
 
     fn run(&self, pool: &rayon::ThreadPool, options: &Options) -> Result<()> {

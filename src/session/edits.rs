@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::{Reply, Session, changed_elsewhere};
+use super::{Reply, Session, changed_elsewhere, publish};
 use crate::error::{Error, Result};
 use crate::game::{Block, Edit, Game, PageId, Part, State};
 use crate::image::Page;
@@ -83,19 +83,20 @@ impl Session {
             self.workspace.put_removed(&removed, &lock)?;
         }
         // The report is long, and a move's correction changes nothing in it but a count.
-        if is_of_moves {
-            catalog.write_pgn(&lock)?
+        if is_of_moves && !catalog.is_large() {
+            catalog.refresh().and_then(|()| catalog.write_pgn())?;
         } else {
-            catalog.publish(&lock)?;
+            publish(&mut catalog, &lock)?;
         }
         if is_gone { Ok(Reply::Changes(catalog.changes)) } else { self.view(id, &catalog) }
     }
 
     fn store(&self, writes: Vec<Write>, is_arranged: bool, catalog: &Catalog, lock: &Lock) -> Result<()> {
-        let now = (self.clock)().max(1 + catalog.stored().map(|game| game.arranged).max().unwrap_or(0));
+        let now = || (self.clock)().max(1 + catalog.stored().map(|game| game.arranged).max().unwrap_or(0));
+        let now = is_arranged.then(now);
         for Write { id, mut game, version } in writes {
             (game.touched, game.revision) = (true, game.revision + 1);
-            if is_arranged {
+            if let Some(now) = now {
                 game.arranged = now;
                 game.assigned.warnings.clear();
             }
@@ -119,9 +120,10 @@ impl Session {
                 let rows = self.workspace.pairings(game.assigned.pairings.as_deref().unwrap_or(""))?;
                 Edit::Pair { rows: rows.unwrap_or_default(), row }
             }
-            Change::Turn { page } => {
-                rescan(page, &|pixels, old| StoredPage::read(models, pixels, Some((old.turns % 4 + 1) % 4)))?
-            }
+            Change::Turn { page } => rescan(page, &|pixels, old| {
+                let turns = (old.turns % 4 + 1) % 4;
+                old.turned(models, pixels, Some(turns))
+            })?,
             Change::Grid { blocks, .. } if !(1..=MOST_BLOCKS).contains(&blocks.len()) => {
                 return Err(Error::input(format!("A page has 1 to {MOST_BLOCKS} blocks.")));
             }
@@ -157,8 +159,10 @@ impl Session {
     /// The other games that lose only some of their pages to `taker`, without those pages.
     fn donors(&self, id: &str, taker: &State, catalog: &Catalog) -> Result<Vec<Write>> {
         let mut writes = Vec::new();
-        for row in catalog.games().into_iter().filter(|row| row.id != id) {
-            if row.pages().any(|page| taker.has(page)) && !row.pages().all(|page| taker.has(page)) {
+        let taken = Vec::from_iter(taker.pages());
+        for row in catalog.games() {
+            let is_taken = |page: &PageId| taken.contains(page);
+            if row.pages().any(is_taken) && !row.pages().all(is_taken) && row.id != id {
                 let (mut game, version) = self.workspace.game(&row.id)?;
                 self.keep_only(&mut game, |page| !taker.has(page))?;
                 writes.push(Write { id: row.id.clone(), game, version });
@@ -223,6 +227,6 @@ impl Session {
         let (id, is_contested) =
             (write.id.clone(), catalog.stored().any(|game| game.pages().any(|own| own == page)));
         self.store(vec![write], is_contested, &catalog, &lock)?;
-        catalog.publish(&lock).map(|_| id)
+        publish(&mut catalog, &lock).map(|()| id)
     }
 }

@@ -1,29 +1,34 @@
-//! All that the review page can ask. A change is stored, and in `games.pgn`, before it is answered.
+//! All that the review page can ask. A change is stored before it is answered. It is in `games.pgn` by
+//! then too, unless the workspace is large; there the shell has [`Session::flush`] write that.
 
+mod attach;
 mod edits;
+mod list;
 mod removal;
 #[cfg(test)]
 mod tests;
 mod view;
 
-use std::collections::HashSet;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 pub use edits::Change;
-use view::{GameView, Listing};
+use list::{Found, Listing, Query};
+use view::GameView;
 
 use crate::chess::Tags;
 use crate::error::{Error, ErrorKind, Result, guarded};
 use crate::game::{Game, PageId};
-use crate::workspace::{Catalog, Input, Version, Workspace};
+use crate::workspace::{Catalog, Lock, Version, Workspace};
 
 /// Pixels along the longer side of a page in the browser.
 const PICTURE: f32 = 2400.0;
 
+#[derive(Deserialize)]
+#[serde(tag = "call", rename_all = "snake_case")]
 pub enum Call {
-    List,
+    List(Query),
     /// A number that grows whenever the list may have changed.
     Changes,
     Game {
@@ -44,8 +49,14 @@ pub enum Call {
         page: PageId,
         removed: bool,
     },
-    /// The games that have a page of these files, which are given by their content.
-    GamesOf {
+    /// Gives the game that has the page `to` another page: the other player's `copy`, or else the next one.
+    Attach {
+        to: PageId,
+        page: PageId,
+        copy: bool,
+    },
+    /// What became of these files, which are given by their content.
+    Found {
         contents: Vec<String>,
     },
     Pairings {
@@ -64,7 +75,7 @@ pub enum Reply {
     Game(Box<GameView>),
     Changes(u64),
     Id(String),
-    Ids(Vec<String>),
+    Found(Found),
     Pairings(Vec<Tags>),
     Jpeg(Vec<u8>),
     Pgn(String),
@@ -73,6 +84,8 @@ pub enum Reply {
 pub struct Session {
     workspace: Workspace,
     catalog: Mutex<Catalog>,
+    /// The count of changes at the last flush.
+    flushed: Mutex<Option<u64>>,
     /// Milliseconds since 1970. They order joins that were made in different workspaces.
     clock: fn() -> u64,
 }
@@ -81,26 +94,37 @@ impl Session {
     pub fn new(workspace: Workspace, clock: fn() -> u64) -> Result<Self> {
         let mut catalog = Catalog::new(&workspace)?;
         // A run that was killed may have stored a game, and not yet the PGN.
-        catalog.publish(&workspace.store().lock()?)?;
-        Ok(Self { workspace, catalog: Mutex::new(catalog), clock })
+        publish(&mut catalog, &workspace.store().lock()?)?;
+        Ok(Self { workspace, catalog: Mutex::new(catalog), flushed: Mutex::default(), clock })
+    }
+
+    /// Writes what a large workspace has put off. Changes go on meanwhile.
+    pub fn flush(&self) -> Result<()> {
+        let (mut flushed, catalog) =
+            (self.flushed.lock().unwrap_or_else(PoisonError::into_inner), self.catalog()?);
+        if catalog.is_large() && *flushed != Some(catalog.changes) {
+            let now = catalog.clone();
+            drop(catalog);
+            now.prepare_search();
+            now.write_all()?;
+            *flushed = Some(now.changes);
+        }
+        Ok(())
     }
 
     pub fn handle(&self, call: Call) -> Result<Reply> {
         guarded(|| {
             Ok(match call {
-                Call::List => Reply::List(view::list(&self.workspace, &*self.catalog()?)?),
+                Call::List(query) => Reply::List(list::list(&self.workspace, &*self.catalog()?, &query)?),
                 Call::Changes => Reply::Changes(self.catalog()?.changes),
                 Call::Remove { page, removed } => self.mark(&page.original(), removed)?,
                 Call::Game { id } => self.open(&id)?,
                 Call::Change { id, revision, change } => self.change(&id, revision, change)?,
                 Call::Start { page } => Reply::Id(self.start(&page.original())?),
-                Call::GamesOf { contents } => {
-                    let catalog = self.catalog()?;
-                    let games = catalog.games().into_iter();
-                    let games =
-                        games.filter(|game| game.pages().any(|page| contents.contains(&page.content)));
-                    Reply::Ids(games.map(|game| game.id.clone()).collect())
+                Call::Attach { to, page, copy } => {
+                    Reply::Id(self.attach(&to.original(), &page.original(), copy)?)
                 }
+                Call::Found { contents } => Reply::Found(list::found(&*self.catalog()?, &contents)),
                 Call::Pairings { name } => {
                     Reply::Pairings(self.workspace.pairings(&name)?.unwrap_or_default())
                 }
@@ -113,15 +137,9 @@ impl Session {
         })
     }
 
-    /// The inputs whose pages are all accounted for: in a game, removed, or skipped with a cause.
-    pub fn read_inputs(&self) -> Result<Vec<Input>> {
-        let catalog = self.catalog()?;
-        let games = catalog.games();
-        let known: HashSet<_> = games.iter().flat_map(|game| game.pages()).chain(catalog.removed()).collect();
-        let is_read = |input: &&Input| {
-            input.page_ids().zip(&input.pages).all(|(page, skip)| skip.is_some() || known.contains(&page))
-        };
-        Ok(catalog.inputs().iter().filter(is_read).cloned().collect())
+    /// What a shell needs to know of the catalog.
+    pub fn look<T>(&self, at: impl FnOnce(&Catalog) -> T) -> Result<T> {
+        self.catalog().map(|catalog| at(&catalog))
     }
 
     fn catalog(&self) -> Result<MutexGuard<'_, Catalog>> {
@@ -131,7 +149,7 @@ impl Session {
 
     /// A game that counts, and is not just kept inside another.
     fn listed(&self, id: &str, catalog: &Catalog) -> Result<(Game, Version)> {
-        if catalog.games().iter().all(|game| game.id != id) {
+        if !catalog.is_listed(id) {
             return Err(Error::input(
                 "This game is now part of another, or was removed or set aside. Choose one in the list.",
             ));
@@ -148,7 +166,7 @@ impl Session {
         let (mut game, version) = self.listed(id, &catalog)?;
         if self.workspace.recognise(&mut game, &catalog) {
             self.workspace.put_game(id, Some(&game), &version, &lock)?;
-            catalog.publish(&lock)?;
+            publish(&mut catalog, &lock)?;
         }
         Ok(Reply::Game(Box::new(view::game(id, &game, &self.workspace, &catalog))))
     }
@@ -157,6 +175,12 @@ impl Session {
         let (game, _) = self.listed(id, catalog)?;
         Ok(Reply::Game(Box::new(view::game(id, &game, &self.workspace, catalog))))
     }
+}
+
+/// Takes in a change, and brings the files of all games up to date if that is quick.
+fn publish(catalog: &mut Catalog, _: &Lock) -> Result<()> {
+    catalog.refresh()?;
+    if catalog.is_large() { Ok(()) } else { catalog.write_all().map(drop) }
 }
 
 fn changed_elsewhere() -> Error {

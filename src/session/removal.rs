@@ -1,6 +1,6 @@
 //! Pages that are taken out, and brought back. Their files and their corrections stay.
 
-use super::{Change, Reply, Session};
+use super::{Change, Reply, Session, publish};
 use crate::error::{Error, Result};
 use crate::game::{Edit, PageId};
 
@@ -33,6 +33,6 @@ impl Session {
                 .retain(|own| own != page && game.is_none_or(|game| game.pages().all(|other| other != own))),
         }
         self.workspace.put_removed(&removed, &lock)?;
-        catalog.publish(&lock).map(|_| Reply::Changes(catalog.changes))
+        publish(&mut catalog, &lock).map(|()| Reply::Changes(catalog.changes))
     }
 }

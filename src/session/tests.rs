@@ -42,7 +42,7 @@ impl Tabs {
             workspace
                 .put_page(
                     &page(number),
-                    &StoredPage { content: Content::of_moves(models, &scan), turns: 0, scan },
+                    &StoredPage { content: Content::of_moves(models, &scan), turns: 0, scan, frame: None },
                 )
                 .unwrap();
             Input {
@@ -60,7 +60,7 @@ impl Tabs {
     }
 
     fn list(&self) -> Listing {
-        let Ok(Reply::List(listing)) = self.tabs[0].handle(Call::List) else { panic!() };
+        let Ok(Reply::List(listing)) = self.tabs[0].handle(Call::List(Query::default())) else { panic!() };
         listing
     }
 
@@ -72,7 +72,7 @@ impl Tabs {
     }
 
     fn id_of(&self, number: usize) -> String {
-        let mut ids = self.list().games.into_iter().map(|row| row.id);
+        let mut ids = self.list().rows.into_iter().map(|row| row.id);
         ids.find(|id| self.view(id).pages.iter().any(|own| own.id == page(number))).unwrap()
     }
 
@@ -98,7 +98,7 @@ impl Tabs {
 
     /// Every page, as often as it is listed.
     fn listed_pages(&self) -> Vec<PageId> {
-        let Listing { games, leftovers, .. } = self.list();
+        let Listing { rows: games, leftovers, .. } = self.list();
         let in_games = games.iter().flat_map(|row| self.view(&row.id).pages).map(|page| page.id);
         let mut pages: Vec<PageId> =
             in_games.chain(leftovers.into_iter().filter_map(|left| left.page)).collect();
@@ -119,7 +119,7 @@ fn a_split_gives_each_game_its_own_moves_names_and_result_back() {
     tabs.edit(1, Edit::Check { checked: true });
     let before = [0, 1].map(|number| tabs.game(number).pgn);
     tabs.change(0, Change::Join { other: tabs.id_of(1), copy: true });
-    assert_eq!(tabs.list().games.len(), 1);
+    assert_eq!(tabs.list().rows.len(), 1);
     tabs.change(0, Change::Split { page: (1, 0) });
     assert_eq!([0, 1].map(|number| tabs.game(number).pgn), before);
     assert!(tabs.game(1).checked && !tabs.game(0).checked);
@@ -152,7 +152,7 @@ fn an_undo_takes_its_page_back_and_leaves_the_other_game() {
     tabs.change(0, Change::Split { page: (0, 1) });
     tabs.change(2, Change::Join { other: tabs.id_of(1), copy: false });
     tabs.edit(0, Edit::Undo);
-    assert_eq!(([0, 2].map(|number| tabs.game(number).pgn), tabs.list().games.len()), (before, 2));
+    assert_eq!(([0, 2].map(|number| tabs.game(number).pgn), tabs.list().rows.len()), (before, 2));
 }
 
 #[test]
@@ -180,7 +180,7 @@ fn after_any_joins_splits_and_undos_each_page_is_listed_once() {
         for step in 0..24 {
             // A tab may still show a game as it was, or one that is gone.
             let fresh: Vec<_> =
-                tabs.list().games.into_iter().map(|row| (tabs.view(&row.id), row.id)).collect();
+                tabs.list().rows.into_iter().map(|row| (tabs.view(&row.id), row.id)).collect();
             seen.drain(..seen.len().saturating_sub(2));
             seen.extend(fresh.into_iter().map(|(view, id)| (id, view)));
             let ((id, view), (other, other_view)) = (rng.choice(&seen).unwrap(), rng.choice(&seen).unwrap());
@@ -200,7 +200,7 @@ fn after_any_joins_splits_and_undos_each_page_is_listed_once() {
             };
             let (before, count) = (
                 [id, other].map(|id| current(id).map(|view| (view.pgn, view.checked))),
-                tabs.list().games.len(),
+                tabs.list().rows.len(),
             );
             let other_now = current(other);
             let done =
@@ -210,7 +210,7 @@ fn after_any_joins_splits_and_undos_each_page_is_listed_once() {
                 "{place}: {:?}",
                 done.err()
             );
-            arranged += u64::from(tabs.list().games.len() != count);
+            arranged += u64::from(tabs.list().rows.len() != count);
             // A join of one page, and the split at that page, change nothing.
             if let Some(other_now) =
                 other_now.filter(|now| is_join && done.is_ok() && now.pages.len() == 1 && rng.bool())
@@ -296,8 +296,8 @@ fn a_poor_hand_is_joined_by_its_decoded_game_and_only_to_that() {
     };
     let poor = Vec::from_iter(game.split(' ').enumerate().map(blurred)).join(" ");
     let tabs = Tabs::new(&[&other, &poor, &game]);
-    assert_eq!((tabs.list().games.len(), tabs.id_of(1)), (2, tabs.id_of(2)));
-    assert_eq!(Tabs::new(&[&other, &poor]).list().games.len(), 2);
+    assert_eq!((tabs.list().rows.len(), tabs.id_of(1)), (2, tabs.id_of(2)));
+    assert_eq!(Tabs::new(&[&other, &poor]).list().rows.len(), 2);
 }
 
 #[test]
@@ -310,4 +310,46 @@ fn a_confirmed_name_spells_the_same_player_on_other_sheets() {
     assert!(!white().doubtful && white().value == "Müller, Anna");
     tabs.batch();
     assert_eq!(white().value, "Müller, Anna");
+}
+
+#[test]
+fn a_page_is_attached_as_asked_wherever_it_was_sorted() {
+    let (front, back) = front_and_back();
+    let tabs = Tabs::new(&[front, back, ENGLISH, ENGLISH]);
+    let attach = |to: usize, added: usize, copy: bool| {
+        tabs.tabs[0].handle(Call::Attach { to: page(to), page: page(added), copy })?;
+        Ok::<_, Error>(Vec::from_iter(tabs.game(to).pages.iter().map(|own| (own.id.clone(), own.sheet))))
+    };
+    assert_eq!(attach(0, 1, false).unwrap(), [(page(0), 0), (page(1), 0)]);
+    assert_eq!(attach(2, 3, true).unwrap(), [(page(2), 0), (page(3), 1)]);
+    assert_eq!(attach(2, 3, false).unwrap(), [(page(2), 0), (page(3), 0)]);
+    assert_eq!(attach(3, 0, true).unwrap(), [(page(2), 0), (page(3), 0), (page(0), 1)]);
+    assert!(attach(1, 1, true).is_err());
+    assert_eq!(tabs.listed_pages(), [0, 1, 2, 3].map(page));
+}
+
+#[test]
+fn a_large_workspace_is_listed_in_parts_and_its_pgn_follows() {
+    let tabs = Tabs::new(&[ENGLISH]);
+    let (lock, (mut game, _)) = (tabs.store.lock().unwrap(), tabs.workspace.game(&tabs.id_of(0)).unwrap());
+    game.reading.moves.truncate(1);
+    for number in 1..=crate::limits::PROMPT_GAMES {
+        game.state.sheets = vec![vec![page(number)]];
+        tabs.workspace.put_game(&format!("g{number}"), Some(&game), &Version::default(), &lock).unwrap();
+    }
+    let pgn =
+        || String::from_utf8(tabs.store.get(&Key::top(crate::workspace::PGN)).unwrap().unwrap()).unwrap();
+    assert_eq!(tabs.list().rows.len(), 200);
+    tabs.name(0, "Zukertort", "1-0");
+    assert!(!pgn().contains("Zukertort"));
+    tabs.tabs[1].flush().unwrap();
+    assert!(
+        pgn().contains("Zukertort") && pgn().matches("[Event").count() == crate::limits::PROMPT_GAMES + 1
+    );
+    let Ok(Reply::List(found)) =
+        tabs.tabs[1].handle(serde_json::from_str(r#"{"call": "list", "search": "zuker"}"#).unwrap())
+    else {
+        panic!()
+    };
+    assert_eq!(found.rows.len(), 1);
 }

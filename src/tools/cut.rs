@@ -25,7 +25,7 @@ pub fn pages(folder: &Path, pages: &[PathBuf], single: bool) -> Result<()> {
             let cell = Quad::around(size * 0.5, point(0.85 * size.x, 0.0), point(0.0, 0.5 * size.y));
             PageScan { cells: scan::read_cells(models, &page, &[cell])?, ..PageScan::default() }
         } else {
-            scan::scan(models, &page, None).in_file(file)?
+            scan::scan(models, &page, scan::Told::default()).in_file(file)?
         };
         let patches =
             scanned.cells.iter().flat_map(|cell| window::patch(&page, &cell.corners, BORDER).into_raw());

@@ -3,12 +3,12 @@
 use serde::Deserialize;
 use serde_json::json;
 use shakmaty::san::{San, SanPlus};
-use shakmaty::{Move, Role, Square};
+use shakmaty::{Color, Move, Role, Square};
 
 use crate::error::{Error, Result};
+use crate::notation::Notation;
 use crate::notation::forms::{BARE_PROMOTION, Style};
 use crate::notation::signs::{self, Signs};
-use crate::notation::{Language, Notation};
 
 /// A move with no board. Where it came from and what it took are needed only by some forms.
 #[derive(Deserialize)]
@@ -18,10 +18,12 @@ struct Question {
     victim: char,
     style: Style,
     signs: Signs,
+    language: String,
 }
 
 fn spellings(line: &str) -> Result<Vec<(String, f32)>> {
-    let Question { san, from, victim, style, signs } = serde_json::from_str(line).map_err(Error::input)?;
+    let Question { san, from, victim, style, signs, language } =
+        serde_json::from_str(line).map_err(Error::input)?;
     let (san, from) =
         (san.parse::<SanPlus>().map_err(Error::input)?, from.parse::<Square>().map_err(Error::input)?);
     let played = match san.san {
@@ -34,7 +36,8 @@ fn spellings(line: &str) -> Result<Vec<(String, f32)>> {
         }),
         _ => None,
     };
-    Ok(Notation { language: Language::english().clone(), style, signs }.spellings(&san, played))
+    Ok(Notation { language: language.parse()?, style, signs }
+        .spellings(&san, played.map(|played| (played, Color::White))))
 }
 
 /// Prints the lists of signs, and then answers each line of JSON with the move's weighted spellings.

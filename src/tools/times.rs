@@ -35,7 +35,7 @@ pub fn stages(file: &std::path::Path) -> Result<()> {
     };
     let page = native::document(file)?.page(0)?;
     done("picture");
-    let scan = scan::scan(models, &page, None)?;
+    let scan = scan::scan(models, &page, scan::Told::default())?;
     done("scan");
     decode(
         models,

@@ -32,7 +32,9 @@ struct Question {
 
 fn scanned(models: &Models, sheet: &Sheet) -> Result<PageScan> {
     match sheet {
-        Sheet::Picture(file) => scan::scan(models, &native::document(file)?.page(0)?, None).in_file(file),
+        Sheet::Picture(file) => {
+            scan::scan(models, &native::document(file)?.page(0)?, scan::Told::default()).in_file(file)
+        }
         Sheet::Transcript(text) => Ok(PageScan::of_text(text)),
     }
 }

@@ -17,6 +17,9 @@ const squares = (uci) => /** @type {[Key, Key]} */ ([uci.slice(0, 2), uci.slice(
 /** @type {(san: string) => number} */
 const rank = (san) => "QNRB".indexOf(san.split("=")[1]?.[0] ?? "Q");
 
+// It notices when it is resized, but not when it is moved.
+part("board-box").addEventListener("pointerdown", () => board.state.dom.bounds.clear(), { capture: true });
+
 export const flip = board.toggleOrientation;
 
 /** `play` gets the SAN of a move made on the board, or of each promotion. @type {(view: View, play: (sans: string[]) => void) => void} */
@@ -33,7 +36,7 @@ export function draw({ game, ply, inserting }, play) {
         .filter((san) => legal[san].startsWith(from + to))
         .sort((a, b) => rank(a) - rank(b)),
     );
-  const color = ply % 2 ? "black" : "white";
+  const color = (game.first + ply) % 2 ? "black" : "white";
   board.set({
     fen,
     turnColor: color,

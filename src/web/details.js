@@ -3,16 +3,14 @@
 import * as api from "./api.js";
 import { complain, find, make, part } from "./dom.js";
 import { CAPTIONS } from "./fields.js";
+import { code as page, say } from "./language.js";
 import { listing } from "./list.js";
 import { folded, place } from "./search.js";
 
-const NAMES = ["White", "Black", "Result", "Date", "Round", "Board", "Event", "Site", ...Object.keys(CAPTIONS)];
 const pairing = find("pairing", HTMLInputElement);
 const language = find("language", HTMLSelectElement);
-const inputs = NAMES.map((name) => make("input", { name, autocomplete: "off", spellcheck: false }));
-part("tags").append(
-  ...inputs.map((input) => make("label", {}, make("span", {}, CAPTIONS[input.name] ?? input.name), input)),
-);
+const inputs = Object.keys(CAPTIONS).map((name) => make("input", { name, autocomplete: "off", spellcheck: false }));
+part("tags").append(...inputs.map((input) => make("label", {}, make("span", {}, CAPTIONS[input.name]), input)));
 
 /** The pairings that are loaded, each row as its label. @type {{name: string | null, rows: string[]}} */
 let loaded = { name: null, rows: [] };
@@ -47,7 +45,7 @@ export function draw(game, edit) {
     const typed = folded(pairing.value);
     const rows = loaded.rows.flatMap((label, row) => (folded(label).includes(typed) ? [row] : []));
     const row = rows.length === 1 ? rows[0] : loaded.rows.indexOf(pairing.value);
-    if (row < 0) return typed && complain(`${rows.length} pairings fit ${pairing.value}.`);
+    if (row < 0) return typed && complain(say("{} pairings fit {}.", rows.length, pairing.value));
     pairing.value = "";
     pairing.blur();
     return edit({ do: "pair", row });
@@ -58,10 +56,15 @@ export function draw(game, edit) {
       make("button", { type: "button", onclick: () => edit({ do: "pair", row }) }, loaded.rows[row]),
     ),
   );
-  const read = listing.languages.find(([code]) => code === game.reading.language)?.[1] ?? game.reading.language;
+  const names = new Intl.DisplayNames(page, { type: "language", fallback: "none" });
+  const all = listing.languages.map(([code, name]) => [
+    code,
+    (page !== "en" && code.length === 2 && names.of(code)) || name,
+  ]);
+  const read = all.find(([code]) => code === game.reading.language)?.[1] ?? game.reading.language;
   const choices = [
-    ["", game.chosenLanguage ? "Detect" : `${read} (as read)`],
-    ...listing.languages.toSorted((a, b) => a[1].localeCompare(b[1])),
+    ["", game.chosenLanguage ? say("Detect") : say("{} (as read)", read)],
+    ...all.toSorted((a, b) => a[1].localeCompare(b[1])),
   ];
   language.replaceChildren(
     ...choices.map(([value, name]) => make("option", { value, selected: value === (game.chosenLanguage ?? "") }, name)),

@@ -1,5 +1,7 @@
 // Finding and making elements. Text only ever enters the page as text.
 
+import { say, told } from "./language.js";
+
 /**
  * @template {HTMLElement} T
  * @param {string} id
@@ -38,7 +40,7 @@ export function tell(text, kind = "note") {
 }
 
 /** @type {(error: unknown) => void} */
-export const complain = (error) => tell(error instanceof Error ? error.message : String(error), "error");
+export const complain = (error) => tell(told(error instanceof Error ? error.message : String(error)), "error");
 
 let waiting = 0;
 
@@ -49,17 +51,29 @@ export async function busy(work) {
   document.body.ariaBusy = String(--waiting > 0);
 }
 
-/** @type {(count: number, noun: string) => string} */
-export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
-
 /** @type {(text: string) => Promise<void>} */
-export const copy = (text) => navigator.clipboard.writeText(text).then(() => tell("Copied"));
+export const copy = (text) => navigator.clipboard.writeText(text).then(() => tell(say("Copied")));
+
+/** @type {(file: File) => void} */
+export function save(file) {
+  const href = URL.createObjectURL(file);
+  make("a", { href, download: file.name }).click();
+  // Safari fetches the file only after it has asked the user.
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** Shows how far some work is, from 0 to 1. No text clears it. @type {(text: string, share?: number) => void} */
+export function showProgress(text, share = 0) {
+  [part("progress").hidden, part("progress-text").textContent] = [!text, text];
+  if (share) find("bar", HTMLProgressElement).value = share;
+  else part("bar").removeAttribute("value");
+}
 
 /** A canvas, cleared and as sharp as the screen, to be drawn on in CSS pixels. @type {(canvas: HTMLCanvasElement) => CanvasRenderingContext2D} */
 export function pen(canvas) {
   [canvas.width, canvas.height] = [canvas.clientWidth * devicePixelRatio, canvas.clientHeight * devicePixelRatio];
   const context = canvas.getContext("2d");
-  if (!context) throw new Error("This browser cannot draw.");
+  if (!context) throw new Error(say("This browser cannot draw."));
   context.scale(devicePixelRatio, devicePixelRatio);
   context.imageSmoothingQuality = "high";
   return context;

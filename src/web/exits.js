@@ -1,6 +1,6 @@
 // The ways out for one game: a file, the system's share sheet, and Lichess.
 
-import { complain, find, make, part } from "./dom.js";
+import { complain, find, part, save } from "./dom.js";
 
 const lichess = find("lichess", HTMLAnchorElement);
 part("share").hidden = !navigator.share;
@@ -19,12 +19,7 @@ function asFile({ pgn, reading: { tags } }) {
 }
 
 /** @type {(game: Game) => void} */
-export function download(game) {
-  const file = asFile(game);
-  const href = URL.createObjectURL(file);
-  make("a", { href, download: file.name }).click();
-  URL.revokeObjectURL(href);
-}
+export const download = (game) => save(asFile(game));
 
 /** As text, since browsers share only files of a few types. @type {(game: Game) => Promise<void>} */
 export const share = ({ pgn }) =>

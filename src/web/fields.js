@@ -1,12 +1,25 @@
 // The question about a doubtful field of the header, which takes the place of that about a move.
 
 import { find, part } from "./dom.js";
+import { say } from "./language.js";
 import { RESULTS, drawButtons, percent } from "./moves.js";
 
 export const input = find("field", HTMLInputElement);
 
 /** @type {Tags} */
-export const CAPTIONS = { WhiteElo: "White Elo", BlackElo: "Black Elo", TimeControl: "Time" };
+export const CAPTIONS = {
+  White: say("White"),
+  Black: say("Black"),
+  Result: say("Result"),
+  Date: say("Date"),
+  Round: say("Round"),
+  Board: say("Board"),
+  Event: say("Event"),
+  Site: say("Site"),
+  WhiteElo: say("White Elo"),
+  BlackElo: say("Black Elo"),
+  TimeControl: say("Time"),
+};
 
 /** Those that are still to be asked. @type {(view: View) => Field[]} */
 export const doubts = ({ game, passed }) =>
@@ -19,10 +32,10 @@ export const asked = (view) => view.game.reading.header.find(({ tag }) => tag ==
 export function draw({ tag, value, confidence }, choose) {
   const isResult = tag === "Result";
   part("question").textContent = CAPTIONS[tag] ?? tag;
-  const first = value === "?" ? ["Not legible", ""] : [isResult ? value : "Accept", percent(confidence)];
+  const first = value === "?" ? [say("Not legible"), ""] : [isResult ? value : say("Accept"), percent(confidence)];
   drawButtons([first, ...(isResult ? RESULTS.map((result) => [result, ""]) : [])], choose);
   input.hidden = isResult;
-  input.name = input.ariaLabel = tag;
+  [input.name, input.ariaLabel] = [tag, CAPTIONS[tag] ?? tag];
   input.value = input.defaultValue = value === "?" ? "" : value;
   // On a touch screen, focus would raise a keyboard over the ink.
   if (!isResult && matchMedia("(hover: hover), (pointer: none)").matches) {

@@ -3,17 +3,21 @@
 import * as api from "./api.js";
 import * as board from "./board.js";
 import * as details from "./details.js";
-import { busy, copy, counted, find, make, part, tell } from "./dom.js";
+import { busy, copy, find, make, part, tell } from "./dom.js";
 import * as exits from "./exits.js";
 import * as fields from "./fields.js";
 import { drawCells, drawField, drawHeader } from "./ink.js";
 import * as joining from "./joining.js";
+import { say, told } from "./language.js";
 import * as list from "./list.js";
+import * as more from "./more.js";
 import { RESULTS, drawChoices, drawList, isDoubt } from "./moves.js";
+import * as panes from "./panes.js";
+import * as setup from "./setup.js";
 import { Sheet } from "./sheet.js";
 import * as typing from "./typing.js";
 
-const UNSAVED = "Not saved yet";
+const UNSAVED = say("Not saved yet");
 /** @type {View} */
 let view;
 const typed = typing.input;
@@ -47,12 +51,20 @@ function draw() {
   const { game, ply } = view;
   const { White, Black } = game.reading.tags;
   const players = White === "?" && Black === "?" ? game.pages[0].name.replace(/^.*\//, "") : `${White} – ${Black}`;
-  part("title").textContent = `${players} · ${game.checked ? "✓ checked" : `${counted(left(), "doubt")} left`}`;
+  part("title").textContent =
+    `${players} · ${game.checked ? `✓ ${say("checked")}` : say("{} doubt left|{} doubts left", left())}`;
   part("warnings").replaceChildren(
-    ...game.warnings.filter(({ kind }) => !game.checked || kind === "result").map(({ text }) => make("li", {}, text)),
+    ...game.warnings
+      .filter(({ kind }) => !game.checked || kind === "result")
+      .map(({ text }) => make("li", {}, told(text))),
   );
-  part("check").textContent = game.checked ? "Uncheck" : "Checked";
-  typed.placeholder = view.inserting ? "type it, or play it" : ply < end() ? "or type the move" : "or add a move";
+  part("check").textContent = game.checked ? say("Uncheck") : say("Checked");
+  typed.placeholder = view.inserting
+    ? say("type it, or play it")
+    : ply < end()
+      ? say("or type the move")
+      : say("or add a move");
+  part("game").classList.toggle("ended", ply === end() && !view.tag && !view.inserting);
   const possible = {
     undo: game.canUndo,
     redo: game.canRedo,
@@ -64,12 +76,14 @@ function draw() {
   for (const [id, isPossible] of Object.entries(possible)) find(id, HTMLButtonElement).disabled = !isPossible;
   details.draw(game, (change) => later(() => (view.game.id === game.id ? edit(change) : api.change(game, change))));
   exits.draw(game);
+  more.draw(game);
   const field = fields.asked(view);
   [typed.hidden, fields.input.hidden] = [field !== undefined, true];
   if (field) fields.draw(field, (choice) => (choice ? onThis(() => choose(choice)) : submitField()));
   else drawChoices(view, (choice) => onThis(() => choose(choice)));
   drawList(view, (to) => {
     typed.value = "";
+    panes.show("move");
     onThis(() => go(to));
   });
   board.draw(view, (sans) => onThis(() => (sans.length > 1 ? offer(sans) : play(sans[0], false))));
@@ -104,17 +118,17 @@ function goOn(after = view.ply) {
   go(ply ?? end(), ply === undefined ? fields.doubts(view)[0]?.tag : undefined);
 }
 
-/** Shows a change only once the server has stored it. @type {(change: Edit) => Promise<void>} */
+/** Shows a change only once it is stored. @type {(change: Edit) => Promise<void>} */
 async function edit(change) {
   const old = view.game;
-  part("saved").textContent = "Saving…";
-  isRereading = ["turn", "grid", "join", "split", "remove", "language"].includes(change.do);
+  part("saved").textContent = say("Saving…");
+  isRereading = ["turn", "grid", "join", "split", "remove", "language", "start"].includes(change.do);
   try {
     view.game = await api.change(old, change);
-    part("saved").textContent = "Saved";
+    part("saved").textContent = part("trouble").hidden ? say("Saved") : say("Not saved");
     tell("");
   } catch (error) {
-    part("saved").textContent = "Not saved";
+    part("saved").textContent = say("Not saved");
     if (api.isConflict(error)) view.game = await api.game(old.id);
     throw error;
   } finally {
@@ -144,7 +158,7 @@ async function play(text, isTyped) {
 /** Where two pieces can make the move, both are offered. @type {(typedText: string) => Promise<void>} */
 async function playTyped(typedText) {
   const { ply, inserting, game } = view;
-  const text = typing.unnumbered(typedText, ply);
+  const text = typing.unnumbered(typedText, game.first + ply);
   try {
     await play(text, true);
   } catch (error) {
@@ -173,7 +187,7 @@ function submitField() {
 
 /** @type {() => Promise<void>} */
 async function nextGame() {
-  const next = list.after(view.game.id);
+  const next = await list.after(view.game.id);
   history.pushState(null, "", `#${next?.id ?? ""}`);
   if (next) await open(next.id);
   else dispatchEvent(new Event("hashchange"));
@@ -212,6 +226,7 @@ function pick(cell) {
   const ply = moves.findIndex((move) =>
     move.cells.some((own) => own >= cell && cells[own].sheet === cells[cell].sheet),
   );
+  panes.show("move");
   return go(ply < 0 ? end() : ply);
 }
 
@@ -241,7 +256,7 @@ async function join(other, how) {
 async function removeGame() {
   await api.removeGame(view.game);
   location.hash = "";
-  tell("Removed. It can be restored under the list.");
+  tell(say("Removed. It can be restored under the list."));
 }
 
 /** @type {() => Point} */
@@ -251,8 +266,12 @@ const place = () => [sheet.page.sheet, sheet.page.page];
 const ACTIONS = {
   insert() {
     Object.assign(view, { inserting: !view.inserting, tag: undefined });
+    panes.show("move");
     draw();
   },
+  previous: () => go(view.ply - 1),
+  next: () => go(view.ply + 1),
+  "set-up": () => setup.ask(view, (change) => onThis(() => edit(change).then(() => goOn(-1)))),
   skip: () => edit({ do: "skip_at", ply: view.ply, sheet: sheet.page.sheet }),
   end: () => edit({ do: "end", ply: view.ply }),
   release: () => edit({ do: "release", ply: view.ply }),
@@ -282,8 +301,8 @@ const ACTIONS = {
 /** @type {Record<string, () => unknown>} */
 const KEYS = {
   Enter: () => choose(0),
-  ArrowLeft: () => go(view.ply - 1),
-  ArrowRight: () => go(view.ply + 1),
+  ArrowLeft: ACTIONS.previous,
+  ArrowRight: ACTIONS.next,
   ArrowUp: () => go(doubts().findLast((ply) => ply < view.ply) ?? view.ply),
   ArrowDown: () => go(doubts().find((ply) => ply > view.ply) ?? end()),
   Home: () => go(0),
@@ -335,7 +354,7 @@ export function press({ key, target, repeat, ctrlKey, metaKey, shiftKey, altKey 
     if (!/^[zy]$/i.test(key)) return false;
     onThis(key.toLowerCase() === "y" || shiftKey ? ACTIONS.redo : ACTIONS.undo);
   } else if (key in KEYS && !altKey && !(key === "Enter" && isOnButton)) {
-    const isInNumber = !typed.hidden && String(Math.floor(view.ply / 2) + 1).startsWith(key);
+    const isInNumber = !typed.hidden && String(Math.floor((view.game.first + view.ply) / 2) + 1).startsWith(key);
     if (isInNumber) typing.hold(key, () => onThis(KEYS[key]));
     else onThis(KEYS[key]);
   } else {
@@ -352,7 +371,8 @@ export async function open(id) {
   await details.load(game);
   view = { game, ply: 0, changed: new Set(), inserting: false, meant: [], passed: new Set() };
   [part("list").hidden, part("game").hidden, part("saved").textContent] = [true, false, ""];
-  [sheet.index, part("game").scrollTop, typed.value] = [0, 0, ""];
+  [sheet.index, typed.value] = [0, ""];
+  panes.show("move");
   tell("");
   sheet.editGrid(false);
   if (end()) goOn(-1);
@@ -373,4 +393,4 @@ part("game").addEventListener("mousedown", (event) => {
 });
 document.addEventListener("picture", drawPictures);
 const resized = new ResizeObserver(drawPictures);
-for (const id of ["sheet", "header"]) resized.observe(part(id));
+for (const id of ["sheet", "header", "ink"]) resized.observe(part(id));

@@ -2,6 +2,7 @@
 
 import { picture } from "./api.js";
 import { find, make, part, pen } from "./dom.js";
+import { say, told } from "./language.js";
 
 /** @type {(game: Game, cell: Place) => Page} */
 export const pageOf = (game, cell) =>
@@ -88,7 +89,7 @@ function stretch(context) {
 export function drawCells({ game, ply }) {
   const { moves, cells, unread } = game.reading;
   const own = cellsAt(game, ply).map((cell) => cells[cell]);
-  const ending = unread.length ? `Still on the sheet: ${unread.slice(0, 8).join(" ")}` : "";
+  const ending = unread.length ? say("Still on the sheet: {}", unread.slice(0, 8).join(" ")) : "";
   drawInk(game, own, moves[ply] ? moves[ply].note : ending);
 }
 
@@ -106,8 +107,10 @@ export function drawField(game, field) {
 
 /** @type {(game: Game, own: Cell[], note: string | null) => void} */
 function drawInk(game, own, note) {
-  const canvases = own.map((cell) => make("canvas", { role: "img", ariaLabel: `Read as ${cell.text || "empty"}` }));
-  part("ink").replaceChildren(...canvases, make("p", { className: "note", hidden: !note }, note ?? ""));
+  const canvases = own.map((cell) =>
+    make("canvas", { role: "img", ariaLabel: cell.text ? say("Read as {}", cell.text) : say("Empty") }),
+  );
+  part("ink").replaceChildren(...canvases, make("p", { className: "note", hidden: !note }, told(note ?? "")));
   own.forEach((cell, index) => {
     const matrix = framing(canvases[index], cell.corners, -slope(cell.corners), 0.86);
     const context = show(canvases[index], pageOf(game, cell), matrix);

@@ -1,28 +1,32 @@
 // The dialog that chooses a game to join, and how.
 
-import { counted, find, make, part } from "./dom.js";
-import * as list from "./list.js";
-import { matching } from "./search.js";
+import * as api from "./api.js";
+import { busy, find, make, part } from "./dom.js";
+import { say } from "./language.js";
 
-/** Games that are offered. */
-const MOST = 200;
 const dialog = find("joining", HTMLDialogElement);
 const games = find("join-games", HTMLSelectElement);
 const filter = find("join-filter", HTMLInputElement);
 
 /** `how` is `copy`, or where the other game's pages go: `before` or `after`. @type {(id: string, join: (other: string, how: string) => void) => Promise<void>} */
 export async function ask(id, join) {
-  await list.refresh();
-  filter.oninput = () => {
-    const others = matching(list.listing.games, filter.value).filter((game) => game.id !== id);
-    const options = others.slice(0, MOST).map(({ id, names, tags, plies }) => {
-      const moves = counted(Math.ceil(plies / 2), "move");
+  const offer = async () => {
+    const search = filter.value;
+    const others = (await api.listing({ search })).rows.filter((game) => game.id !== id);
+    const options = others.map(({ id, names, tags, plies }) => {
+      const moves = say("{} move|{} moves", Math.ceil(plies / 2));
       return make("option", { value: id }, `${names[0]}: ${tags.White ?? "?"} – ${tags.Black ?? "?"}, ${moves}`);
     });
+    if (search !== filter.value) return;
     games.replaceChildren(...options);
     games.selectedIndex = 0;
   };
-  filter.dispatchEvent(new Event("input"));
+  // Until the answer is there, nothing can be chosen by mistake.
+  filter.oninput = () => {
+    games.selectedIndex = -1;
+    void busy(offer());
+  };
+  await offer();
   dialog.returnValue = "";
   dialog.onclose = () => dialog.returnValue && games.value && join(games.value, dialog.returnValue);
   dialog.showModal();

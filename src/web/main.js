@@ -1,10 +1,13 @@
 // Which view is on show, and the keys that work everywhere.
 
 import * as api from "./api.js";
-import { complain, find, part } from "./dom.js";
+import { complain, find, make, part } from "./dom.js";
 import * as game from "./game.js";
+import { code, translate } from "./language.js";
 import * as list from "./list.js";
+import { preference } from "./preferences.js";
 import * as uploads from "./uploads.js";
+import { LANGUAGES } from "./words.js";
 
 /** Milliseconds between two looks at whether the list has changed. */
 const FRESH = 1000;
@@ -14,17 +17,18 @@ const { dataset } = document.documentElement;
 /** @type {() => Promise<void>} */
 async function route() {
   const id = location.hash.slice(1);
-  if (!id || !list.listing.games.some((known) => known.id === id)) await list.refresh();
+  if (id && !list.listing.rows.some((known) => known.id === id)) await list.refresh();
   if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
   if (id && (await game.open(id).then(() => true, complain))) return;
+  await list.refresh();
   [part("list").hidden, part("game").hidden, part("saved").textContent] = [false, true, ""];
   list.draw();
-  api.preload(list.listing.games[0]);
+  api.preload(Promise.resolve(list.listing.rows[0]));
 }
 
-/** A single new game opens, unless another is under review. @type {(games: string[]) => Promise<void>} */
-async function showRead(games) {
-  if (part("list").hidden && location.hash.length > 1) return list.refresh();
+/** A single new game opens, unless another is under review and has not asked for it. @type {(games: string[], isAsked: boolean) => Promise<void>} */
+async function showRead(games, isAsked) {
+  if (!isAsked && part("list").hidden && location.hash.length > 1) return list.refresh();
   history.pushState(null, "", `#${games.length === 1 ? games[0] : ""}`);
   return route();
 }
@@ -40,11 +44,20 @@ part("details").onsubmit = (event) => event.preventDefault();
 part("theme").onclick = () => {
   const isDark = dataset.theme ? dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
   dataset.theme = isDark ? "light" : "dark";
-  localStorage.setItem("theme", dataset.theme);
+  preference("theme", dataset.theme);
   part("theme").blur();
 };
+const words = find("words", HTMLSelectElement);
+translate();
+words.append(
+  ...Object.entries(LANGUAGES).map(([value, name]) => make("option", { value, selected: value === code }, name)),
+);
+words.onchange = () => {
+  preference("language", words.value);
+  location.reload();
+};
 game.later(route);
-uploads.listen((games) => game.later(() => showRead(games)));
+uploads.listen((games, isAsked) => game.later(() => showRead(games, isAsked)));
 // A program that has stopped is told of at the user's next step.
 const look = () =>
   list
@@ -52,4 +65,4 @@ const look = () =>
     .catch(() => undefined)
     .then(() => setTimeout(look, FRESH));
 setTimeout(look, FRESH);
-dataset.theme = localStorage.getItem("theme") ?? "";
+dataset.theme = preference("theme");

@@ -1,6 +1,7 @@
 // The move list, and the choices for the current move.
 
 import { make, part } from "./dom.js";
+import { say } from "./language.js";
 
 export const RESULTS = ["1-0", "0-1", "1/2-1/2"];
 
@@ -8,14 +9,14 @@ export const RESULTS = ["1-0", "0-1", "1/2-1/2"];
 export const isDoubt = (game, ply) =>
   !game.checked && game.reading.moves[ply]?.doubtful === true && !game.fixed.includes(ply);
 
-/** @type {(ply: number) => string} */
-const dotted = (ply) => `${Math.floor(ply / 2) + 1}${ply % 2 ? "…" : "."}`;
+/** @type {(game: Game, ply: number) => string} */
+const dotted = ({ first }, ply) => `${Math.floor((first + ply) / 2) + 1}${(first + ply) % 2 ? "…" : "."}`;
 
 /** @type {(view: View, go: (ply: number) => void) => void} */
 export function drawList({ game, ply, changed }, go) {
   const { moves, result } = game.reading;
   const list = part("moves");
-  const items = [...moves.map((move) => move.san), result === "*" ? "end" : result].flatMap((text, at) => {
+  const items = [...moves.map((move) => move.san), result === "*" ? say("end") : result].flatMap((text, at) => {
     const kinds = {
       doubt: isDoubt(game, at),
       fixed: game.fixed.includes(at),
@@ -25,13 +26,15 @@ export function drawList({ game, ply, changed }, go) {
     const className = Object.entries(kinds)
       .flatMap(([kind, applies]) => (applies ? [kind] : []))
       .join(" ");
-    const ariaLabel = `${dotted(at)} ${text}${kinds.doubt ? ", in doubt" : ""}`;
+    const ariaLabel = `${dotted(game, at)} ${text}${kinds.doubt ? `, ${say("in doubt")}` : ""}`;
     const button = make(
       "button",
       { className, ariaLabel, tabIndex: -1, ariaCurrent: at === ply ? "step" : null, onclick: () => go(at) },
       text,
     );
-    return at % 2 ? [button] : [make("span", {}, String(at / 2 + 1)), button];
+    const number = make("span", {}, String(Math.floor((game.first + at) / 2) + 1));
+    if ((game.first + at) % 2) return at ? [button] : [number, make("span", {}, "…"), button];
+    return [number, button];
   });
   list.replaceChildren(...items);
   const current = list.querySelector("[aria-current]");
@@ -67,7 +70,7 @@ export function drawButtons(choices, choose, isLast = false) {
 export function drawChoices({ game, ply, inserting, meant }, choose) {
   const move = game.reading.moves[ply];
   if (meant.length) {
-    part("question").textContent = `${dotted(ply)} Which move?`;
+    part("question").textContent = `${dotted(game, ply)} ${say("Which move?")}`;
     return drawButtons(
       meant.map((san) => [san, ""]),
       choose,
@@ -76,14 +79,14 @@ export function drawChoices({ game, ply, inserting, meant }, choose) {
   const choices = move
     ? [move, ...move.alternatives].map(({ san, confidence }) => [san, percent(confidence)])
     : [
-        [game.checked ? "Next game" : "Checked", ""],
+        [game.checked ? say("Next game") : say("Checked"), ""],
         ...RESULTS.map((result) => [result, result === game.reading.result ? "✓" : ""]),
       ];
-  const side = ply % 2 ? "Black" : "White";
+  const side = (game.first + ply) % 2 ? say("Black") : say("White");
   part("question").textContent = inserting
-    ? `Insert ${side}'s move ${dotted(ply)}`
+    ? say("Insert {} for {}", dotted(game, ply), side)
     : move
-      ? `${dotted(ply)} ${side}`
-      : "End of the game";
+      ? `${dotted(game, ply)} ${side}`
+      : say("End of the game");
   drawButtons(inserting ? [] : choices, choose, !move);
 }

@@ -1,4 +1,4 @@
-// Finds games and boards by what people type.
+// Names and boards as people type them.
 
 /** Letters that have no accent to take off. @type {Tags} */
 const PLAIN = { ß: "ss", ø: "o", ł: "l", đ: "d", ð: "d", þ: "th", æ: "ae", œ: "oe", ı: "i" };
@@ -15,22 +15,4 @@ export const folded = (text) =>
 export function place({ Round, Board, Table }) {
   const board = Board ?? Table;
   return [board ? Round?.split(".")[0] : Round, board].filter(Boolean).join(".");
-}
-
-/** @type {WeakMap<Listed, string>} */
-const texts = new WeakMap();
-
-/** Those that have every word. `3.1` is that round and board alone, if there is such a one. @type {<T extends Listed>(games: T[], text: string) => T[]} */
-export function matching(games, text) {
-  /** @type {(game: Listed) => string} */
-  const about = (game) => {
-    const known = texts.get(game) ?? folded([...game.names, ...Object.values(game.tags)].join(" "));
-    texts.set(game, known);
-    return known;
-  };
-  for (const word of folded(text).split(" ").filter(Boolean)) {
-    const placed = word.includes(".") ? games.filter((game) => place(game.tags) === word) : [];
-    games = placed.length ? placed : games.filter((game) => about(game).includes(word));
-  }
-  return games;
 }

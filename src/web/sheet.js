@@ -4,6 +4,7 @@ import { picture } from "./api.js";
 import { find, make, part } from "./dom.js";
 import { Grid } from "./grid.js";
 import { cellsAt, framing, pageOf, show, trace, whole } from "./ink.js";
+import { say } from "./language.js";
 import { isDoubt } from "./moves.js";
 
 const canvas = find("sheet", HTMLCanvasElement);
@@ -123,7 +124,8 @@ export class Sheet {
     const { game } = this.view();
     this.index = index < game.pages.length ? index : 0;
     const tabs = game.pages.map((page, at) => {
-      const label = (page.sheet ? "Copy" : "Sheet") + (page.page ? ` p. ${page.page + 1}` : "");
+      const label =
+        (page.sheet ? say("Other sheet") : say("Sheet")) + (page.page ? ` ${say("p. {}", page.page + 1)}` : "");
       return make(
         "button",
         { ariaPressed: String(at === this.index), title: page.name, onclick: () => this.turnTo(at) },
@@ -135,7 +137,7 @@ export class Sheet {
       .filter((cell) => pageOf(game, cell) === this.page)
       .flatMap((cell) => cell.corners);
     const framed = [
-      picture(this.page).src,
+      JSON.stringify(this.page.id),
       this.page.turns,
       corners.length,
       canvas.clientWidth,
@@ -178,10 +180,10 @@ export class Sheet {
     });
     mark(game.skipped, "#5557", "#555", 1, 3);
     mark(cellsAt(game, ply), "#0000", "#1466b8", 3.5);
-    if (picture(this.page).complete && !picture(this.page).naturalWidth) {
+    if (picture(this.page).dataset.state === "missing") {
       context.resetTransform();
       Object.assign(context, { fillStyle: "#c9443c", font: `${15 * devicePixelRatio}px system-ui` });
-      context.fillText(`The file is missing or has changed: ${this.page.name}`, 12, 30 * devicePixelRatio);
+      context.fillText(say("The file is missing or has changed: {}", this.page.name), 12, 30 * devicePixelRatio);
     }
   }
 }

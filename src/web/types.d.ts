@@ -1,4 +1,4 @@
-// What `../session/view.rs` sends, and what `../session/edits.rs` takes.
+// What `../session` sends and takes.
 
 type Point = [number, number];
 type Quad = [Point, Point, Point, Point];
@@ -18,6 +18,8 @@ interface Listed {
   doubts: number;
   warnings: Warning[];
   checked: boolean;
+  /** In the list of boards, where one with no game has no id. */
+  board: Board | null;
 }
 
 interface Board {
@@ -32,22 +34,55 @@ interface Board {
   game: string | null;
 }
 
-/** A row of the list. A board with no game has no id. */
-type Entry = Listed & { board?: Board };
+interface PageId {
+  content: string;
+  index: number;
+  part?: number;
+}
 
 interface Leftover {
   name: string;
   cause: string;
-  page: object | null;
+  page: PageId | null;
   removed: boolean;
+}
+
+interface Query {
+  search?: string;
+  byBoard?: boolean;
+  onlyUnchecked?: boolean;
+  from?: number;
+}
+
+/** What became of the files that were read. A fault is a page's name and a sentence. */
+interface Found {
+  games: string[];
+  pages: PageId[];
+  faults: [string, string][];
+}
+
+/** All that differs between the local review and the app. */
+interface Link {
+  call<T>(call: { call: string } & Record<string, unknown>): Promise<T>;
+  /** Its address. */
+  picture(page: PageId): Promise<string>;
+  upload(file: File): Promise<unknown>;
+  /** Reads all that waits. */
+  read(): Promise<Found>;
+  progress(): Promise<Progress>;
 }
 
 interface Listing {
   folder: string;
   changes: number;
-  games: Listed[];
-  boards: Board[];
+  rows: Listed[];
+  from: number;
+  found: number;
+  games: number;
+  checked: number;
+  hasBoards: boolean;
   leftovers: Leftover[];
+  leftOver: number;
   warnings: Warning[];
   languages: [string, string][];
 }
@@ -89,9 +124,10 @@ interface Page {
   sheet: number;
   page: number;
   name: string;
-  id: { content: string; index: number };
+  id: PageId;
   size: Point;
   turns: number;
+  spoilt: boolean;
   header: Quad[];
 }
 
@@ -103,6 +139,8 @@ interface Game {
   canRedo: boolean;
   chosenLanguage: string | null;
   warnings: Warning[];
+  /** The plies before its first move. */
+  first: number;
   fixed: number[];
   skipped: number[];
   /** Before each move, and after the last. `legal` maps SAN to UCI. */
@@ -137,6 +175,7 @@ type Edit =
   | { do: "check"; checked: boolean }
   | { do: "language"; code: string | null }
   | { do: "tags"; tags: Tags }
+  | { do: "start"; fen: string; after: number }
   | { do: "pair"; row: number }
   | { do: "turn" | "split" | "remove"; page: Point }
   | { do: "grid"; page: Point; blocks: Block[] }

@@ -1,6 +1,7 @@
 // A move that is typed with its number, whose first figure is also the key of an alternative.
 
 import { busy, find } from "./dom.js";
+import { say } from "./language.js";
 
 export const input = find("typed", HTMLInputElement);
 /** Milliseconds that such a figure waits for the rest of a number. */
@@ -36,6 +37,6 @@ export function goesOn(key) {
 export function unnumbered(text, ply) {
   const [, number, move] = /^\s*([1-9]\d*)[\s.…]+(\S.*)$/u.exec(text) ?? [];
   const own = Math.floor(ply / 2) + 1;
-  if (number && Number(number) !== own) throw new Error(`This is move ${own}. Click on move ${number} first.`);
+  if (number && Number(number) !== own) throw new Error(say("This is move {}. Click on move {} first.", own, number));
   return move ?? text;
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::{Catalog, Event, Input, Listener, Skip, Totals, Version, Workspace, players};
-use crate::chess::Tags;
+use crate::chess::{Start, Tags};
 use crate::collate::{Collated, Content, Group, Grouping, PageSummary, Placement, collate};
 use crate::error::{ErrorKind, Result, guarded};
 use crate::game::{Assigned, Game, PageId, State};
@@ -21,16 +21,16 @@ fn placements(inputs: &[Input]) -> Vec<(usize, PageId, Placement)> {
         // Every Nth page is counted as it lay in the scanner, so a duplicate or a bad file has a turn too.
         let (turn, name) = (turns.entry(input.settings.grouping).or_default(), input.name());
         let is_new = seen.insert(&input.content);
-        for id in input.page_ids().filter(|_| is_new) {
+        let mut ids = Vec::from_iter(input.page_ids().filter(|_| is_new));
+        ids.sort();
+        for (place, id) in ids.into_iter().enumerate() {
             let key = match input.settings.grouping {
                 Grouping::Auto => None,
                 Grouping::File => Some(format!("file {file}")),
                 Grouping::Folder => {
                     Some(format!("folder {}", name.rsplit_once('/').map_or("", |parts| parts.0)))
                 }
-                Grouping::Pages(count) => {
-                    Some(format!("{count} pages {}", (*turn + id.index) / count.max(1)))
-                }
+                Grouping::Pages(count) => Some(format!("{count} pages {}", (*turn + place) / count.max(1))),
             };
             pages.push((
                 file,
@@ -61,7 +61,7 @@ fn pile(workspace: &Workspace, catalog: &Catalog, inputs: &mut [Input]) -> Pile 
         // A page that was never stored is left to another shard or run.
         let stored = (workspace.has_page(&id) || in_games.contains(&id)).then(|| workspace.page(&id))?;
         let is_stale = stored.as_ref().is_ok_and(|page| page.scan.reader != workspace.models.scanner_id());
-        let index = id.index;
+        let page = id.clone();
         let summary = stored.map_err(|error| Skip::Error(error.cause().to_owned())).and_then(|page| {
             let cause = scan::emptiness(&page.scan).unwrap_or_default().to_owned();
             match page.content {
@@ -73,13 +73,13 @@ fn pile(workspace: &Workspace, catalog: &Catalog, inputs: &mut [Input]) -> Pile 
                 Content::Other => Err(Skip::Error(cause)),
             }
         });
-        Some((file, index, summary, is_stale))
+        Some((file, page, summary, is_stale))
     };
     let mut pile = Pile::default();
-    for (file, index, summary, is_stale) in
+    for (file, page, summary, is_stale) in
         placements(inputs).into_par_iter().filter_map(load).collect::<Vec<_>>()
     {
-        inputs[file].pages[index] = summary.as_ref().err().cloned();
+        inputs[file].set_skip(&page, summary.as_ref().err().cloned());
         pile.pages.extend(summary);
         pile.stale += usize::from(is_stale);
     }
@@ -152,9 +152,16 @@ pub fn assigned<'a>(catalog: &Catalog, pages: impl Iterator<Item = &'a PageId>) 
     let settings: Vec<_> =
         pages.filter_map(|page| catalog.input_of(page)).map(|input| &input.settings).collect();
     let shared = settings.iter().rev().map(|settings| &settings.shared_tags);
+    let tags = Tags::layered(shared.chain(settings.iter().rev().map(|settings| &settings.own_tags)));
+    let start = Start::of_tags(&tags);
     Assigned {
         language: settings.iter().find_map(|settings| settings.language.clone()),
-        tags: Tags::layered(shared.chain(settings.iter().rev().map(|settings| &settings.own_tags))),
+        notation: settings.iter().find_map(|settings| settings.notation),
+        warnings: Vec::from_iter(
+            start.as_ref().err().map(|error| WarningKind::Workspace.says(error.to_string())),
+        ),
+        start: start.ok().flatten().unwrap_or_default(),
+        tags,
         pairings: settings.iter().find_map(|settings| settings.pairings.clone()),
         no_names: settings.iter().any(|settings| settings.no_names),
         ..Assigned::default()
@@ -167,8 +174,8 @@ fn describe(workspace: &Workspace, catalog: &Catalog, groups: &[Group]) -> Resul
     let mut by_pairings: BTreeMap<String, Vec<(usize, Vec<Names>)>> = BTreeMap::new();
     for (place, group) in groups.iter().enumerate() {
         let pages = || group.sheets.iter().flatten();
-        let own =
-            Assigned { warnings: group.warnings.clone(), ..assigned(catalog, pages().map(|page| &page.id)) };
+        let mut own = assigned(catalog, pages().map(|page| &page.id));
+        own.warnings.extend(group.warnings.iter().filter(|it| it.kind != WarningKind::Workspace).cloned());
         if let Some(name) =
             own.pairings.clone().filter(|_| group.kept.is_some() || pages().any(PageSummary::may_open))
         {
@@ -202,6 +209,7 @@ fn describe(workspace: &Workspace, catalog: &Catalog, groups: &[Group]) -> Resul
         for (place, matched) in places.into_iter().zip(matching::assign(&headers, &rows)) {
             all[place].tags =
                 Tags::layered(matched.row.map(|row| &rows[row]).into_iter().chain([&all[place].tags]));
+            all[place].start = Start::of_tags(&all[place].tags).ok().flatten().unwrap_or_default();
             all[place].rows = matched.offers;
             // The warning of an earlier run comes back with a game that is kept.
             all[place].warnings.retain(|warning| warning.kind != WarningKind::Pairing);
@@ -252,8 +260,10 @@ fn attempt(
         collate(groups, pages, &|id| Ok(workspace.game(id)?.0), workspace.context())?;
     for [repeat, first] in &repeats {
         if let Some(input) = inputs.iter_mut().find(|input| input.content == repeat.content) {
-            input.pages[repeat.index] =
-                Some(Skip::Duplicate(format!("a second scan of {}", catalog.name_of(first))));
+            input.set_skip(
+                repeat,
+                Some(Skip::Duplicate(format!("a second scan of {}", catalog.name_of(first)))),
+            );
         }
     }
     if !repeats.is_empty() {
@@ -281,6 +291,7 @@ fn attempt(
 /// Sorts all pages into games, and writes `games.pgn` and the report.
 pub fn assemble(workspace: &Workspace, mut inputs: Vec<Input>, tell: Listener) -> Result<Totals> {
     let mut catalog = Catalog::new(workspace)?;
+    inputs.iter_mut().for_each(|input| input.find_parts(|page| workspace.has_page(page)));
     loop {
         match attempt(workspace, &mut catalog, &mut inputs, tell) {
             // A person has changed a game meanwhile, so the plan no longer holds.

@@ -110,15 +110,22 @@ impl Board {
     }
 
     /// The pairing's tags count before the game's, so that a broadcast knows the game again.
-    fn pgn(&self, row: &Tags, game: Option<&Summary>, only_checked: bool) -> Result<String> {
+    fn pgn(
+        &self,
+        row: &Tags,
+        game: Option<&Summary>,
+        only_checked: bool,
+        workspace: &Workspace,
+    ) -> Result<String> {
         let mut pgn = Pgn {
             tags: Tags::layered(game.map(|game| &game.tags).into_iter().chain([row])),
             items: Vec::new(),
         };
         pgn.tags.set("Result", &self.result)?;
         if let Some(game) = game.filter(|game| game.checked || !only_checked) {
-            pgn.items.clone_from(&game.items);
-            let named = ["ECO", "Opening"].into_iter().zip(game.opening.into_iter().flatten());
+            let (items, opening) = game.play(workspace)?;
+            pgn.items.clone_from(items);
+            let named = ["ECO", "Opening"].into_iter().zip(opening.iter().flatten());
             named.into_iter().try_for_each(|(name, value)| pgn.tags.set(name, value))?;
             let meant = game
                 .on_board
@@ -133,8 +140,8 @@ impl Board {
 /// One for each of the round's rows.
 pub fn all(catalog: &Catalog) -> Vec<Board> {
     let mut by_players: HashMap<_, Vec<&Summary>> = HashMap::new();
-    for game in catalog.games().into_iter().filter(|game| game.plies > 0 && !catalog.round().rows.is_empty())
-    {
+    let games = if catalog.round().rows.is_empty() { Vec::new() } else { catalog.games() };
+    for game in games.into_iter().filter(|game| game.plies > 0) {
         by_players.entry(schedule::players(&game.tags)).or_default().push(game);
     }
     let board = |row: &Tags| {
@@ -159,7 +166,7 @@ pub fn write(workspace: &Workspace, catalog: &Catalog) -> Result<()> {
     let (round, mut pgn, mut rows) = (catalog.round(), String::new(), Vec::new());
     for (row, board) in round.rows.iter().zip(all(catalog)) {
         let game = board.game.as_ref().and_then(|id| catalog.get(id));
-        pgn += &board.pgn(row, game, round.only_checked)?;
+        pgn += &board.pgn(row, game, round.only_checked, workspace)?;
         let files =
             Vec::from_iter(game.into_iter().flat_map(Summary::pages).map(|page| catalog.name_of(page)));
         let results = [row.known("Result"), game.and_then(|game| game.sheet_result.as_deref())];

@@ -1,167 +1,172 @@
 //! What all of a workspace's games amount to, kept current without reading each one again.
 
-use std::cmp::Reverse;
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
+use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 
+use super::order::Order;
 use super::report::{self, Totals};
 use super::{
-    Board, Cursor, INPUTS, Input, Key, Kind, Lock, PGN, REMOVED, ROUND, Round, Version, Workspace, boards,
+    Board, Cursor, INPUTS, Input, Key, Kind, Lock, PGN, REMOVED, ROUND, Round, Summary, Workspace, boards,
+    cache,
 };
-use crate::chess::{Outcome, Tags, opening};
 use crate::error::{Error, ErrorKind, Result};
-use crate::game::{Game, PageId};
-use crate::header::PLAYERS;
-use crate::notation::pgn::Item;
+use crate::game::PageId;
+use crate::limits;
 use crate::warning::{Warning, WarningKind};
 
-/// A game's row.
-pub struct Summary {
-    pub id: String,
-    pub version: Version,
-    pub touched: bool,
-    pub arranged: u64,
-    pub checked: bool,
-    pub sheets: Vec<Vec<PageId>>,
-    pub tags: Tags,
-    /// The players whom a person has typed or checked.
-    pub confirmed: Vec<String>,
-    pub plies: usize,
-    pub doubts: usize,
-    pub warnings: Vec<Warning>,
-    /// Empty for a game with no moves.
-    pub pgn: String,
-    /// The result that a person has given, and that or else the sheet's own.
-    pub typed_result: Option<String>,
-    pub sheet_result: Option<String>,
-    /// What the last position means.
-    pub on_board: Option<Outcome>,
-    /// The moves, and the opening's code and name. They are kept only if there is a round to publish.
-    pub items: Vec<Item>,
-    pub opening: Option<[&'static str; 2]>,
-}
-
-impl Summary {
-    fn new(id: &str, game: &Game, version: Version, has_round: bool) -> Self {
-        let (reading, checked) = (game.tagged(), game.state.checked.is_some());
-        let typed_result = game.state.tags.known("Result").map(str::to_owned);
-        let confirmed = if checked { &reading.tags } else { &game.state.tags };
-        Self {
-            sheet_result: typed_result
-                .clone()
-                .or(Some(game.reading.result.clone()).filter(|result| result != "*")),
-            typed_result,
-            on_board: reading.on_board(),
-            items: if has_round { reading.game().items } else { Vec::new() },
-            opening: has_round.then(|| opening::of(reading.positions())).flatten(),
-            id: id.to_owned(),
-            version,
-            touched: game.touched,
-            arranged: game.arranged,
-            checked,
-            sheets: game
-                .state
-                .sheets
-                .iter()
-                .map(|pages| pages.iter().map(PageId::original).collect())
-                .collect(),
-            tags: reading.game().tags.without_unknown(),
-            confirmed: PLAYERS.iter().filter_map(|side| confirmed.known(side)).map(str::to_owned).collect(),
-            plies: reading.moves.len(),
-            doubts: if checked { 0 } else { reading.doubts() },
-            warnings: if checked { Vec::from_iter(reading.contradiction()) } else { game.warnings() },
-            pgn: if reading.moves.is_empty() { String::new() } else { reading.pgn() },
-        }
-    }
-
-    pub fn pages(&self) -> impl Iterator<Item = &PageId> {
-        self.sheets.iter().flatten()
-    }
-}
-
+/// A clone is cheap, and stays as it is while the original goes on.
+#[derive(Clone)]
 pub struct Catalog {
     workspace: Workspace,
-    inputs: Vec<Input>,
-    /// For each content, the first input that has it.
-    places: HashMap<String, usize>,
-    games: HashMap<String, Summary>,
-    /// Games that the system would not give us. They may be sound, so they are left where they are.
-    unreadable: HashMap<String, Error>,
-    /// How far the changes to the top files and to the games are taken in.
-    cursors: [Cursor; 2],
-    round: Round,
-    removed: BTreeSet<PageId>,
+    state: Known,
     /// Grows whenever anything has changed.
     pub changes: u64,
 }
 
+#[derive(Clone, Default)]
+struct Known {
+    inputs: Arc<Vec<Input>>,
+    /// For each content, the first input that has it.
+    places: Arc<HashMap<String, usize>>,
+    games: Vec<Arc<Summary>>,
+    by_id: Arc<HashMap<String, usize>>,
+    order: OnceLock<Arc<Order>>,
+    /// Games that the system would not give us. They may be sound, so they are left where they are.
+    unreadable: HashMap<String, Error>,
+    /// How far the changes to the top files and to the games are taken in.
+    cursors: [Cursor; 2],
+    /// How many rows the cache lacks.
+    uncached: usize,
+    round: Round,
+    removed: BTreeSet<PageId>,
+}
+
+impl Known {
+    fn set(&mut self, id: &str, row: Option<Summary>) {
+        let (at, order) = (self.by_id.get(id).copied(), self.order.take());
+        match (at, row) {
+            (Some(at), Some(row)) => {
+                // A game that counts goes on counting when a person first touches it.
+                let old = &self.games[at];
+                let stays = |order: &Arc<Order>| {
+                    (&old.sheets, old.arranged) == (&row.sheets, row.arranged)
+                        && (old.touched == row.touched || (row.touched && order.listed.contains(&at)))
+                };
+                self.order = order.filter(stays).map_or_else(OnceLock::new, OnceLock::from);
+                self.games[at] = Arc::new(row);
+            }
+            (None, Some(row)) => {
+                Arc::make_mut(&mut self.by_id).insert(id.to_owned(), self.games.len());
+                self.games.push(Arc::new(row));
+            }
+            (Some(at), None) => {
+                let by_id = Arc::make_mut(&mut self.by_id);
+                self.games.swap_remove(at);
+                by_id.remove(id);
+                by_id.extend(self.games.get(at).map(|moved| (moved.id.clone(), at)));
+            }
+            (None, None) => {}
+        }
+    }
+}
+
 impl Catalog {
     pub fn new(workspace: &Workspace) -> Result<Self> {
-        let (inputs, places, games, unreadable, cursors, round, removed, changes) = Default::default();
-        let mut catalog = Self {
-            workspace: workspace.clone(),
-            inputs,
-            places,
-            games,
-            unreadable,
-            cursors,
-            round,
-            removed,
-            changes,
-        };
-        catalog.refresh().map(|()| catalog)
+        let mut catalog = Self { workspace: workspace.clone(), state: Known::default(), changes: 0 };
+        let (mut cached, top) = rayon::join(|| cache::load(workspace), || catalog.take_top());
+        top?;
+        catalog.take_games(&mut cached)?;
+        catalog.keep();
+        Ok(catalog)
     }
 
     /// Takes in what any process has changed.
     pub fn refresh(&mut self) -> Result<()> {
-        let (top, after_top) = self.workspace.store.changes(Kind::Top, self.cursors[0])?;
-        if top.contains(&Key::top(INPUTS[0])) || self.cursors[0] == Cursor::default() {
-            self.inputs = self.workspace.inputs()?;
-            let inputs = self.inputs.iter().enumerate().rev();
-            self.places = inputs.map(|(place, input)| (input.content.clone(), place)).collect();
+        self.take_top()?;
+        self.take_games(&mut HashMap::new())
+    }
+
+    fn take_top(&mut self) -> Result<()> {
+        let (workspace, state) = (&self.workspace, &mut self.state);
+        let (top, after) = workspace.store.changes(Kind::Top, state.cursors[0])?;
+        let [inputs, removed, round] = [INPUTS[0], REMOVED, ROUND].map(|name| top.contains(&Key::top(name)));
+        if inputs || state.cursors[0] == Cursor::default() {
+            state.inputs = workspace.inputs()?.into();
+            let inputs = state.inputs.iter().enumerate().rev();
+            state.places = Arc::new(inputs.map(|(place, input)| (input.content.clone(), place)).collect());
         }
-        if top.contains(&Key::top(REMOVED)) {
-            self.removed = self.workspace.removed()?;
+        if removed {
+            state.removed = workspace.removed()?;
         }
-        if top.contains(&Key::top(ROUND)) {
-            // The summaries that were made with no round lack their moves.
-            self.cursors[1] = if self.round.rows.is_empty() { Cursor::default() } else { self.cursors[1] };
-            self.round = self.workspace.round()?;
+        if round {
+            state.round = workspace.round()?;
         }
-        let (changed, after_games) = self.workspace.store.changes(Kind::Game, self.cursors[1])?;
-        let summary = |key: &Key| {
-            let found = self.workspace.find_game(key.name())?;
-            Ok(found
-                .map(|(game, version)| Summary::new(key.name(), &game, version, !self.round.rows.is_empty())))
-        };
-        for (key, found) in changed.iter().zip(changed.par_iter().map(summary).collect::<Vec<Result<_>>>()) {
-            self.games.remove(key.name());
-            self.unreadable.remove(key.name());
-            match found {
-                Ok(found) => self.games.extend(found.map(|summary| (summary.id.clone(), summary))),
-                Err(error) if error.kind() == ErrorKind::DamagedStore && !self.workspace.is_read_only => {}
-                Err(error) => drop(self.unreadable.insert(key.name().to_owned(), error)),
+        if inputs || removed || round {
+            state.order.take();
+            self.changes += 1;
+        }
+        state.cursors[0] = after;
+        Ok(())
+    }
+
+    fn take_games(&mut self, cached: &mut HashMap<String, Summary>) -> Result<()> {
+        let (workspace, state) = (&self.workspace, &mut self.state);
+        let (changed, after) = workspace.store.changes(Kind::Game, state.cursors[1])?;
+        let mut unknown = Vec::new();
+        for key in &changed {
+            let stamp = workspace.store.stamp(key);
+            state.unreadable.remove(key.name());
+            match cached.remove(key.name()).filter(|row| stamp.is_some() && row.stamp == stamp) {
+                Some(row) => state.set(key.name(), Some(row)),
+                None => unknown.push((key.name(), stamp)),
             }
         }
-        self.changes += (top.len() + changed.len()) as u64;
-        self.cursors = [after_top, after_games];
+        state.uncached += unknown.len();
+        let summary = |(id, stamp)| {
+            let found = workspace.find_game(id);
+            (id, found.map(|found| found.map(|(game, version)| Summary::new(id, &game, version, stamp))))
+        };
+        for (id, found) in unknown.into_par_iter().map(summary).collect::<Vec<_>>() {
+            let fault = found.as_ref().err();
+            let fault =
+                fault.filter(|error| error.kind() != ErrorKind::DamagedStore || workspace.is_read_only);
+            state.unreadable.extend(fault.map(|error| (id.to_owned(), error.clone())));
+            state.set(id, found.ok().flatten());
+        }
+        self.changes += changed.len() as u64;
+        state.cursors[1] = after;
         Ok(())
+    }
+
+    /// Whether writing all its games takes too long to wait for at each change.
+    pub fn is_large(&self) -> bool {
+        self.state.games.len() > limits::PROMPT_GAMES && self.order().listed.len() > limits::PROMPT_GAMES
+    }
+
+    /// Renews the cache, if that saves the next opening much time.
+    pub fn keep(&mut self) {
+        if self.state.uncached > limits::PROMPT_GAMES && !self.workspace.is_read_only {
+            cache::save(&self.workspace, &Vec::from_iter(self.stored()));
+            self.state.uncached = 0;
+        }
     }
 
     /// Whether a new game may not have this name.
     pub fn is_unreadable(&self, id: &str) -> bool {
-        self.unreadable.contains_key(id)
+        self.state.unreadable.contains_key(id)
     }
 
     /// Names each file that is not used.
     pub fn warnings(&self) -> Result<Vec<Warning>> {
-        let unreadable = self.unreadable.values().map(|error| WarningKind::Workspace.says(error.to_string()));
+        let unreadable =
+            self.state.unreadable.values().map(|error| WarningKind::Workspace.says(error.to_string()));
         Ok(self.workspace.set_aside()?.into_iter().chain(unreadable).collect())
     }
 
     pub fn round(&self) -> &Round {
-        &self.round
+        &self.state.round
     }
 
     pub fn boards(&self) -> Vec<Board> {
@@ -169,61 +174,66 @@ impl Catalog {
     }
 
     pub fn removed(&self) -> &BTreeSet<PageId> {
-        &self.removed
+        &self.state.removed
     }
 
     pub fn inputs(&self) -> &[Input] {
-        &self.inputs
+        &self.state.inputs
+    }
+
+    pub(super) fn place_of(&self, page: &PageId) -> Option<usize> {
+        self.state.places.get(&page.content).copied()
     }
 
     pub fn input_of(&self, page: &PageId) -> Option<&Input> {
-        self.places.get(&page.content).map(|&place| &self.inputs[place])
+        self.place_of(page).map(|place| &self.state.inputs[place])
     }
 
     /// A page as people know it: its file, and its number if the file has several.
     pub fn name_of(&self, page: &PageId) -> String {
-        match self.input_of(page) {
-            Some(input) if input.pages.len() > 1 => format!("{}, page {}", input.name(), page.index + 1),
-            Some(input) => input.name(),
-            None => "a file that has changed".to_owned(),
-        }
+        let Some(input) = self.input_of(page) else { return "a file that has changed".to_owned() };
+        let number = (input.file_pages() > 1).then(|| format!(", page {}", page.index + 1));
+        let part =
+            input.parts.iter().any(|own| own.0 == page.index).then(|| format!(", sheet {}", page.part + 1));
+        [Some(input.name()), number, part].into_iter().flatten().collect()
     }
 
     /// Any stored game, even one that was joined to another.
     pub fn stored(&self) -> impl Iterator<Item = &Summary> {
-        self.games.values()
+        self.state.games.iter().map(|game| &**game)
     }
 
     pub fn get(&self, id: &str) -> Option<&Summary> {
-        self.games.get(id)
+        self.state.by_id.get(id).map(|&at| &*self.state.games[at])
+    }
+
+    pub(super) fn order(&self) -> &Order {
+        self.state.order.get_or_init(|| Arc::new(Order::of(&self.state.games, self)))
+    }
+
+    pub fn is_listed(&self, id: &str) -> bool {
+        self.state.by_id.get(id).is_some_and(|at| self.order().listed.contains(at))
     }
 
     /// The games that count, in the order of their first pages among the inputs.
     pub fn games(&self) -> Vec<&Summary> {
-        let mut games = self.with_removed();
-        games.retain(|game| game.pages().all(|page| !self.removed.contains(page)));
-        games
+        self.order().listed.iter().map(|&at| &*self.state.games[at]).collect()
     }
 
     /// Those, and the ones that a person has removed.
-    ///
-    /// A page is in one game only. A game that another has taken in is kept in the store, with its
-    /// history, so a join is a single write and can be undone.
     pub fn with_removed(&self) -> Vec<&Summary> {
-        let mut games: Vec<&Summary> = self.stored().collect();
-        games.sort_unstable_by_key(|game| {
-            (Reverse((game.arranged, game.touched, game.pages().count())), &game.id)
-        });
-        let mut taken = HashSet::new();
-        games.retain(|game| {
-            let is_whole = game.pages().all(|page| !taken.contains(page));
-            taken.extend(game.pages().filter(|_| is_whole));
-            is_whole
-        });
-        let place =
-            |page: &PageId| (self.places.get(&page.content).copied().unwrap_or(usize::MAX), page.index);
-        games.sort_by_cached_key(|game| (game.pages().map(place).min(), game.id.clone()));
-        games
+        self.order().with_removed.iter().map(|&at| &*self.state.games[at]).collect()
+    }
+
+    /// The pages that are in no game that counts, each by its file and its place there.
+    pub fn leftovers(&self) -> impl Iterator<Item = (&Input, usize)> {
+        self.order().leftovers.iter().map(|&(place, index)| (&self.state.inputs[place], index))
+    }
+
+    /// The pages that are in no game, not removed, and not skipped with a cause.
+    pub fn unread(&self) -> impl Iterator<Item = PageId> {
+        let pages = self.leftovers().filter(|(input, index)| input.pages[*index].is_none());
+        pages.map(|(input, index)| input.page_id(index)).filter(|page| !self.removed().contains(page))
     }
 
     /// Ties all corrections to their cells, which must be done before the pages are read again.
@@ -245,16 +255,22 @@ impl Catalog {
         self.games().iter().map(|game| game.pgn.as_str()).collect()
     }
 
-    /// Brings `games.pgn` and the files of the round up to date.
-    pub fn write_pgn(&mut self, _: &Lock) -> Result<()> {
-        self.refresh()?;
+    /// Writes `games.pgn` and the files of the round.
+    pub fn write_pgn(&self) -> Result<()> {
         boards::write(&self.workspace, self)?;
         self.workspace.store.put(&Key::top(PGN), Some(self.pgn().as_bytes()), None)
     }
 
-    /// Brings those and `report.csv` up to date.
-    pub fn publish(&mut self, lock: &Lock) -> Result<Totals> {
-        self.write_pgn(lock)?;
+    /// Writes those and `report.csv`.
+    pub fn write_all(&self) -> Result<Totals> {
+        self.write_pgn()?;
         Ok(Totals { boards: self.boards(), ..report::write(&self.workspace, self)? })
+    }
+
+    /// Brings them all up to date.
+    pub fn publish(&mut self, _: &Lock) -> Result<Totals> {
+        self.refresh()?;
+        self.keep();
+        self.write_all()
     }
 }

@@ -12,6 +12,7 @@ use crate::collate::Grouping;
 use crate::error::Result;
 use crate::game::PageId;
 use crate::limits;
+use crate::notation::forms::Style;
 
 /// Where a workspace gets its inputs' bytes. They are not in its store.
 pub trait Photos: Send + Sync {
@@ -57,6 +58,8 @@ impl Location {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Settings {
     pub language: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub notation: Option<Style>,
     pub grouping: Grouping,
     /// From `--tag`, and from the file's row of `--tags`.
     pub shared_tags: Tags,
@@ -79,6 +82,10 @@ pub struct Input {
     pub content: String,
     /// For each page, why it gives no game on its own account, if that is so.
     pub pages: Vec<Option<Skip>>,
+    /// Where a page shows several sheets, all but the first are pages too, at the end of `pages`. These are
+    /// their places in the file and on the page.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub parts: Vec<(usize, usize)>,
     /// Why it has no pages.
     pub skip: Option<Skip>,
     pub settings: Settings,
@@ -98,8 +105,8 @@ pub enum Skip {
 impl Input {
     /// A file that is yet to be opened.
     pub fn new(location: Location) -> Self {
-        let (stamp, content, pages, skip, settings) = Default::default();
-        Self { location, stamp, content, pages, skip, settings }
+        let (stamp, content, pages, parts, skip, settings) = Default::default();
+        Self { location, stamp, content, pages, parts, skip, settings }
     }
 
     pub fn name(&self) -> String {
@@ -110,8 +117,46 @@ impl Input {
         }
     }
 
+    /// The pages of the file itself.
+    pub fn file_pages(&self) -> usize {
+        self.pages.len().saturating_sub(self.parts.len())
+    }
+
+    /// The page at a place of `pages`.
+    pub fn page_id(&self, slot: usize) -> PageId {
+        let (index, part) = slot.checked_sub(self.file_pages()).map_or((slot, 0), |at| self.parts[at]);
+        PageId { part, ..PageId::new(&self.content, index) }
+    }
+
     pub fn page_ids(&self) -> impl Iterator<Item = PageId> {
-        (0..self.pages.len()).map(|index| PageId::new(&self.content, index))
+        (0..self.pages.len()).map(|slot| self.page_id(slot))
+    }
+
+    /// A page's place in `pages`.
+    pub fn slot(&self, page: &PageId) -> Option<usize> {
+        match page.part {
+            0 => Some(page.index).filter(|&index| index < self.file_pages()),
+            part => Some(self.file_pages() + self.parts.iter().position(|own| *own == (page.index, part))?),
+        }
+    }
+
+    /// Notes why a page gives no game, if that is so.
+    pub fn set_skip(&mut self, page: &PageId, skip: Option<Skip>) {
+        if let Some(own) = self.slot(page).and_then(|slot| self.pages.get_mut(slot)) {
+            *own = skip;
+        }
+    }
+
+    /// Takes in the further sheets that are stored.
+    pub fn find_parts(&mut self, is_stored: impl Fn(&PageId) -> bool) {
+        for index in 0..self.file_pages() {
+            let all =
+                (1..).map(|part| PageId { part, ..PageId::new(&self.content, index) }).take_while(&is_stored);
+            for page in Vec::from_iter(all.filter(|page| self.slot(page).is_none())) {
+                self.parts.push((index, page.part));
+                self.pages.push(None);
+            }
+        }
     }
 
     /// Inputs for stored pages whose files are not known. Each gives way to its file when that is given again.

@@ -1,4 +1,4 @@
-//! A store in memory, with no photos, for tests.
+//! A store in memory, with no photos: for a browser, which copies it to its own storage, and for tests.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -16,6 +16,14 @@ struct Entries {
 /// Its clones are the same store. Only one thread may use it at a time.
 #[derive(Clone, Default)]
 pub struct Memory(Arc<Mutex<Entries>>);
+
+#[cfg(target_family = "wasm")]
+impl Memory {
+    /// After the last change.
+    pub fn cursor(&self) -> Cursor {
+        self.0.lock().unwrap().last
+    }
+}
 
 impl Store for Memory {
     fn home(&self) -> PathBuf {

@@ -3,19 +3,26 @@
 //! Every file is replaced in one step. Whoever changes a game holds the store's lock while writing
 //! it, and says which version they started from. A damaged file is set aside, and costs that item.
 
+#[cfg(target_family = "wasm")]
+pub mod archive;
 mod assemble;
 mod boards;
+mod cache;
 mod catalog;
 mod format_1;
 mod input;
-#[cfg(test)]
+#[cfg(any(test, target_family = "wasm"))]
 pub mod memory;
 mod merge;
+mod order;
 mod page;
 mod players;
 mod report;
 mod round;
+pub mod search;
 mod store;
+mod summary;
+pub mod upload;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -25,13 +32,14 @@ use serde::{Deserialize, Serialize};
 
 pub use assemble::{assemble, assigned};
 pub use boards::{Board, Status};
-pub use catalog::{Catalog, Summary};
+pub use catalog::Catalog;
 pub use input::{Input, Location, Photos, RawPath, Settings, Skip, StoredPath, natural_order};
 pub use merge::merge_items;
 pub use page::StoredPage;
 pub use report::Totals;
 pub use round::Round;
 pub use store::{Cursor, Key, Kind, Lock, Store, Version};
+pub use summary::Summary;
 
 use crate::chess::Tags;
 use crate::error::{Error, ErrorKind, Result};
@@ -47,7 +55,8 @@ pub const PGN: &str = "games.pgn";
 pub const REPORT: &str = "report.csv";
 const ROUND: &str = "round.json";
 const REMOVED: &str = "removed.json";
-pub const TOP_FILES: [&str; 7] = [MARKER, INPUTS[0], INPUTS[1], PGN, REPORT, ROUND, REMOVED];
+const CACHE: &str = "catalog.cache";
+pub const TOP_FILES: [&str; 8] = [MARKER, INPUTS[0], INPUTS[1], PGN, REPORT, ROUND, REMOVED, CACHE];
 /// What is made only once there are pairings. Until then, files of these names are the user's.
 pub const ROUND_FILES: [&str; 2] = ["round.pgn", "boards.csv"];
 

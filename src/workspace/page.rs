@@ -5,14 +5,15 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{Input, Key, Kind, Workspace, json};
-use crate::collate::Content;
+use crate::collate::{self, Content};
 use crate::error::{Error, ErrorKind, InFile, Result, guarded};
 use crate::evidence::PageScan;
 use crate::game::{PageId, Scans};
 use crate::geometry::Quad;
-use crate::image::{Document, Page};
+use crate::image::{Document, Frame, Page};
 use crate::models::{Models, fingerprint};
-use crate::scan;
+use crate::notation::forms::Style;
+use crate::scan::{self, Told};
 
 #[derive(Serialize, Deserialize)]
 pub struct StoredPage {
@@ -21,15 +22,40 @@ pub struct StoredPage {
     pub turns: u8,
     #[serde(rename = "record")]
     pub scan: PageScan,
+    /// Where it lies on the file's page, if that shows several sheets. Its own pixels start there.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub frame: Option<Frame>,
 }
 
 impl StoredPage {
-    /// Finds and reads a page's cells. `turns` makes it upright, if that is known.
-    pub fn read(models: &Models, page: &Page, turns: Option<u8>) -> Result<Self> {
+    fn new(models: &Models, page: &Page, scan: PageScan, frame: Option<Frame>) -> Self {
+        Self { content: Content::of(models, page, &scan), turns: scan.quarter_turns(), scan, frame }
+    }
+
+    /// Each sheet that a file's page shows.
+    pub fn all(models: &Models, page: &Page, style: Option<Style>) -> Result<Vec<Self>> {
         guarded(|| {
-            let scan = scan::scan(models, page, turns)?;
-            let turns = turns.unwrap_or_else(|| scan.quarter_turns());
-            Ok(Self { content: Content::of(models, page, &scan), turns, scan })
+            let sheets = scan::sheets::scan(models, page, Told { style, ..Told::default() }, &|scan| {
+                collate::opens(models, scan)
+            })?;
+            let is_parted = sheets.len() > 1;
+            Ok(sheets
+                .into_iter()
+                .map(|(frame, scan)| Self::new(models, page, scan, is_parted.then_some(frame)))
+                .collect())
+        })
+    }
+
+    /// The same sheet, read anew. `turns` makes it upright, if that is known.
+    pub fn turned(self, models: &Models, page: &Page, turns: Option<u8>) -> Result<Self> {
+        guarded(|| {
+            let new = Self::new(
+                models,
+                page,
+                scan::scan(models, page, Told { quarter_turns: turns, style: None })?,
+                self.frame,
+            );
+            Ok(Self { turns: turns.unwrap_or(new.turns), ..new })
         })
     }
 
@@ -44,8 +70,11 @@ impl StoredPage {
     pub fn read_again(self, models: &Models, page: &Page, id: &PageId) -> Result<Self> {
         let corners: Vec<Quad> = self.scan.cells.iter().map(|cell| cell.corners).collect();
         match id.version {
-            None => Self::read(models, page, None),
-            Some(_) if self.scan.running => Self::read(models, page, Some(self.turns)),
+            None => self.turned(models, page, None),
+            Some(_) if self.scan.running => {
+                let turns = self.turns;
+                self.turned(models, page, Some(turns))
+            }
             Some(_) => self.with_cells(models, page, &corners),
         }
     }
@@ -66,13 +95,17 @@ impl Workspace {
             return Ok(page);
         }
         let input = self.inputs()?.into_iter().find(|input| input.content == id.content);
-        let pixels = self.pixels(input.as_ref(), id).map_err(|error| {
+        let lost = |error: Error| {
             Error::new(
                 ErrorKind::DamagedStore,
                 format!("page {id} is lost from the workspace, and cannot be read again: {error}"),
             )
-        })?;
-        let page = StoredPage::read(self.models, &pixels, None)?;
+        };
+        let pixels = self.picture(input.as_ref(), id).map_err(lost)?;
+        let page = StoredPage::all(self.models, &pixels, input.and_then(|it| it.settings.notation))?
+            .into_iter()
+            .nth(id.part);
+        let page = page.ok_or_else(|| lost(Error::input("its sheet is no longer found")))?;
         if !self.is_read_only {
             self.put_page(id, &page)?;
         }
@@ -81,6 +114,15 @@ impl Workspace {
 
     pub fn put_page(&self, id: &PageId, page: &StoredPage) -> Result<()> {
         self.put(&key(id)?, page)
+    }
+
+    /// Stores the sheets of a file's page. The first comes last, since it tells that the page is done.
+    pub fn put_sheets(&self, id: &PageId, sheets: &[StoredPage]) -> Result<()> {
+        sheets
+            .iter()
+            .enumerate()
+            .rev()
+            .try_for_each(|(part, page)| self.put_page(&PageId { part: id.part + part, ..id.clone() }, page))
     }
 
     /// Keeps another reading of a page.
@@ -98,8 +140,16 @@ impl Workspace {
         Document::from_bytes(bytes).in_file(&name)
     }
 
-    /// A page's pixels, from the file that it was read from.
+    /// A stored page's pixels.
     pub fn pixels(&self, input: Option<&Input>, page: &PageId) -> Result<Page> {
+        let picture = self.picture(input, page)?;
+        let is_part = input.is_some_and(|input| input.parts.iter().any(|own| own.0 == page.index));
+        let frame = is_part.then(|| self.page(&page.original())).transpose()?.and_then(|stored| stored.frame);
+        Ok(frame.map(|frame| picture.part(frame)).unwrap_or(picture))
+    }
+
+    /// The whole page of the file that a page was read from.
+    pub fn picture(&self, input: Option<&Input>, page: &PageId) -> Result<Page> {
         let changed = || Error::input(format!("the file of page {page} has changed since it was read"));
         self.document(input.ok_or_else(changed)?)?.page(page.index)
     }

@@ -1,6 +1,6 @@
 //! The players that a workspace knows: those of its lists, and those whom a person has confirmed.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use rayon::prelude::*;
 
@@ -13,7 +13,8 @@ use crate::header::{self, Calendar, Field, Header, PLAYERS};
 use crate::models::fingerprint;
 
 fn confirmed(catalog: &Catalog) -> Players {
-    Players::of_names(catalog.games().into_iter().flat_map(|game| &game.confirmed).map(String::as_str))
+    let names = catalog.games().into_iter().flat_map(|game| &game.confirmed);
+    Players::of_names(names.map(String::as_str).collect::<HashSet<_>>())
 }
 
 impl Workspace {

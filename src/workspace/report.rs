@@ -97,10 +97,11 @@ fn fields(input: &Input, page: Option<usize>, row: &Row) -> Vec<String> {
 pub fn write(workspace: &Workspace, catalog: &Catalog) -> Result<Totals> {
     let (mut totals, mut holders) = (Totals::default(), HashMap::<&PageId, Holder>::new());
     for game in catalog.games() {
-        totals.games += usize::from(game.plies > 0);
+        let number = totals.games + 1;
+        totals.games += game.legs * usize::from(game.plies > 0);
         totals.to_check += usize::from(game.plies > 0 && game.doubts + game.warnings.len() > 0);
         for (sheet, pages) in game.sheets.iter().enumerate() {
-            holders.extend(pages.iter().map(|page| (page, (game, totals.games, sheet))));
+            holders.extend(pages.iter().map(|page| (page, (game, number, sheet))));
         }
     }
     let mut rows = Vec::new();
@@ -116,8 +117,10 @@ pub fn write(workspace: &Workspace, catalog: &Catalog) -> Result<Totals> {
             };
             (Some(page.index), row)
         });
+        let mut pages = Vec::from_iter(pages);
+        pages.sort_by_key(|(index, _)| *index);
         let is_missing = workspace.photos.is_missing(input);
-        for (page, mut row) in pages.chain(whole) {
+        for (page, mut row) in pages.into_iter().chain(whole) {
             if is_missing && page.is_some() {
                 let remarks =
                     ["the file is gone, and what was read from it is kept", &row.remarks].join("; ");

@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use serde::{Deserialize, Serialize};
+
 use crate::error::{Error, ErrorKind, Result};
 use crate::models::fingerprint;
 
@@ -49,6 +51,22 @@ impl Key {
         Ok(Self { kind, name: name.to_owned() })
     }
 
+    /// From its [`Self::path`], if that is one of a workspace's.
+    pub fn at(path: &str) -> Option<Self> {
+        let Some((folder, name)) = path.split_once('/') else {
+            return super::TOP_FILES
+                .into_iter()
+                .chain(super::ROUND_FILES)
+                .find(|name| *name == path)
+                .map(Self::top);
+        };
+        Self::new(
+            Kind::FOLDERS.into_iter().find(|kind| kind.folder() == folder)?,
+            name.strip_suffix(".json")?,
+        )
+        .ok()
+    }
+
     pub fn name(&self) -> &str {
         &self.name
     }
@@ -63,7 +81,7 @@ impl Key {
 }
 
 /// What a key held when it was read. The default is nothing.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Version(Option<String>);
 
 impl Version {
@@ -102,6 +120,11 @@ pub trait Store: Send + Sync {
 
     /// The keys of a kind that anyone has put or removed since a cursor, and the next cursor.
     fn changes(&self, kind: Kind, since: Cursor) -> Result<(Vec<Key>, Cursor)>;
+
+    /// A mark of what a key held at the last look for changes, which is the same in another process.
+    fn stamp(&self, _: &Key) -> Option<String> {
+        None
+    }
 
     /// Keeps all other writers of games out.
     fn lock(&self) -> Result<Lock>;

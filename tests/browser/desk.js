@@ -26,7 +26,7 @@ export async function start(t, prepare = () => []) {
   page.on("console", (line) => line.text().includes("Content Security") && faults.push(line.text()));
   page.on(
     "request",
-    (request) => /^(http:\/\/127\.0\.0\.1|data|blob):/.test(request.url()) || faults.push(request.url()),
+    (request) => /^(http:\/\/127\.0\.0\.1|file|data|blob):/.test(request.url()) || faults.push(request.url()),
   );
   t.after(async () => {
     await page.close();

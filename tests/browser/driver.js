@@ -15,7 +15,7 @@ export function launch() {
 }
 
 export async function serve(workspace, ...inputs) {
-  const child = spawn(BINARY, ["review", "--no-open", "-qo", workspace, ...inputs], {
+  const child = spawn(BINARY, ["review", "--no-open", "-q", ...(workspace ? ["-o", workspace] : []), ...inputs], {
     cwd: ROOT,
     stdio: ["ignore", "pipe", "inherit"],
   });

@@ -5,5 +5,6 @@ export default [
   { ignores: ["**/vendor/"] },
   js.configs.recommended,
   { languageOptions: { globals: globals.browser }, rules: { eqeqeq: "error", "prefer-const": "error" } },
-  { files: ["tests/**"], languageOptions: { globals: globals.node } },
+  { files: ["**/worker.js"], languageOptions: { globals: globals.worker } },
+  { files: ["tests/**", "measure/**"], languageOptions: { globals: globals.node } },
 ];

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { drop, start } from "./desk.js";
 import { BINARY, ROOT, goTo, moves, press, settled } from "./driver.js";
@@ -51,7 +51,9 @@ test("a dropped sheet is corrected by key and by board, and survives a kill", as
   await page.locator("#game").waitFor();
   assert.deepEqual(await moves(page), corrected);
   assert.ok(desk.pgn().includes(`10. Bg5+ ${other} `));
-  assert.ok((await page.evaluate(async () => (await fetch("games.pgn")).text())).includes(other));
+  await press(page, "Escape");
+  const [download] = await Promise.all([page.waitForEvent("download"), page.click("#download-all")]);
+  assert.ok(readFileSync(await download.path(), "utf8").includes(other));
 });
 
 test("Enter alone checks every game, and names stay text", async (t) => {

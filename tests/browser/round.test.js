@@ -121,6 +121,7 @@ test("pages are removed and restored, and joined in either order", async (t) => 
   const join = async (name) => {
     await click("#join");
     await page.fill("#join-filter", name);
+    await settled(page);
     await page.click("button[value=before]");
     await page.locator("#tabs button").nth(1).waitFor();
     await settled(page);

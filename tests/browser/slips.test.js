@@ -49,7 +49,7 @@ test("no key or second click checks a game that was not seen", async (t) => {
   await settled(page);
   let release;
   const held = new Promise((done) => (release = done));
-  await page.route("**/api/games/*", async (route) => (await held, route.continue()));
+  await page.route("**/api/call", async (route) => (await held, route.continue()));
   for (let presses = 0; presses < 30; presses++) await page.keyboard.press("Enter");
   release();
   await settled(page);
@@ -82,9 +82,9 @@ test("a move is typed with its number, and two pieces that can make it are offer
 
 test("an earlier move that a correction changes is brought up at once", async (t) => {
   const { page } = await openGerman(t);
-  await page.route("**/api/games/*", async (route) => {
+  await page.route("**/api/call", async (route) => {
     const json = await (await route.fetch()).json();
-    json.reading.moves[2].san = "d3";
+    if (json.reading) json.reading.moves[2].san = "d3";
     await route.fulfill({ json });
   });
   await goTo(page, 8);
@@ -124,21 +124,23 @@ test("Enter joins in the dialog, and reads a grid whose first block was drawn ag
   for (const button of ["#grid-remove", "#grid-add"]) await page.click(button);
   const sent = page.waitForRequest((request) => request.method() === "POST");
   await press(page, "Enter");
-  const lefts = (await sent).postDataJSON().edit.blocks.map(({ corners }) => corners[0][0]);
+  const lefts = (await sent).postDataJSON().change.blocks.map(({ corners }) => corners[0][0]);
   assert.ok(lefts.length === 2 && lefts[0] < lefts[1], String(lefts));
   await press(page, "Control+z");
 
   await page.click("#join");
   await page.locator("#joining").waitFor();
   await press(page, "Enter");
-  await page.locator("#tabs button", { hasText: "Copy" }).waitFor();
+  await page.locator("#tabs button", { hasText: "Other sheet" }).waitFor();
 });
 
 test("on a phone the list has names, and a game opens at its top", async (t) => {
   const { page } = await openGerman(t, "samples/english.jpg");
   await page.setViewportSize({ width: 390, height: 800 });
+  await page.click("#panes [value=game]");
   await page.click("#check");
   await settled(page);
+  assert.ok(await page.isVisible("#choices"));
   assert.equal(await page.locator("#game").evaluate((game) => game.scrollTop), 0);
   await page.click("#home");
   await page.locator("#list").waitFor();

@@ -11,7 +11,6 @@ use walkdir::WalkDir;
 use super::Options;
 use crate::error::{Error, InFile, Result};
 use crate::game::PageId;
-use crate::header::pairings;
 use crate::image::{self, Document};
 use crate::limits;
 use crate::models::fingerprint;
@@ -89,6 +88,7 @@ fn open(entry: &Entry, input: &mut Input) -> Result<()> {
         return Ok(());
     }
     (input.stamp, input.content, input.pages, input.skip) = (stamp, String::new(), Vec::new(), None);
+    input.parts.clear();
     if !entry.is_named && !has_ending(&entry.path) && !image::is_known(&files::start(&entry.path)?) {
         input.skip = Some(Skip::Ignored("not an image or a PDF".to_owned()));
         return Ok(());
@@ -107,16 +107,10 @@ fn update(settings: &mut Settings, path: &Path, options: &Options, pairings: Opt
     if let Some((_, tags)) = options.tags_by_file.row(path) {
         settings.own_tags = tags.clone();
     }
+    settings.notation = options.notation.or(settings.notation);
     settings.grouping = options.grouping.unwrap_or(settings.grouping);
     settings.shared_tags.overlay(&options.tags);
     settings.pairings = pairings.cloned().or(settings.pairings.take());
-}
-
-/// The pairings that were given last, unless `--tag` names a round that they do not have.
-fn usual_pairings(workspace: &Workspace, options: &Options) -> Result<Option<String>> {
-    let Some(name) = workspace.round()?.latest else { return Ok(None) };
-    let rows = workspace.pairings(&name)?.unwrap_or_default();
-    Ok(pairings::of_round(&rows, &options.tags).is_ok_and(|own| own == rows).then_some(name))
 }
 
 /// Puts inputs in their order, and lets go of those that only stand for a file that has moved.
@@ -157,12 +151,7 @@ pub fn collect(
         name(&mut input.settings);
         input.settings.pairings = input.settings.pairings.take().or(pairings.clone());
     }
-    let usual = Settings {
-        pairings: usual_pairings(workspace, options)?,
-        players: old.iter().rev().find_map(|input| input.settings.players.clone()),
-        no_names: old.iter().any(|input| input.settings.no_names),
-        ..Settings::default()
-    };
+    let usual = workspace.usual_settings(&old, &options.tags)?;
     let old = old.into_iter().map(|input| (folder.path_of(&input), input));
     let mut old: HashMap<PathBuf, Input> = old.collect();
     let mut entries = walk(&options.inputs);
@@ -210,7 +199,7 @@ pub fn collect(
     let (mut seen, mut wanted) = (HashSet::new(), Vec::new());
     for (index, input) in inputs.iter().enumerate() {
         let Some(&place) = places.get(&relative(input)) else { continue };
-        let own = input.page_ids().filter(|page| options.shard.takes(place, page.index));
+        let own = input.page_ids().filter(|page| page.part == 0 && options.shard.takes(place, page.index));
         let new = own.filter(|page| !workspace.has_page(page) && seen.insert(page.clone()));
         wanted.extend(new.map(|page| (index, page)));
     }

@@ -21,13 +21,10 @@ pub fn merge(into: &(Folder, Workspace), sources: &[(Folder, Workspace)], tell: 
                 .entry(path.clone())
                 .or_insert(Input { location: location::of(&path, folder.path()), ..input.clone() });
             // Only the shard that had a page knows why it failed.
-            for (known, skip) in known
-                .pages
-                .iter_mut()
-                .zip(input.pages)
-                .filter(|(_, skip)| matches!(skip, Some(Skip::Error(_))))
+            for (page, skip) in
+                input.page_ids().zip(&input.pages).filter(|(_, skip)| matches!(skip, Some(Skip::Error(_))))
             {
-                *known = skip;
+                known.set_skip(&page, skip.clone());
             }
         }
     }

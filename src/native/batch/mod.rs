@@ -23,6 +23,7 @@ use crate::error::{Error, Result};
 use crate::header::pairings::TagsByFile;
 use crate::header::players::Players;
 use crate::notation::Language;
+use crate::notation::forms::Style;
 use crate::workspace::{self, Catalog, Event, Listener, Totals, Workspace};
 
 /// An option that is left out keeps the value that each file had before.
@@ -32,6 +33,7 @@ pub struct Options {
     /// Files among them that are still being written, and so are left for a later run.
     pub unfinished: HashSet<PathBuf>,
     pub language: Option<Language>,
+    pub notation: Option<Style>,
     pub grouping: Option<Grouping>,
     pub tags: Tags,
     pub tags_by_file: TagsByFile,

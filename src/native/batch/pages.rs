@@ -23,7 +23,7 @@ struct Queue<'a> {
 impl Queue<'_> {
     fn document(&self, file: usize) -> Result<Arc<Document>> {
         let open = || self.workspace.document(&self.inputs[file]).map(Arc::new);
-        if self.inputs[file].pages.len() == 1 {
+        if self.inputs[file].file_pages() == 1 {
             return open();
         }
         let mut last = self.open.lock().unwrap_or_else(PoisonError::into_inner);
@@ -31,11 +31,15 @@ impl Queue<'_> {
         last.get_or_insert_with(|| (file, open())).1.clone()
     }
 
-    fn read(&self, file: usize, id: &PageId) -> Result<StoredPage> {
+    fn read(&self, file: usize, id: &PageId) -> Result<Vec<StoredPage>> {
         let (page, models) = (self.document(file)?.page(id.index)?, self.workspace.models);
         let read = match self.workspace.has_page(id) {
-            true => self.workspace.page(id)?.read_again(models, &page, id),
-            false => StoredPage::read(models, &page, None),
+            true => {
+                let old = self.workspace.page(id)?;
+                let page = old.frame.map(|frame| page.part(frame)).unwrap_or(page);
+                old.read_again(models, &page, id).map(|page| vec![page])
+            }
+            false => StoredPage::all(models, &page, self.inputs[file].settings.notation),
         };
         read.map_err(|error| error.within(format!("page {}", id.index + 1)))
     }
@@ -46,8 +50,8 @@ impl Queue<'_> {
         while let Some(&(file, ref id)) = self.wanted.get(self.next.fetch_add(1, Ordering::Relaxed)) {
             let input = &self.inputs[file];
             match self.read(file, id) {
-                Ok(page) => {
-                    let stored = self.workspace.put_page(id, &page);
+                Ok(sheets) => {
+                    let stored = self.workspace.put_sheets(id, &sheets);
                     stored.inspect_err(|_| self.next.store(self.wanted.len(), Ordering::Relaxed))?;
                 }
                 Err(error) => {
@@ -88,7 +92,7 @@ pub fn scan(
         workers.into_iter().flat_map(|worker| worker.join()).collect::<Result<_>>()
     })?;
     for ((file, page), error) in failures.into_iter().flatten() {
-        inputs[file].pages[page.index] = Some(Skip::Error(error.cause().to_owned()));
+        inputs[file].set_skip(&page, Some(Skip::Error(error.cause().to_owned())));
     }
     Ok(())
 }

@@ -4,6 +4,7 @@
 //! move number, `...` or a line of nothing but moves makes them flow again. A word in a move's place
 //! that cannot be played is an error, and the rest of its line of play is kept in a comment.
 
+mod ahead;
 mod brackets;
 mod ending;
 mod numbers;
@@ -15,13 +16,14 @@ use super::joining::joined;
 use super::pgn::{Item, nag_of};
 use super::record::{Record, at};
 use super::tokens::{Kind, Token, text_of};
-use super::{Language, prose, word};
+use super::{Language, Notation, prose, word};
 use crate::chess::{Ply, Side};
 use crate::error::{Error, Result};
 use crate::limits;
 
 /// Words that stand apart from their move, and add nothing to it.
-const SIGNS: [&str; 13] = ["e.p", "ep", "a.p", "i.p", "e.p.+", "ch", "+", "++", "†", "#", "-", "–", ""];
+const SIGNS: [&str; 16] =
+    ["dis", "dbl", "j", "e.p", "ep", "a.p", "i.p", "e.p.+", "ch", "+", "++", "†", "#", "-", "–", ""];
 /// The NAG for `=`.
 const EQUAL: u8 = 10;
 
@@ -44,8 +46,8 @@ struct Player<'r, 'a, 't> {
     last_line: usize,
 }
 
-pub fn play<'a>(tokens: &[Token], language: &'a Language) -> Record<'a> {
-    let mut record = Record::new(language);
+pub fn play<'a>(tokens: &[Token], notation: &'a Notation) -> Record<'a> {
+    let mut record = Record::new(notation);
     Player::new(&mut record, tokens, Chess::default(), 0).run();
     record
 }
@@ -92,14 +94,14 @@ impl<'r, 'a, 't> Player<'r, 'a, 't> {
     }
 
     fn spells_a_move(&self, token: &Token, position: &Chess) -> bool {
-        token.kind == Kind::Word && !word::moves(token.text, position, self.record.language).0.is_empty()
+        token.kind == Kind::Word && !word::moves(token.text, position, self.record.notation).0.is_empty()
     }
 
     /// Whether the tokens start with something that is meant as a move.
     fn starts_with_move(&self, tokens: &[Token]) -> bool {
         let tokens = &tokens[tokens.iter().take_while(|token| token.kind == Kind::Dots).count()..];
         tokens.first().is_some_and(|next| next.is_move() || self.spells_a_move(next, &self.position))
-            || joined(tokens, &self.position, self.record.language).is_some()
+            || joined(tokens, &self.position, self.record.notation).is_some()
     }
 
     /// Keeps prose as a comment, unless it is a title above the moves.
@@ -117,7 +119,7 @@ impl<'r, 'a, 't> Player<'r, 'a, 't> {
 
     /// The error for a word that stands where a move should.
     fn refusal(&self, token: &Token, text: &str) -> Error {
-        let cause = word::only_move(text, &self.position, self.record.language).err();
+        let cause = word::only_move(text, &self.position, self.record.notation).err();
         let cause =
             cause.unwrap_or_else(|| format!("{text} may be a move or a remark; put a remark in braces"));
         at(token, format!("{} {cause}", self.ply().dotted()))
@@ -136,7 +138,7 @@ impl<'r, 'a, 't> Player<'r, 'a, 't> {
             self.position = counted_on(passed, ply)?;
             SanPlus { san: San::Null, suffix: None }
         } else {
-            let found = word::only_move(text, &before, self.record.language);
+            let found = self.meant(token, text);
             let (played, cost) = found.map_err(|cause| at(token, format!("{} {cause}", ply.dotted())))?;
             self.record.cost += cost;
             SanPlus::from_move_and_play_unchecked(&mut self.position, played)
@@ -193,7 +195,7 @@ impl<'r, 'a, 't> Player<'r, 'a, 't> {
 
     fn comment(&mut self, token: &'t Token<'t>, text: &str) {
         let words = text.split([' ', ',', '.']).find(|word| word.contains(char::is_alphabetic));
-        let is_legal = |word| !word::moves(word, &self.position, self.record.language).0.is_empty();
+        let is_legal = |word| !word::moves(word, &self.position, self.record.notation).0.is_empty();
         if token.text.starts_with(';') && words.is_some_and(is_legal) && !self.rest.iter().any(Token::is_move)
         {
             self.record
@@ -216,13 +218,13 @@ impl<'r, 'a, 't> Player<'r, 'a, 't> {
     }
 
     fn word(&mut self, tokens: &'t [Token<'t>]) -> Result<()> {
-        let (token, language) = (&tokens[0], self.record.language);
+        let (token, notation) = (&tokens[0], self.record.notation);
         if self.is_irregular_result(token) && (self.has_begun() || self.record.stated().is_some()) {
             return self.close(token);
         }
         let line = || self.rest.iter().take_while(|next| next.line == token.line).take(4);
         let is_open = self.flowing || (token.starts_line && !line().any(Token::is_prose));
-        let split = is_open.then(|| joined(tokens, &self.position, language)).flatten();
+        let split = is_open.then(|| joined(tokens, &self.position, notation)).flatten();
         // A short capture such as "ed" could also start a sentence.
         let is_short = || {
             let starts_sentence = line().next().is_some_and(|next| next.is_prose() && next.text.len() > 3);
@@ -241,8 +243,8 @@ impl<'r, 'a, 't> Player<'r, 'a, 't> {
                         .warn(first, format!("{} is taken for a remark, and not for a move", first.text));
                 }
             }
-            self.play(token, &text)?;
             self.rest = &tokens[count..];
+            self.play(token, &text)?;
             return Ok(());
         }
         let said = token.text.trim_matches(['.', '!', '(', ')']).to_lowercase();
@@ -262,7 +264,10 @@ impl<'r, 'a, 't> Player<'r, 'a, 't> {
             return Err(self.refusal(token, token.text));
         } else if let Some(nag) = nag {
             self.record.game.items.push(Item::Nag(nag));
-        } else if !(SIGNS.contains(&said.as_str()) || token.text == "(=)" || is_time || is_sign_of(language))
+        } else if !(SIGNS.contains(&said.as_str())
+            || token.text == "(=)"
+            || is_time
+            || is_sign_of(&notation.language))
         {
             self.record.cost += u32::from(Language::all().iter().any(is_sign_of));
             self.say(token);
@@ -275,5 +280,5 @@ impl<'r, 'a, 't> Player<'r, 'a, 't> {
 fn counted_on(passed: Chess, ply: Ply) -> Result<Chess> {
     let mut setup = passed.to_setup(shakmaty::EnPassantMode::Legal);
     setup.fullmoves = setup.fullmoves.saturating_add(u32::from(ply.side() == Side::Black));
-    setup.position(shakmaty::CastlingMode::Standard).map_err(Error::bug)
+    setup.position(passed.castles().mode()).map_err(Error::bug)
 }

@@ -62,20 +62,30 @@ pub struct Detection(Pass);
 
 impl Detection {
     /// Looks for cells at one of [`FIRST_SIZES`], on a page turned by `quarter_turns` clockwise if
-    /// the user has said so.
-    pub fn of(finder: &Network, page: &Page, longest: f32, quarter_turns: Option<u8>) -> Result<Self> {
+    /// the user has said so. With it come all sure cells, those that lie sideways to it too.
+    pub fn of(
+        finder: &Network,
+        page: &Page,
+        longest: f32,
+        quarter_turns: Option<u8>,
+    ) -> Result<(Self, Vec<Area>)> {
         let size = page.size();
         let corners = [point(0.0, 0.0), point(size.x, 0.0), size, point(0.0, size.y)];
         let pass =
             |angle| Pass::at(finder, page, View::showing(&corners, angle, longest / size.x.max(size.y)));
         let found = pass(-FRAC_PI_2 * f32::from(quarter_turns.unwrap_or(0)))?;
+        let sure = |pass: &Pass| {
+            Vec::from_iter(pass.cells.iter().filter(|it| it.strength > 0.5).map(|it| loose(it, pass.view)))
+        };
+        let mut seen = sure(&found);
         if quarter_turns.is_none() && (found.sideways > 0.3 * found.covered() || !is_clear(&found)) {
             let turned = pass(FRAC_PI_2)?;
+            seen.extend(sure(&turned));
             if turned.covered() - turned.sideways > found.covered() - found.sideways {
-                return Ok(Self(turned));
+                return Ok((Self(turned), seen));
             }
         }
-        Ok(Self(found))
+        Ok((Self(found), seen))
     }
 
     /// Whether the finder is sure of most of what it sees.

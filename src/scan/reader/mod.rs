@@ -25,12 +25,32 @@ const SURE: f32 = 0.85;
 pub struct Reader<'a> {
     pub models: &'a Models,
     pub page: &'a Page,
+    /// The network for every cell, and the one for unsure cells.
+    networks: (CellReader<'a>, CellReader<'a>),
     seen: Mutex<HashMap<[[i32; 2]; 4], Arc<Output>>>,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(models: &'a Models, page: &'a Page) -> Self {
-        Self { models, page, seen: Mutex::default() }
+        Self {
+            models,
+            page,
+            networks: (CellReader::first(models), CellReader::second(models)),
+            seen: Mutex::default(),
+        }
+    }
+
+    /// One for descriptive notation.
+    pub fn descriptive(models: &'a Models, page: &'a Page) -> Self {
+        Self {
+            networks: (CellReader::descriptive(models), CellReader::descriptive(models)),
+            ..Self::new(models, page)
+        }
+    }
+
+    /// One of the same kind for another page.
+    pub fn on(&self, page: &'a Page) -> Self {
+        Self { networks: self.networks, ..Self::new(self.models, page) }
     }
 
     fn outputs(&self, cells: &[Quad]) -> Result<Vec<Arc<Output>>> {
@@ -41,8 +61,7 @@ impl<'a> Reader<'a> {
             if let Some(known) = seen().get(&key) {
                 return Ok(Arc::clone(known));
             }
-            let output =
-                Arc::new(Output::at(CellReader::first(self.models), &window::window(self.page, &cell))?);
+            let output = Arc::new(Output::at(self.networks.0, &window::window(self.page, &cell))?);
             seen().insert(key, Arc::clone(&output));
             Ok(output)
         };
@@ -66,10 +85,10 @@ impl<'a> Reader<'a> {
                 (window::window(self.page, &cell), window::closer(self.page, &cell, first.span()));
             let look = |reader, window| Output::at(reader, window).map(|output| output.frames);
             Ok(views::evidence(&[
-                (look(CellReader::second(self.models), &whole)?, 1.0 - share),
-                (look(CellReader::second(self.models), &closer)?, 1.0 - share),
+                (look(self.networks.1, &whole)?, 1.0 - share),
+                (look(self.networks.1, &closer)?, 1.0 - share),
                 (first.frames.clone(), share),
-                (look(CellReader::first(self.models), &closer)?, share),
+                (look(self.networks.0, &closer)?, share),
             ]))
         };
         cells.par_iter().zip(&outputs).with_max_len(4).map(one).collect()

@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::evidence::{Evidence, FRAMES, normalise};
 use crate::models::{Models, Network};
 
-/// One of the two networks, and how many rows of a window it sees.
+/// One of the networks, and how many rows of a window it sees.
 #[derive(Clone, Copy)]
 pub struct CellReader<'a>(&'a Network, usize);
 
@@ -20,6 +20,11 @@ impl<'a> CellReader<'a> {
     /// The one for cells that the first is unsure of.
     pub fn second(models: &'a Models) -> Self {
         Self(&models.second_reader, HEIGHT)
+    }
+
+    /// The one for sheets in descriptive notation.
+    pub fn descriptive(models: &'a Models) -> Self {
+        Self(&models.descriptive_reader, FIRST_HEIGHT)
     }
 
     fn shape(self) -> [usize; 4] {

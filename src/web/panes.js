@@ -1,0 +1,14 @@
+// On a phone, one of a game's three panes is on show at a time.
+
+import { part } from "./dom.js";
+
+const buttons = [...part("panes").querySelectorAll("button")];
+
+/** @type {(name: string) => void} */
+export function show(name) {
+  part("game").dataset.pane = name;
+  part("game").scrollTop = 0;
+  for (const button of buttons) button.ariaPressed = String(button.value === name);
+}
+
+for (const button of buttons) button.onclick = () => show(button.value);

@@ -1,0 +1,97 @@
+//! What an archive holds: descriptive notation, games from other starts, and several sheets to a scan.
+
+mod common;
+
+use std::path::Path;
+
+use common::{games, text, truth};
+use image::{GrayImage, Luma, imageops};
+
+/// After 20... Ng4 of `samples/russian.pgn`, where its front ends.
+const FEN: &str = "2rr2k1/1b2qppp/pb2p3/1p2P3/1P3Pn1/P1NB4/1B2Q1PP/R4R1K w - - 3 21";
+
+/// Samples on a scanner's glass, two in a row, each turned by some quarters.
+fn flatbed(file: &Path, sheets: &[(&str, u8)]) {
+    const PLACE: u32 = 1500;
+    let mut glass = GrayImage::from_pixel(2 * PLACE, PLACE * sheets.len().div_ceil(2) as u32, Luma([235]));
+    for (at, (name, turns)) in (0..).zip(sheets) {
+        let sheet = image::open(format!("samples/{name}.jpg")).unwrap().thumbnail(PLACE, PLACE).into_luma8();
+        let sheet = (0..*turns).fold(sheet, |sheet, _| imageops::rotate90(&sheet));
+        imageops::replace(&mut glass, &sheet, (at % 2 * PLACE).into(), (at / 2 * PLACE).into());
+    }
+    glass.save(file).unwrap();
+}
+
+#[test]
+fn a_sheet_in_descriptive_notation_is_detected() {
+    let run = run!("read", "samples/descriptive.jpg", "--format", "json");
+    assert!(run.out.contains(r#""notation":"descriptive""#), "{}", run.err);
+    assert_eq!(games(&run!("read", "samples/descriptive.jpg").out), [truth("descriptive")]);
+    assert_eq!(run!("read", "samples/german.jpg", "--notation", "short").code, 0);
+}
+
+#[test]
+fn a_game_is_read_from_a_position_at_the_top_of_its_page_or_in_its_row() {
+    let rest = format!("21.{}", truth("russian").split_once(" 21.").unwrap().1);
+    let back = run!("read", "samples/russian-back.jpg", "--fen", FEN, "--fix", "22b=Rxc3");
+    assert!(
+        games(&back.out) == [rest.clone()] && back.out.contains(&format!("[FEN \"{FEN}\"]\n[SetUp \"1\"]")),
+        "{}",
+        back.err
+    );
+    let whole =
+        run!("read", "samples/russian-front.jpg", "samples/russian-back.jpg", "--tag", format!("FEN={FEN}"));
+    assert_eq!(games(&whole.out), [rest.as_str()]);
+    assert!(
+        run!("read", "samples/russian-back.jpg", "--fen", FEN, "--fix", "3w=e4").err.contains("comes before")
+    );
+    assert_eq!(run!("read", "samples/russian-back.jpg", "--fen", "8/8/8 w").code, 2);
+
+    let folder = tempfile::tempdir().unwrap();
+    assert_eq!(run!("batch", "samples/russian-back.jpg", "--fen", FEN, "-o", folder.path()).code, 0);
+    assert_eq!(games(&text(folder.path().join("games.pgn"))), [rest]);
+}
+
+#[test]
+fn sheets_on_one_scan_become_pages_whichever_way_they_lie() {
+    let folder = tempfile::tempdir().unwrap();
+    let [four, two, out] = ["four.png", "two.png", "out"].map(|name| folder.path().join(name));
+    flatbed(&four, &[("english", 0), ("german", 2), ("russian-front", 1), ("russian-back", 0)]);
+    assert_eq!(run!("batch", four, "-o", out).code, 0);
+    let pgn = text(out.join("games.pgn"));
+    let mut read = games(&pgn);
+    read.sort();
+    assert_eq!(read, ["russian", "german", "english"].map(truth));
+    assert_eq!(text(out.join("report.csv")).matches("\"read\"").count(), 4);
+
+    // A lost page is found again in its picture.
+    let second = out
+        .join("pages")
+        .read_dir()
+        .unwrap()
+        .flatten()
+        .find(|page| page.file_name().to_string_lossy().contains("s2"));
+    std::fs::write(second.unwrap().path(), "{").unwrap();
+    run!("batch", four, "-o", out);
+    assert_eq!(text(out.join("games.pgn")), pgn);
+
+    flatbed(&two, &[("german", 0), ("english", 0)]);
+    let run = run!("read", two);
+    assert!(games(&run.out) == [truth("english")] && run.err.contains("more than one game"), "{}", run.err);
+    flatbed(&two, &[("russian-front", 0), ("russian-back", 0)]);
+    let run = run!("read", two);
+    assert!(games(&run.out) == [truth("russian")] && !run.err.contains("more than one game"), "{}", run.err);
+}
+
+#[test]
+fn a_site_overwrites_nothing_of_anyone_elses() {
+    let folder = tempfile::tempdir().unwrap();
+    let [out, site] = ["out", "site"].map(|name| folder.path().join(name));
+    run!("batch", "samples/latin.jpg", "-o", out);
+    std::fs::create_dir(&site).unwrap();
+    std::fs::write(site.join("index.html"), "ours").unwrap();
+    for taken in [&out, &site] {
+        assert!(run!("publish", out, "-o", taken).err.contains("would be overwritten"));
+    }
+    assert_eq!(text(site.join("index.html")), "ours");
+}
