@@ -38,6 +38,7 @@ for (const photo of process.argv.length > 2 ? process.argv.slice(2) : new Set(de
   );
   // Each photo is the first of its visit, when nothing has been compiled or planned yet.
   const page = await browser.newPage({ ...PHONE, serviceWorkers: "block" });
+  page.setDefaultTimeout(300_000);
   await page.goto(site.address);
   await settled(page);
   const [, time] = await timed(() => give(page, "#camera", photo));

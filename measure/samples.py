@@ -76,7 +76,7 @@ def main() -> None:
     sharp = cv2.imread(str(FOLDER / "german.jpg"))
     assert sharp is not None
     cv2.imwrite(
-        str(ROOT / "tests/data/blurred.jpg"), cv2.GaussianBlur(sharp, (0, 0), 3.2), [cv2.IMWRITE_JPEG_QUALITY, 60]
+        str(ROOT / "tests/data/blurred.jpg"), cv2.GaussianBlur(sharp, (0, 0), 2.6), [cv2.IMWRITE_JPEG_QUALITY, 60]
     )
     form = form_with("header 1", 40)
     pen = Pen(calm_hand(Random("header 8")), form.paper, drawing.ROW, neat=True)

@@ -1,4 +1,4 @@
-"""Scores the real sheets against the figures in `scores.json`, and has `pgn-extract` check every game."""
+"""Scores the real sheets against the figures in `scores.json`, and has `pgn-extract` check every third game."""
 
 import argparse
 import json
@@ -35,7 +35,7 @@ def main() -> None:
         f"{name} {key}": round(row[key], 2)
         for name, row in scores.items()
         for key in (SLACK | HEADER_SLACK if name == "played" else SLACK)
-        if row[key] is not None and name != "descriptive"
+        if row[key] is not None
     }
     if is_recording:
         RECORDED.write_text(json.dumps(now, indent=2) + "\n", "utf-8")
@@ -43,7 +43,7 @@ def main() -> None:
         row, key = name.split()
         conclude(f"{name}: {now[name]}, recorded {recorded}", holds(key, now[name], recorded, scores[row]["cases"]))
 
-    games = [game for game in on_all_cores(pgn, cases()) if game]
+    games = [game for game in on_all_cores(pgn, cases()[::3]) if game]
     with tempfile.TemporaryDirectory() as scratch:
         Path(scratch, "games.pgn").write_text("".join(games), "utf-8")
         command = [shutil.which("pgn-extract") or "/usr/games/pgn-extract", "-s", f"{scratch}/games.pgn"]

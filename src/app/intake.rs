@@ -47,7 +47,9 @@ pub fn add(workspace: &Workspace, name: &str, bytes: &[u8]) -> Result<Option<Str
         Ok(Upload::Pairings(rows)) => {
             // By themselves, pairings are for the sheets that came before them too.
             let name = workspace.add_pairings(&rows, &mut inputs)?;
-            inputs.iter_mut().for_each(|input| drop(input.settings.pairings.get_or_insert(name.clone())));
+            for input in &mut inputs {
+                input.settings.pairings.get_or_insert_with(|| name.clone());
+            }
             workspace::assemble(workspace, inputs, &|_| ()).map(|_| None)
         }
         Ok(Upload::Pages(count)) => {

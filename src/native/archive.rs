@@ -5,14 +5,17 @@ use std::path::{Path, PathBuf};
 
 use zip::ZipArchive;
 
-use super::{Folder, files};
+use super::Folder;
 use crate::error::{Error, InFile, Result};
 use crate::limits;
 use crate::models::fingerprint;
 use crate::workspace::MARKER;
 
+/// A download that was cut short counts, so that it is named as that.
 pub fn is_archive(path: &Path) -> bool {
-    path.is_file() && files::start(path).is_ok_and(|start| start.starts_with(b"PK\x03\x04"))
+    let is_zip = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("zip")) && path.is_file();
+    let archive = is_zip.then(|| File::open(path).ok()).flatten().map(ZipArchive::new);
+    archive.is_some_and(|archive| archive.map_or(true, |archive| archive.index_for_name(MARKER).is_some()))
 }
 
 /// Its folder, which is beside it and named after its content. So opening it again finds the corrections
@@ -20,9 +23,7 @@ pub fn is_archive(path: &Path) -> bool {
 pub fn unpacked(path: &Path) -> Result<PathBuf> {
     let damaged = |cause| Error::at(path, format!("the saved workspace is damaged or cut short ({cause})"));
     let mut archive = ZipArchive::new(File::open(path).in_file(path)?).map_err(damaged)?;
-    if archive.index_for_name(MARKER).is_none() {
-        return Err(Error::at(path, "an archive that is no saved workspace; unpack it, and give its folder"));
-    } else if archive.decompressed_size().is_some_and(|size| size > limits::ARCHIVE_BYTES) {
+    if archive.decompressed_size().is_some_and(|size| size > limits::ARCHIVE_BYTES) {
         return Err(Error::at(
             path,
             format!("unpacks to more than the limit of {} GB", limits::ARCHIVE_BYTES >> 30),

@@ -93,12 +93,11 @@ impl Sheet {
                 .find(|[a, b]| (&a.file, a.index) == (&b.file, b.index) && a.scan != b.scan);
             let Some(file) = shared.map(|[first, _]| first.file.clone()) else { continue };
             let (game, games) = collate::fullest_game(models, sheets.remove(sheet))?;
-            sheets.splice(sheet..sheet, game);
+            sheets.splice(sheet..sheet, game.into_iter().take(if self.copy.is_empty() { 2 } else { 1 }));
             warnings.extend((games > 1).then(|| {
                 format!("{} shows more than one game; the longest of {games} is read, and `scoresheet batch` reads all", file.display())
             }));
         }
-        sheets.truncate(2);
         let mut draft = Draft::new(models, sheets, self.language.as_ref(), self.fixes.clone());
         warnings.into_iter().for_each(|text| draft.warn(text));
         Ok(draft)

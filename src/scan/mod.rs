@@ -69,8 +69,14 @@ fn glimpse_and_scan(models: &Models, page: &Page, told: Told) -> Result<(Vec<Are
         let (mut best, mut glimpsed): (Option<(Reader, Detection)>, Vec<Area>) = Default::default();
         for longest in FIRST_SIZES {
             let (found, seen) = Detection::of(&models.finder, page, longest, told.quarter_turns)?;
-            let reader = style::reader(models, page, &found.samples(SAMPLES), told.style)?;
+            let cells = found.samples(SAMPLES);
+            let ways = [cells.clone(), cells.iter().map(Quad::upside_down).collect()];
+            let (mut reader, is_sure) = style::reader(models, page, &ways, told.style)?;
             let found = upright(&reader, found, told.quarter_turns.is_some())?;
+            // The first pass's cells are rough and few, so a close call is made again.
+            if !is_sure && found.is_clear() {
+                reader = style::reader(models, page, &[found.samples(3 * SAMPLES)], None)?.0;
+            }
             if seen.len() > glimpsed.len() {
                 glimpsed = seen;
             }
@@ -135,7 +141,8 @@ fn scanned_cells(corners: &[Quad], evidence: Vec<Evidence>) -> Vec<ScannedCell> 
 
 /// Reads cells whose places are known.
 pub fn read_cells(models: &Models, page: &Page, corners: &[Quad]) -> Result<Vec<ScannedCell>> {
-    let reader = style::reader(models, page, &corners[..corners.len().min(SAMPLES)], None)?;
+    let (reader, _) =
+        style::reader(models, page, &[corners.iter().take(3 * SAMPLES).copied().collect()], None)?;
     Ok(scanned_cells(corners, reader.read_closely(corners)?))
 }
 

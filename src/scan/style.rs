@@ -8,30 +8,37 @@ use crate::models::Models;
 use crate::notation::forms::Style;
 use crate::notation::plain::descriptive_lead;
 
-/// The share of the cells by which one notation must lead.
-const LEAD: f32 = 0.4;
+/// The share of the cells that settles it when the usual reader finds them plainly algebraic, and the share by
+/// which the other reader must do better with its own notation.
+const PLAIN: f32 = 0.4;
+const LEAD: f32 = 0.1;
 
-/// `cells` are a few with writing, which may be upside down.
+/// With whether the choice is beyond doubt. `ways` has some cells with writing, each way up that they may lie.
 pub fn reader<'a>(
     models: &'a Models,
     page: &'a Page,
-    cells: &[Quad],
+    ways: &[Vec<Quad>],
     told: Option<Style>,
-) -> Result<Reader<'a>> {
+) -> Result<(Reader<'a>, bool)> {
     let (usual, other) = (Reader::new(models, page), Reader::descriptive(models, page));
     if let Some(style) = told {
-        return Ok(if style == Style::Descriptive { other } else { usual });
+        return Ok((if style == Style::Descriptive { other } else { usual }, true));
     }
-    let (turned, least) = (Vec::from_iter(cells.iter().map(Quad::upside_down)), LEAD * cells.len() as f32);
-    for cells in [cells, &turned] {
-        if descriptive_lead(&usual.read(cells)?) < -least {
-            return Ok(usual);
+    let lead = |reader: &Reader, cells: &[Quad]| {
+        reader.read(cells).map(|read| descriptive_lead(&read) / cells.len().max(1) as f32)
+    };
+    let mut algebraic = 0.0f32;
+    for cells in ways {
+        algebraic = algebraic.max(-lead(&usual, cells)?);
+        if algebraic > PLAIN {
+            return Ok((usual, true));
         }
     }
-    for cells in [cells, &turned] {
-        if descriptive_lead(&other.read(cells)?) > least {
-            return Ok(other);
+    for cells in ways {
+        let gain = lead(&other, cells)? - algebraic;
+        if gain > LEAD {
+            return Ok((other, gain > PLAIN));
         }
     }
-    Ok(usual)
+    Ok((usual, false))
 }

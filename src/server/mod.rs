@@ -22,17 +22,12 @@ const FLUSH: Duration = Duration::from_secs(2);
 /// Ends when the user or the system asks the program to stop.
 async fn stopped() -> std::io::Result<()> {
     #[cfg(unix)]
-    let (mut asked, mut closed) = {
-        use tokio::signal::unix::{SignalKind, signal};
-        (signal(SignalKind::terminate())?, signal(SignalKind::hangup())?)
-    };
+    let mut asked = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate())?;
     #[cfg(windows)]
-    let (mut asked, mut closed) =
-        (tokio::signal::windows::ctrl_break()?, tokio::signal::windows::ctrl_close()?);
+    let mut asked = tokio::signal::windows::ctrl_close()?;
     tokio::select! {
         pressed = tokio::signal::ctrl_c() => pressed,
         _ = asked.recv() => Ok(()),
-        _ = closed.recv() => Ok(()),
     }
 }
 

@@ -37,6 +37,7 @@ export function draw({ game, ply, inserting }, play) {
         .sort((a, b) => rank(a) - rank(b)),
     );
   const color = (game.first + ply) % 2 ? "black" : "white";
+  board.state.dom.bounds.clear();
   board.set({
     fen,
     turnColor: color,
@@ -45,6 +46,8 @@ export function draw({ game, ply, inserting }, play) {
     movable: { color, dests, events: { after } },
   });
   board.setAutoShapes(
-    played && !inserting ? [{ orig: squares(played)[0], dest: squares(played)[1], brush: "blue" }] : [],
+    played && !inserting && part("board").clientWidth
+      ? [{ orig: squares(played)[0], dest: squares(played)[1], brush: "blue" }]
+      : [],
   );
 }

@@ -75,6 +75,7 @@ function draw() {
   };
   for (const [id, isPossible] of Object.entries(possible)) find(id, HTMLButtonElement).disabled = !isPossible;
   details.draw(game, (change) => later(() => (view.game.id === game.id ? edit(change) : api.change(game, change))));
+  part("left").textContent = left() ? String(left()) : "✓";
   exits.draw(game);
   more.draw(game);
   const field = fields.asked(view);
@@ -391,6 +392,7 @@ part("game").addEventListener("mousedown", (event) => {
   event.preventDefault();
   if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
 });
+panes.listen(() => onThis(draw));
 document.addEventListener("picture", drawPictures);
 const resized = new ResizeObserver(drawPictures);
 for (const id of ["sheet", "header", "ink"]) resized.observe(part(id));

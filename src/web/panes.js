@@ -11,4 +11,11 @@ export function show(name) {
   for (const button of buttons) button.ariaPressed = String(button.value === name);
 }
 
-for (const button of buttons) button.onclick = () => show(button.value);
+/** What was hidden could not be drawn, so `draw` follows each choice. @type {(draw: () => void) => void} */
+export function listen(draw) {
+  for (const button of buttons)
+    button.onclick = () => {
+      show(button.value);
+      draw();
+    };
+}

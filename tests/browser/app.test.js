@@ -193,7 +193,7 @@ test("full storage is told, and a reading that a reload cut short goes on", asyn
   assert.notEqual(full.site.address, site.address);
   await give(full.page, "#camera", "samples/german.jpg");
   assert.match(await full.page.textContent("#trouble"), /storage is full/);
-  await tap(full.page, "#choices li:nth-child(2) button");
+  await tap(full.page, "#choices .primary");
   assert.equal(await full.page.textContent("#saved"), "Not saved");
 });
 
