@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use shakmaty::Role;
+use shakmaty::{Position, Role};
 
 use super::ink::{Ink, Quirk, file_shape, is_sign, rank_shape};
 use super::observations::Inked;
@@ -11,6 +11,7 @@ use super::steps::{DEPARTS, Step};
 use crate::evidence::Evidence;
 use crate::evidence::alphabet::{Shape, shapes};
 use crate::notation::Language;
+use crate::notation::descriptive::{Order, in_letters};
 use crate::notation::forms::{Form, Style};
 
 /// The usual habit counts as this many sightings.
@@ -102,24 +103,41 @@ pub fn whim(steps: &[Step]) -> f32 {
     Some((0..20).fold(UNKNOWN_WHIM, round)).filter(|&whim| whim > UNKNOWN_WHIM).unwrap_or(ADULT.0)
 }
 
+/// The letters and figures of a move's usual spellings.
+fn spelled(Step { played, before, .. }: &Step, style: Style, language: &Language) -> Vec<Vec<Shape>> {
+    if style == Style::Descriptive {
+        let parts = Order::of(language).parts(*played, before.turn());
+        let [movers, targets] = parts
+            .map(|names| Vec::from_iter(names.into_iter().map(|it| it.0).filter(|it| !it.contains('('))));
+        let texts =
+            movers.iter().flat_map(|mover| targets.iter().map(move |target| [&**mover, target].concat()));
+        let knights = |text: String| {
+            language.symbols(Role::Knight).iter().map(move |knight| {
+                shapes(&Vec::from_iter(text.split('N').map(|part| in_letters(part, language))).join(knight))
+            })
+        };
+        return texts.flat_map(knights).collect();
+    }
+    let mut meant = match (played.role(), played.from()) {
+        (Role::Pawn, Some(from)) => Vec::from_iter(played.is_capture().then(|| file_shape(from.file()))),
+        (role, _) => shapes(&language.symbols(role)[0]),
+    };
+    meant.extend([file_shape(played.to().file()), rank_shape(played.to().rank())]);
+    vec![meant]
+}
+
 /// The shapes that the reader has taken for others more than once on this sheet.
 pub fn quirks(steps: &[Step], sheet: usize, inked: &Inked, language: &Language) -> Vec<Quirk> {
     let mut seen: BTreeMap<u8, Vec<Shape>> = BTreeMap::new();
-    let steps = if inked.style == Style::Descriptive { &[] } else { steps };
     for step in steps.iter().filter(|step| !step.played.is_castle() && !step.played.is_promotion()) {
         let Some((cell, _)) = step.cells[sheet] else { continue };
         let mut read = inked.cells[cell].0.evidence.best_shapes();
         read.retain(|&shape| !is_sign(shape));
-        let mut meant = match (step.played.role(), step.played.from()) {
-            (Role::Pawn, Some(from)) => {
-                Vec::from_iter(step.played.is_capture().then(|| file_shape(from.file())))
-            }
-            (role, _) => shapes(&language.symbols(role)[0]),
-        };
-        meant.extend([file_shape(step.played.to().file()), rank_shape(step.played.to().rank())]);
-        if read.len() == meant.len()
-            && read.iter().zip(&meant).filter(|(read, meant)| read != meant).count() < 2
-        {
+        let misread =
+            |meant: &Vec<Shape>| read.iter().zip(meant).filter(|(read, meant)| read != meant).count();
+        let forms =
+            spelled(step, inked.style, language).into_iter().filter(|meant| meant.len() == read.len());
+        if let Some(meant) = forms.min_by_key(misread).filter(|meant| misread(meant) < 2) {
             meant.iter().zip(read).for_each(|(meant, read)| seen.entry(meant.0).or_default().push(read));
         }
     }

@@ -34,8 +34,7 @@ fn cost(text: &str, m: Move, legal: &[Move], position: &Chess, order: Order) -> 
     let crowned = crown.and_then(|crown| text.strip_suffix(crown)).map(|text| (text, 0));
     let plain = crown.is_none_or(|crown| crown == 'Q').then_some((text, u32::from(crown.is_some())));
     let [movers, targets] = order.parts(m, position.turn());
-    let is_rival =
-        |other: &&Move| (other.role(), other.to()) == (m.role(), m.to()) && other.from() != m.from();
+    let is_rival = |other: &&Move| other.role() == m.role() && other.from() != m.from();
     let mut least = None;
     for ((text, extra), (mover, _)) in
         crowned.into_iter().chain(plain).flat_map(|text| movers.iter().map(move |it| (text, it)))

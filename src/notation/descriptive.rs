@@ -162,6 +162,7 @@ pub fn bare(word: &str, language: &Language) -> Option<(String, bool)> {
 pub fn is_shaped(word: &str) -> bool {
     let starts = word.starts_with(|c| "KQRBNPDTACF".contains(c))
         || word.starts_with(|c| "kqrbnp".contains(c)) && word.contains('-');
+    let is_long = matches!(word.as_bytes(), [b'a'..=b'h', b'1'..=b'8', ..]);
     let has_sign = word.contains(" t") || word.contains(|c| matches!(c, '1'..='8' | 'x' | 'X' | '-' | '×'));
     let fits = |language: &Language| {
         let Some((text, _)) = bare(word, language).filter(|(text, _)| (2..=10).contains(&text.len())) else {
@@ -179,7 +180,8 @@ pub fn is_shaped(word: &str) -> bool {
             _ => false,
         }
     };
-    word.starts_with("Castles") || (starts && has_sign && word.len() < 30 && languages().any(fits))
+    word.starts_with("Castles")
+        || (starts && !is_long && has_sign && word.len() < 30 && languages().any(fits))
 }
 
 #[cfg(test)]

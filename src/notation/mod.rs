@@ -111,7 +111,9 @@ pub(crate) fn games<'a>(
     tokens::games(text).map(move |tokens| {
         let mut tries = vec![play::play(&tokens, &notations[0])];
         if tokens.iter().any(tokens::Token::is_move) && !(tries[0].is_flawless() && tries[0].played > 0 && tokens.len() > BEYOND_DOUBT) {
-            tries.extend(notations[1..].iter().map(|notation| play::play(&tokens, notation)));
+            let may_describe = style.is_some() || tokens.iter().any(|token| descriptive::is_shaped(token.text));
+            let others = notations[1..].iter().filter(|other| may_describe || other.style != Style::Descriptive);
+            tries.extend(others.map(|notation| play::play(&tokens, notation)));
         }
         tries.sort_by_key(Record::rank);
         let best = &tries[0];

@@ -20,6 +20,8 @@ use crate::notation::looks_like_move;
 const DEPTH: usize = 3;
 /// Written cells that make a sheet.
 const FEWEST: usize = 6;
+/// Rows that the margins of two sheets take at least.
+const MARGINS: f32 = 1.8;
 /// Rows in the widest gap across the columns of one sheet.
 const LONGEST_PAUSE: f32 = 3.0;
 
@@ -77,7 +79,12 @@ fn is_move(cell: &ScannedCell) -> bool {
     looks_like_move(&cell.evidence, 0.0)
 }
 
-fn parts_sheets(gap: &Gap, is_widest: bool, glimpsed: &[Area], scan: &PageScan, opens: Opens) -> bool {
+fn moves(scan: &PageScan) -> usize {
+    scan.cells.iter().filter(|cell| is_move(cell)).count()
+}
+
+/// If the gap may part two sheets: how many moves the parts must have together to show that it does.
+fn moves_needed(gap: &Gap, is_wide: bool, glimpsed: &[Area], scan: &PageScan, opens: Opens) -> Option<usize> {
     let written = [false, true].map(|side| {
         Vec::from_iter(
             glimpsed.iter().filter(|cell| cell.written > 0.5 && gap.is_beyond(&cell.corners) == side),
@@ -87,25 +94,33 @@ fn parts_sheets(gap: &Gap, is_widest: bool, glimpsed: &[Area], scan: &PageScan, 
         scan.cells.iter().any(|own| own.corners.contains(cell.corners.centre()) && is_move(own))
     };
     if written.iter().any(|cells| cells.len() < FEWEST) {
-        return false;
-    } else if is_widest && written.iter().any(|cells| 3 * cells.iter().filter(is_read).count() < cells.len())
-    {
-        return true;
+        return None;
     }
+    // A poor hand is not read either, and is no better for being cut off.
+    let unread =
+        written.iter().filter(|cells| is_wide && 3 * cells.iter().filter(is_read).count() < cells.len());
+    let gained = unread.map(Vec::len).min().map(|cells| moves(scan) + FEWEST.max(cells / 2));
+    breaks_game(gap, is_wide, scan, opens).then_some(0).or(gained)
+}
+
+/// Whether the cells that were read on both sides of a gap cannot be one game.
+fn breaks_game(gap: &Gap, is_wide: bool, scan: &PageScan, opens: Opens) -> bool {
     let Some(first) = scan.cells.first().map(|cell| cell.corners).filter(|_| !scan.running) else {
         return false;
     };
     let is_later = |cell: &&ScannedCell| gap.is_beyond(&cell.corners) != gap.is_beyond(&first);
     let (later, earlier): (Vec<_>, Vec<_>) = scan.cells.iter().partition(is_later);
+    let later = PageScan { cells: later.into_iter().cloned().collect(), ..PageScan::default() };
+    if moves(&later) < FEWEST {
+        return false;
+    }
     let is_across = (first.at(0.5, 1.0) - first.at(0.5, 0.0)).dot(gap.axis).abs() > 0.7 * first.height();
     if is_across {
         return gap.width() > LONGEST_PAUSE * first.height();
     }
     // A game does not leave rows empty and go on.
     let has_ended = earlier.iter().rev().take(2 * FEWEST).all(|cell| cell.evidence.text().is_empty());
-    let later = Vec::from_iter(later.into_iter().cloned());
-    later.len() % 2 == 0
-        && (has_ended && is_widest || opens(&PageScan { cells: later, ..PageScan::default() }))
+    later.cells.len() % 2 == 0 && (has_ended && is_wide || opens(&later))
 }
 
 /// The place in a gap that has least print around it. A paper's edge is thin, and counts for little.
@@ -140,15 +155,20 @@ fn parted(
     let (row, whole) =
         (median(glimpsed.iter().map(|cell| cell.corners.height())).unwrap_or(1.0), page.frame());
     let gaps = gaps(&glimpsed).into_iter().filter(|gap| depth < DEPTH && gap.width() > 0.5 * row).take(4);
-    let gap = gaps.enumerate().find(|(at, gap)| parts_sheets(gap, *at == 0, &glimpsed, &scan, opens));
+    let cut = gaps.enumerate().find_map(|(at, gap)| {
+        let is_wide = at == 0 && gap.width() > MARGINS * row;
+        moves_needed(&gap, is_wide, &glimpsed, &scan, opens).map(|needed| (gap, needed))
+    });
+    let Some((gap, needed)) = cut else { return Ok(vec![(whole, scan)]) };
     let mut parts = Vec::new();
-    for frame in gap.into_iter().flat_map(|(_, gap)| whole.halves(gap.axis.x > 0.0, seam(page, &gap, row))) {
+    for frame in whole.halves(gap.axis.x > 0.0, seam(page, &gap, row)) {
         let inner = parted(models, &page.part(frame), told, opens, depth + 1)?.into_iter();
-        let written =
-            inner.filter(|(_, scan)| scan.cells.iter().filter(|cell| is_move(cell)).count() >= FEWEST);
-        parts.extend(written.map(|(own, scan)| (own.inside(frame), scan)));
+        parts.extend(
+            inner.filter(|(_, scan)| moves(scan) >= FEWEST).map(|(own, scan)| (own.inside(frame), scan)),
+        );
     }
-    Ok(if parts.len() > 1 { parts } else { vec![(whole, scan)] })
+    let found: usize = parts.iter().map(|(_, scan)| moves(scan)).sum();
+    Ok(if parts.len() > 1 && found >= needed { parts } else { vec![(whole, scan)] })
 }
 
 /// Each sheet of a picture, with its place there. There is one at least.
