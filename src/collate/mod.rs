@@ -22,8 +22,8 @@ use crate::game::{Assigned, Context, Game, NamedScan, PageId, State};
 use crate::header::{Header, Names};
 use crate::image::Page;
 use crate::models::Models;
-use crate::notation::plain::{Destination, destination, is_plain_move, result_in};
-use crate::notation::{descriptive, looks_like_move};
+use crate::notation::looks_like_move;
+use crate::notation::plain::{Destination, any_destination, is_plain_move, result_in};
 use crate::scan;
 use crate::warning::{Warning, WarningKind};
 
@@ -65,16 +65,19 @@ impl Content {
     }
 }
 
-/// Whether a page's first cells are the first of a game. Most pages need no trial, as their squares rule it out.
+/// Whether some cells are plainly the first of a game. Illegible ones fit any game, so they must be clear.
 pub fn opens(models: &Models, scan: &PageScan) -> bool {
-    let may_fit = |(ply, cell): (usize, &ScannedCell)| match destination(&cell.evidence.text()) {
-        Some(Destination::Square(to)) if !descriptive::is_shaped(&cell.evidence.text()) => {
-            [2..4, 4..6][ply % 2].contains(&usize::from(to.rank()))
-        }
-        _ => !cell.evidence.text().is_empty(),
+    /// The cells that are looked at, and the score of a game that is followed with ease.
+    const FIRST: usize = 12;
+    const PLAYS: f32 = -4.5;
+    // Most blocks need no trial, as their squares rule it out.
+    let fits = |(ply, cell): &(usize, &ScannedCell)| match any_destination(&cell.evidence.text()) {
+        Some(Destination::Square(to)) => [2..4, 4..6][ply % 2].contains(&usize::from(to.rank())),
+        other => matches!(other, Some(Destination::Described(_))),
     };
-    scan.cells.iter().take(4).enumerate().filter(|&cell| may_fit(cell)).count() > 2
-        && Trial::new(models, scan).as_opening() > OPENS
+    scan.cells.iter().take(4).enumerate().filter(fits).count() > 2
+        && 2 * scan.cells.iter().take(FIRST).filter(|cell| is_plain_move(&cell.evidence)).count() >= FIRST
+        && Trial::new(models, scan).as_opening() > PLAYS
 }
 
 /// What the user has said of a page, by its file and its place.

@@ -49,7 +49,9 @@ fn gaps(cells: &[Area]) -> Vec<Gap> {
     /// Cells that may be seen in a header.
     const STRAYS: i32 = 2;
     let mut found = Vec::new();
-    for axis in [point(1.0, 0.0), point(0.0, 1.0)] {
+    for (axis, strays) in
+        [point(1.0, 0.0), point(0.0, 1.0)].into_iter().flat_map(|axis| [(axis, 0), (axis, STRAYS)])
+    {
         let ends = cells.iter().flat_map(|cell| {
             let along = cell.corners.0.map(|corner| corner.dot(axis));
             [
@@ -63,14 +65,18 @@ fn gaps(cells: &[Area]) -> Vec<Gap> {
         for (at, change) in ends {
             depth += change;
             match (depth, change) {
-                (STRAYS, -1) => start = Some(at),
-                (_, 1) if depth == STRAYS + 1 => {
+                (_, -1) if depth == strays => start = Some(at),
+                (_, 1) if depth == strays + 1 => {
                     found.extend(start.take().map(|start| Gap { axis, span: start..at }))
                 }
                 _ => {}
             }
         }
     }
+    let inside = |gap: &Gap| {
+        cells.iter().filter(|cell| gap.span.contains(&cell.corners.centre().dot(gap.axis))).count()
+    };
+    found.retain(|gap| inside(gap) < FEWEST.min(cells.len() / 8).max(1));
     found.sort_by(|a, b| b.width().total_cmp(&a.width()));
     found
 }
@@ -120,7 +126,8 @@ fn breaks_game(gap: &Gap, is_wide: bool, scan: &PageScan, opens: Opens) -> bool 
     }
     // A game does not leave rows empty and go on.
     let has_ended = earlier.iter().rev().take(2 * FEWEST).all(|cell| cell.evidence.text().is_empty());
-    later.cells.len() % 2 == 0 && (has_ended && is_wide || opens(&later))
+    let is_block = earlier.len().is_multiple_of(2) && scan.cells.ends_with(&later.cells);
+    is_block && (has_ended && is_wide || opens(&later))
 }
 
 /// The place in a gap that has least print around it. A paper's edge is thin, and counts for little.
@@ -154,7 +161,7 @@ fn parted(
     let (glimpsed, scan) = glimpse_and_scan(models, page, told)?;
     let (row, whole) =
         (median(glimpsed.iter().map(|cell| cell.corners.height())).unwrap_or(1.0), page.frame());
-    let gaps = gaps(&glimpsed).into_iter().filter(|gap| depth < DEPTH && gap.width() > 0.5 * row).take(4);
+    let gaps = gaps(&glimpsed).into_iter().filter(|gap| depth < DEPTH && gap.width() > 0.5 * row).take(8);
     let cut = gaps.enumerate().find_map(|(at, gap)| {
         let is_wide = at == 0 && gap.width() > MARGINS * row;
         moves_needed(&gap, is_wide, &glimpsed, &scan, opens).map(|needed| (gap, needed))
