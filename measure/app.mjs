@@ -5,17 +5,9 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { basename } from "node:path";
-import { BINARY, ROOT, launch, moves, settled } from "../tests/browser/driver.js";
+import { BINARY, launch, moves, settled } from "../tests/browser/driver.js";
 import { PHONE, give, host } from "../tests/browser/phone.js";
-
-const SHEETS = `${process.env.SCORESHEET_DATA ?? `${ROOT}../shared/data`}/sheets`;
-const devPhotos = () =>
-  readFileSync(`${SHEETS}/dev.jsonl`, "utf8")
-    .trim()
-    .split("\n")
-    .map((line) => JSON.parse(line))
-    .filter(({ set, pages, copy }) => ["wild", "rough"].includes(set) && pages.length === 1 && !copy)
-    .map(({ pages }) => `${SHEETS}/${pages[0]}`);
+import { devPhotos } from "./photos.mjs";
 
 async function timed(work) {
   const start = performance.now();
@@ -31,7 +23,7 @@ async function peak(browser) {
 
 const [site, browser, ratios] = [await host(), await launch(), []];
 let [differing, sure] = [0, 0];
-for (const photo of process.argv.length > 2 ? process.argv.slice(2) : new Set(devPhotos())) {
+for (const photo of process.argv.length > 2 ? process.argv.slice(2) : devPhotos().map(({ photo }) => photo)) {
   const options = { env: { RAYON_NUM_THREADS: "1" }, maxBuffer: 1 << 26 };
   const [native, nativeTime] = await timed(
     () => JSON.parse(execFileSync(BINARY, ["read", "-q", "--format=json", photo], options)).moves,

@@ -4,6 +4,7 @@ The stages show only in a build with `--features tools`.
 """
 
 import argparse
+import os
 import statistics
 import subprocess
 import tempfile
@@ -26,7 +27,8 @@ class Cost(NamedTuple):
 def cost(*command: str | Path) -> Cost:
     """Memory comes from GNU `time`: a child of this process would start with this process's peak."""
     started = time.monotonic()
-    done = subprocess.run(["time", "-f", "%M", *command], capture_output=True, text=True, check=False)
+    alone = os.environ | {"OMP_THREAD_LIMIT": "1"}
+    done = subprocess.run(["time", "-f", "%M", *command], capture_output=True, text=True, check=False, env=alone)
     return Cost(time.monotonic() - started, int(done.stderr.split()[-1]) / 1024, done.stdout)
 
 

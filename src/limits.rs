@@ -8,6 +8,8 @@ pub const UPLOAD_BYTES: usize = 256 << 20;
 pub const TEXT_BYTES: u64 = 64 << 20;
 /// Pixels in one page.
 pub const PIXELS: u64 = 120_000_000;
+/// The time that a batch gives to opening a file, and to reading one page.
+pub const PAGE_TIME: std::time::Duration = std::time::Duration::from_secs(120);
 /// Pages in one file.
 pub const FILE_PAGES: usize = 5_000;
 /// Pages in one player's sheet.
@@ -16,6 +18,8 @@ pub const SHEET_PAGES: usize = 20;
 pub const VARIATIONS: usize = 100;
 /// Moves by each player in one game.
 pub const MOVES: usize = 600;
+/// Moves that may be made up, on no sheet, to reach one that is given.
+pub const UNWRITTEN: usize = 20;
 /// Games in a workspace whose `games.pgn` is written before each change is shown. In a larger one it follows.
 pub const PROMPT_GAMES: usize = 5_000;
 /// Bytes that a saved workspace unpacks to.

@@ -1,6 +1,6 @@
 """What the finder sees of a photo, and the maps that it should answer with.
 
-`src/layout/finder.rs` prepares its input in the same way, and reads the maps in this order.
+`src/scan/layout/finder.rs` prepares its input in the same way, and reads the maps in this order.
 """
 
 import cv2

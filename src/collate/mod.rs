@@ -32,7 +32,7 @@ const OPENS: f32 = -5.5;
 /// A hand that is hard to read still scores this.
 const MAY_OPEN: f32 = -7.0;
 
-/// Loads a game that a person has worked on.
+/// Loads a stored game.
 type Kept<'a> = &'a (dyn Fn(&str) -> Result<Game> + Sync);
 
 /// What a page shows.
@@ -168,8 +168,14 @@ impl Group {
 
     /// The game that its pages make, if they make one.
     fn game(&self, kept: Kept, context: Context) -> Result<Option<Game>> {
-        let mut game = self.kept.as_ref().map_or_else(|| Ok(Game::new(State::default())), |id| kept(id))?;
         let assigned = Assigned { language: self.sheets[0][0].given.language.clone(), ..Default::default() };
+        // What an earlier run has read from the same pages is not read again.
+        let is_same = |game: &Game| game.state == State::new(self.ids());
+        let earlier = || kept(&Game::name(&self.ids(), |_| false)).ok().filter(is_same);
+        let mut game = match &self.kept {
+            Some(id) => kept(id)?,
+            None => earlier().unwrap_or_else(|| Game::new(State::default())),
+        };
         Ok(game.refresh(self.ids(), assigned, context).is_ok().then_some(game))
     }
 

@@ -126,6 +126,23 @@ fn refusal(request: &Request, unmet: Unmet) -> Error {
     }
 }
 
+fn within_limits(request: &Request, inked: &[Inked]) -> Result<()> {
+    let is_past = |fix: &Fix| fix.ply.0 + usize::from(fix.san.is_some()) > 2 * limits::MOVES;
+    if request.fixes.iter().any(is_past)
+        || inked.iter().any(|sheet| sheet.moves_from(0) > 2.0 * limits::MOVES as f32)
+    {
+        return Err(Error::input(format!("the game is longer than the limit of {} moves", limits::MOVES)));
+    }
+    let cells = inked.iter().map(|sheet| sheet.cells.len()).max().unwrap_or(0);
+    let reach = request.start.ply(cells + request.fixes.len() + request.pins.len() + 2 * limits::UNWRITTEN);
+    request.fixes.iter().find(|fix| fix.ply > reach).map_or(Ok(()), |fix| {
+        Err(Error::input(format!(
+            "the fix {fix} is more than {} moves after the last one written",
+            limits::UNWRITTEN
+        )))
+    })
+}
+
 /// The one road to the decoder.
 pub fn decode(models: &Models, request: &Request) -> Result<Decoded> {
     let is_late = |fix: &&Fix| fix.san.is_some() && request.end().is_some_and(|end| fix.ply >= end.ply);
@@ -143,9 +160,7 @@ pub fn decode(models: &Models, request: &Request) -> Result<Decoded> {
             })
         })
         .collect();
-    if inked.iter().any(|sheet| sheet.cells.len() > 2 * limits::MOVES + 2) {
-        return Err(Error::input(format!("the game is longer than the limit of {} moves", limits::MOVES)));
-    }
+    within_limits(request, &inked)?;
     let language = |(source, inked): (&Source, &Inked)| {
         source.language.clone().unwrap_or_else(|| {
             let found = detect::detect(models, inked, &request.start);

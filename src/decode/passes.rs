@@ -20,6 +20,7 @@ use super::{Request, habits, illegal};
 use crate::chess::{Fix, Ply};
 use crate::models::Models;
 use crate::notation::Language;
+use crate::notation::plain::extent_of_notation;
 
 const QUICK: Effort = Effort { width: 32, margin: 9.0, variety: 0, reach: 13.0 };
 const CAREFUL: Effort = Effort { width: 32, margin: 10.0, variety: 1, reach: 13.0 };
@@ -53,6 +54,7 @@ struct Pass<'a> {
     letters: &'a [Letters],
     whim: f32,
     guides: &'a [Guide],
+    limit: Ply,
 }
 
 impl Pass<'_> {
@@ -67,7 +69,8 @@ impl Pass<'_> {
         let search = |fixes: &[Fix], guide: &[Fix]| {
             let problem =
                 Problem { fixes, unwritten, pins, whim, ..Problem::new(models, &sheets, &request.start) };
-            let lattice = Problem { fixes: &[fixes, guide].concat(), ..problem }.search(&effort)?;
+            let limit = problem.limit.min(self.limit);
+            let lattice = Problem { fixes: &[fixes, guide].concat(), limit, ..problem }.search(&effort)?;
             let (score, path) = lattice.best();
             Ok(Searched { steps: steps::replay(&problem, &path), lattice, score, is_cut: false })
         };
@@ -135,6 +138,20 @@ fn is_troubled(steps: &[Step], inked: &[Inked]) -> bool {
     steps.iter().any(|step| step.fit() < DEPARTS && !step.is_given) || inked.iter().enumerate().any(goes_on)
 }
 
+/// The ply up to which a search can find a game. Writing that is no notation would keep it busy to its end.
+fn limit(request: &Request, inked: &[Inked]) -> Ply {
+    /// Plies that are allowed for beyond the notation, for what is illegible or left out.
+    const SPARE: usize = 16;
+    let noted = |inked: &Inked| {
+        let cells = inked.in_game();
+        Some(extent_of_notation(cells.iter().map(|(entry, _)| entry.evidence)))
+            .filter(|&noted| noted < cells.len())
+    };
+    let longest = inked.iter().try_fold(0, |most, inked| Some(noted(inked)?.max(most)));
+    let is_free = request.fixes.is_empty() && request.pins.is_empty();
+    longest.filter(|_| is_free).map_or(Ply(usize::MAX), |cells| request.start.ply(cells + SPARE))
+}
+
 /// The games for a request. `inked` is left adapted to the writers.
 pub fn best(
     models: &Models,
@@ -142,11 +159,12 @@ pub fn best(
     inked: &mut [Inked],
     languages: &[Language],
 ) -> Result<Searched, Unmet> {
+    let limit = limit(request, inked);
     let usual =
         |(language, inked): (&Language, &Inked)| Letters::new(language, inked.style, Habits::default());
     let mut letters: Vec<Letters> = languages.iter().zip(&*inked).map(usual).collect();
     let quick = |inked: &[Inked], guides: &[Guide]| {
-        Pass { models, request, inked, letters: &letters, whim: habits::UNKNOWN_WHIM, guides }
+        Pass { models, request, inked, letters: &letters, whim: habits::UNKNOWN_WHIM, guides, limit }
             .run(|_| QUICK)
             .ok()
     };
@@ -171,6 +189,6 @@ pub fn best(
         let near = step.saturating_sub(WIDE_AFTER)..=step + WIDE_BEFORE;
         if troubles.iter().any(|trouble| near.contains(trouble)) { WIDE } else { CAREFUL }
     };
-    let pass = Pass { models, request, inked, letters: &letters, whim, guides: &guides };
+    let pass = Pass { models, request, inked, letters: &letters, whim, guides: &guides, limit };
     pass.run(effort).or_else(|_| pass.run(|_| UTMOST))
 }

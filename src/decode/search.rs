@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
+use foldhash::fast::FixedState;
 use rayon::prelude::*;
 use shakmaty::san::San;
-use shakmaty::zobrist::Zobrist64;
-use shakmaty::{Bitboard, Chess, EnPassantMode, Move, Position, Role};
+use shakmaty::{Bitboard, Chess, Move, Position, Role};
 
 use super::beam::{Effort, Placement, Pruner};
 use super::lattice::{Edge, Lattice, Layer};
@@ -15,8 +15,8 @@ use super::pins::{Pins, satisfies};
 use super::spelling::index;
 use crate::chess::{Fix, Ply, Start};
 use crate::limits;
-use crate::models::Models;
 use crate::models::prior::{Choice, Prior, Recent};
+use crate::models::{Models, memo};
 use crate::notation::forms::Origin;
 
 /// What a search is about.
@@ -33,6 +33,8 @@ pub struct Problem<'a> {
     /// The share of the players' moves that the prior would not expect.
     pub whim: f32,
     pub sharpness: f32,
+    /// No game goes on to this ply.
+    pub limit: Ply,
 }
 
 /// What no game meets.
@@ -107,6 +109,7 @@ impl<'a> Problem<'a> {
             start,
             prior: &models.prior,
             sharpness: models.costs.prior,
+            limit: Ply(2 * limits::MOVES),
             whim: super::habits::UNKNOWN_WHIM,
         }
     }
@@ -135,7 +138,7 @@ impl<'a> Problem<'a> {
         }];
         let mut layers = vec![Layer::default()];
         let (mut best_end, mut most_pins) = (f32::MIN, 0);
-        for ply in (self.start.ply(0).0..=2 * limits::MOVES).map(Ply) {
+        for ply in (self.start.ply(0).0..=self.limit.0).map(Ply) {
             let end = |line: &Hypothesis| {
                 if ply.0 < shortest || line.pins < self.pins.len() {
                     f32::NEG_INFINITY
@@ -148,8 +151,7 @@ impl<'a> Problem<'a> {
             if let Some(layer) = layers.last_mut() {
                 (layer.ends, layer.scores) = (ends, lines.iter().map(|line| line.score).collect());
             }
-            if self.fixes.iter().any(|fix| fix.ply == ply && fix.san.is_none()) || ply.0 == 2 * limits::MOVES
-            {
+            if self.fixes.iter().any(|fix| fix.ply == ply && fix.san.is_none()) || ply == self.limit {
                 break;
             }
             let effort = effort(ply);
@@ -266,10 +268,11 @@ impl<'a> Problem<'a> {
                         {
                             let score = &mut scores[index][transition];
                             if score.is_nan() {
-                                *score = self.sheets[index].cells[cell]
-                                    .fit((played, line.position.turn()), origin, choice.check)
-                                    .total
-                                    .ln();
+                                *score = self.sheets[index].cells[cell].score(
+                                    (played, line.position.turn()),
+                                    origin,
+                                    choice.check,
+                                );
                             }
                             weight += *score;
                         }
@@ -298,13 +301,14 @@ fn select(
     candidates.sort_unstable_by(|a, b| b.rank.total_cmp(&a.rank));
     let best = candidates.first().map_or(0.0, |candidate| candidate.rank);
     let (mut next, mut edges) = (Vec::new(), Vec::new());
-    let (mut pruner, mut known) = (Pruner::new(effort), HashMap::new());
+    let (mut pruner, mut known) =
+        (Pruner::new(effort), HashMap::with_capacity_and_hasher(4 * effort.width, FixedState::default()));
     for &Candidate { rank, at, edge } in &*candidates {
         let line = &lines[edge.from as usize];
         let mut position = line.position.clone();
         position.play_unchecked(edge.played);
         let pins = line.pins + usize::from(edge.is_pin);
-        let key = (position.zobrist_hash::<Zobrist64>(EnPassantMode::Legal), at, pins);
+        let key = memo::hash((&position, position.legal_ep_square(), at, pins));
         if let Some(&to) = known.get(&key) {
             edges.push(Edge { to, ..edge });
         } else if pruner.admits(best - rank, &Placement::of(&position), at) {

@@ -8,6 +8,7 @@ use super::described::Described;
 use super::ink::{Head, Ink, Track, file_shape, rank_shape};
 use crate::evidence::alphabet::{Shape, shapes};
 use crate::models::Costs;
+use crate::models::memo::Memo;
 use crate::notation::Language;
 use crate::notation::descriptive::Order;
 use crate::notation::forms::{BARE_PROMOTION, Form, Kind, Origin, Style, Target};
@@ -134,6 +135,8 @@ pub struct Spellings<'a> {
     described: Option<Described<'a>>,
     /// The likelihood of any move at all, for a cell that cannot be read.
     floor: f32,
+    /// The lines of a search try mostly the same moves.
+    scores: OnceLock<Memo<f32>>,
 }
 
 impl<'a> Spellings<'a> {
@@ -163,6 +166,7 @@ impl<'a> Spellings<'a> {
             promotions: Default::default(),
             slipped: [[0.0; 64]; 6],
             abbreviated: OnceLock::new(),
+            scores: OnceLock::new(),
             castles: [castle("OO") + in_words, castle("OOO") + in_words],
             described: is_described.then(|| Described::new(ink, letters, letters.order)),
             floor: unreadable + costs.under_nothing * ink.empty,
@@ -236,6 +240,25 @@ impl<'a> Spellings<'a> {
         let taker = if form.letter { 8 + index(m.role()) } else { usize::from(from.file()) };
         let taken = m.capture().filter(|_| form.target == Target::Victim);
         table[taker][taken.map_or(usize::from(m.to().file()), |victim| 8 + index(victim))]
+    }
+
+    /// The logarithm of a move's total fit.
+    pub fn score(&self, (m, side): (Move, Color), origin: Origin, check: bool) -> f32 {
+        let role = |role: Option<Role>| role.map_or(0, |role| role as u8);
+        let squares = [m.from().unwrap_or(m.to()), m.to()].map(u8::from);
+        let roles = [Some(m.role()), m.capture(), m.promotion()].map(role);
+        let flags = u8::from(check) + 2 * u8::from(side.is_white()) + 4 * u8::from(m.is_castle());
+        let key = u64::from_le_bytes([
+            squares[0],
+            squares[1],
+            roles[0],
+            roles[1],
+            roles[2],
+            flags,
+            origin as u8,
+            0,
+        ]);
+        self.scores.get_or_init(|| Memo::new(512)).get(key, || self.fit((m, side), origin, check).total.ln())
     }
 
     pub fn fit(&self, (m, side): (Move, Color), origin: Origin, check: bool) -> Fit {

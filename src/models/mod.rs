@@ -1,6 +1,8 @@
 //! All that was learned from data. A shell has the bytes, and the core is given them.
 
 pub mod costs;
+mod folding;
+pub mod memo;
 mod network;
 pub mod prior;
 pub mod spelling;
@@ -35,6 +37,7 @@ pub fn fingerprint(bytes: &[u8]) -> String {
 
 pub struct Models {
     pub finder: Network,
+    pub running_finder: Network,
     pub reader: Network,
     pub second_reader: Network,
     pub descriptive_reader: Network,
@@ -53,6 +56,7 @@ impl Models {
     pub fn new(file: impl Fn(&str) -> Result<Bytes>, now: u64) -> Result<Self> {
         Ok(Self {
             finder: Network::new(file("finder.onnx")?),
+            running_finder: Network::new(file("running-finder.onnx")?),
             reader: Network::new(file("reader.onnx")?),
             second_reader: Network::new(file("second-reader.onnx")?),
             descriptive_reader: Network::new(file("descriptive-reader.onnx")?),
@@ -85,6 +89,7 @@ impl Models {
             fingerprint(
                 [
                     &self.finder,
+                    &self.running_finder,
                     &self.reader,
                     &self.second_reader,
                     &self.descriptive_reader,

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use tract_onnx::prelude::*;
 
-use super::{Bytes, fingerprint};
+use super::{Bytes, fingerprint, folding};
 use crate::error::{Error, Result};
 
 type Shape = [usize; 4];
@@ -34,7 +34,9 @@ impl Network {
 
     fn load(&self) -> Result<InferenceModel> {
         let onnx = tract_onnx::onnx().with_ignore_output_shapes(true);
-        onnx.model_for_read(&mut &*self.bytes).map_err(failed)
+        let mut stored = onnx.proto_model_for_read(&mut &*self.bytes).map_err(failed)?;
+        stored.graph.iter_mut().for_each(folding::fold_all);
+        onnx.model_for_proto_model(&stored).map_err(failed)
     }
 
     pub fn model(&self) -> Result<InferenceModel> {

@@ -2,6 +2,7 @@
 
 pub mod archive;
 pub mod batch;
+mod deadline;
 pub mod explain;
 pub mod export;
 pub mod files;
@@ -29,6 +30,7 @@ macro_rules! embedded {
 
 const EMBEDDED: &[(&str, &[u8])] = &embedded![
     "finder.onnx",
+    "running-finder.onnx",
     "reader.onnx",
     "second-reader.onnx",
     "descriptive-reader.onnx",

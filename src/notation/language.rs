@@ -2,10 +2,11 @@
 
 use std::fmt;
 use std::str::FromStr;
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use shakmaty::Role;
 
+use super::word::{Typed, typed_symbols};
 use crate::error::{Error, Result};
 
 /// The order of the table's columns.
@@ -27,7 +28,16 @@ static TABLE: LazyLock<Vec<Language>> = LazyLock::new(|| {
         };
         let (code, name, pieces) = (words().join(" "), words().join(" "), ROLES.map(|_| words()));
         let (check, mate, files, code_page) = (words(), words(), words(), words().concat());
-        Language(Arc::new(Entry { code, name, pieces, check, mate, files, code_page }))
+        Language(Arc::new(Entry {
+            code,
+            name,
+            pieces,
+            check,
+            mate,
+            files,
+            code_page,
+            typed: OnceLock::new(),
+        }))
     };
     include_str!("languages.tsv").lines().skip(1).map(language).collect()
 });
@@ -42,7 +52,7 @@ static TABLE: LazyLock<Vec<Language>> = LazyLock::new(|| {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Language(Arc<Entry>);
 
-#[derive(Debug, Default, PartialEq, Eq)]
+#[derive(Debug, Default)]
 struct Entry {
     code: String,
     name: String,
@@ -51,7 +61,16 @@ struct Entry {
     mate: Vec<String>,
     files: Vec<String>,
     code_page: String,
+    typed: OnceLock<Vec<Typed>>,
 }
+
+impl PartialEq for Entry {
+    fn eq(&self, other: &Self) -> bool {
+        self.code == other.code && self.pieces == other.pieces
+    }
+}
+
+impl Eq for Entry {}
 
 impl Language {
     /// Every language that is built in.
@@ -116,6 +135,10 @@ impl Language {
     /// Whether a symbol of this piece is the usual one for another, and so a poor guess for this one.
     pub(crate) fn is_borrowed(&self, role: Role, symbol: &String) -> bool {
         ROLES[..5].iter().any(|&other| other != role && self.symbols(other).first() == Some(symbol))
+    }
+
+    pub(super) fn typed_symbols(&self) -> &[Typed] {
+        self.0.typed.get_or_init(|| typed_symbols(self))
     }
 
     pub(crate) fn check_words(&self) -> &[String] {

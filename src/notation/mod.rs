@@ -112,8 +112,11 @@ pub(crate) fn games<'a>(
         let mut tries = vec![play::play(&tokens, &notations[0])];
         if tokens.iter().any(tokens::Token::is_move) && !(tries[0].is_flawless() && tries[0].played > 0 && tokens.len() > BEYOND_DOUBT) {
             let may_describe = style.is_some() || tokens.iter().any(|token| descriptive::is_shaped(token.text));
-            let others = notations[1..].iter().filter(|other| may_describe || other.style != Style::Descriptive);
-            tries.extend(others.map(|notation| play::play(&tokens, notation)));
+            let may_fit = |other: &&Notation| match other.style {
+                Style::Descriptive => may_describe,
+                _ => !tries[0].is_as_good_as(other),
+            };
+            tries.extend(Vec::from_iter(notations[1..].iter().filter(may_fit).map(|other| play::play(&tokens, other))));
         }
         tries.sort_by_key(Record::rank);
         let best = &tries[0];

@@ -86,6 +86,18 @@ pub fn looks_like_move(evidence: &Evidence, sureness: f32) -> bool {
     (destination(&text).is_some() || descriptive::is_shaped(&text)) && evidence.sureness() >= sureness
 }
 
+/// How many of the first cells may hold a game. In the worst hand, a fair share of them look like moves.
+pub fn extent_of_notation<'a>(cells: impl IntoIterator<Item = &'a Evidence>) -> usize {
+    const ONE_IN: usize = 6;
+    let (mut moves, mut written, mut extent) = (0, 0, 0);
+    for (place, cell) in cells.into_iter().enumerate() {
+        written += usize::from(cell.text().len() > 1);
+        moves += usize::from(looks_like_move(cell, 0.0));
+        extent = if ONE_IN * moves >= written { place + 1 } else { extent };
+    }
+    extent
+}
+
 /// How many more of the cells are plainly in descriptive notation than in algebraic.
 pub fn descriptive_lead<'a>(cells: impl IntoIterator<Item = &'a Evidence>) -> f32 {
     let lead = |cell: &Evidence| {

@@ -5,9 +5,9 @@ use std::fmt::Display;
 
 use shakmaty::Chess;
 
-use super::Notation;
 use super::pgn::{Item, Pgn};
 use super::tokens::Token;
+use super::{Notation, word};
 use crate::chess::{Outcome, Start, date};
 use crate::error::{Error, Result};
 
@@ -15,6 +15,8 @@ pub struct Record<'a> {
     pub notation: &'a Notation,
     pub game: Pgn,
     pub errors: Vec<Error>,
+    /// For each error that is about a word shaped like a move: the word and its position.
+    pub stumbles: Vec<(String, Chess)>,
     pub warnings: Vec<String>,
     /// How unusual the spellings were.
     pub cost: u32,
@@ -32,8 +34,8 @@ pub fn at(token: &Token, cause: impl Display) -> Error {
 
 impl<'a> Record<'a> {
     pub fn new(notation: &'a Notation) -> Self {
-        let (game, errors, warnings, cost, played, stated, result_line, fen) = Default::default();
-        Self { notation, game, errors, warnings, cost, played, stated, result_line, fen }
+        let (game, errors, stumbles, warnings, cost, played, stated, result_line, fen) = Default::default();
+        Self { notation, game, errors, stumbles, warnings, cost, played, stated, result_line, fen }
     }
 
     /// The best record has the least.
@@ -43,6 +45,13 @@ impl<'a> Record<'a> {
 
     pub fn is_flawless(&self) -> bool {
         self.errors.is_empty() && self.cost == 0
+    }
+
+    /// Whether it is plain but for typos that are no moves in another notation either. That cannot do better.
+    pub fn is_as_good_as(&self, other: &Notation) -> bool {
+        let is_typo = |(text, position): &(String, Chess)| word::moves(text, position, other).0.is_empty();
+        let has_only_typos = !self.errors.is_empty() && self.stumbles.len() == self.errors.len();
+        has_only_typos && self.cost == 0 && self.fen.is_none() && self.stumbles.iter().all(is_typo)
     }
 
     pub fn is_empty(&self) -> bool {

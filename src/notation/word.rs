@@ -80,8 +80,10 @@ pub fn is_prose(word: &str) -> bool {
         && letters.iter().skip(1).filter(|c| !c.is_uppercase()).count().max(letters.len() / 4) > 0
 }
 
-/// The ways that a text can start with a piece's symbol: the piece, the rest, and how unusual it is.
-fn pieces<'a>(text: &'a str, language: &Language) -> Vec<(Role, &'a str, u32)> {
+/// A way to type a piece's symbol, and how unusual it is.
+pub(super) type Typed = (Role, String, u32);
+
+pub(super) fn typed_symbols(language: &Language) -> Vec<Typed> {
     let mut found = Vec::new();
     let is_own = |letter: &String| {
         ROLES.iter().any(|&role| language.symbols(role).iter().any(|own| folded(own) == *letter))
@@ -95,21 +97,27 @@ fn pieces<'a>(text: &'a str, language: &Language) -> Vec<(Role, &'a str, u32)> {
         for (symbol, cost) in own.chain(english.map(|letter| (letter, 2))) {
             let plain: String = symbol.nfd().filter(char::is_ascii).collect();
             let cost = cost + u32::from(role == Role::Pawn);
-            for (form, extra) in [
+            let forms = [
                 (folded(symbol), 0),
                 (folded(&symbol.to_lowercase()), 3),
                 (folded(&symbol.to_uppercase()), 3),
                 (plain, 4),
-            ] {
-                found.extend(
-                    text.strip_prefix(&form)
-                        .filter(|_| !form.is_empty())
-                        .map(|rest| (role, rest, cost + extra)),
-                );
-            }
+            ];
+            found.extend(
+                forms
+                    .into_iter()
+                    .filter(|(form, _)| !form.is_empty())
+                    .map(|(form, extra)| (role, form, cost + extra)),
+            );
         }
     }
     found
+}
+
+/// The ways that a text can start with a piece's symbol: the piece, the rest, and how unusual it is.
+fn pieces<'a>(text: &'a str, language: &Language) -> Vec<(Role, &'a str, u32)> {
+    let rest = |(role, form, cost): &Typed| Some((*role, text.strip_prefix(form)?, *cost));
+    language.typed_symbols().iter().filter_map(rest).collect()
 }
 
 /// What a spelling says about a move. Anything that it leaves out may be anything.

@@ -19,7 +19,7 @@ use crate::geometry::Quad;
 use crate::image::{Page, halved};
 use crate::models::Models;
 use crate::notation::forms::Style;
-use crate::notation::looks_like_move;
+use crate::notation::plain::{extent_of_notation, looks_like_move};
 use crate::scan::layout::{Area, Detection, FIRST_SIZES, Layout};
 use crate::scan::reader::{CellReader, Reader};
 
@@ -27,6 +27,8 @@ use crate::scan::reader::{CellReader, Reader};
 const SAMPLES: usize = 8;
 /// Cells that are read past the last one with writing, in case the finder missed faint pencil.
 const LOOK_AHEAD: usize = 4;
+/// Cells that are read closely past those that look like notation. The rest of a page of other writing is not.
+const BENEFIT: usize = 60;
 
 /// Loads the networks, which a shell can do while it decodes a picture.
 pub fn prepare(models: &Models) {
@@ -81,16 +83,17 @@ fn glimpse_and_scan(models: &Models, page: &Page, told: Told) -> Result<(Vec<Are
                 glimpsed = seen;
             }
             if found.is_clear() {
-                return Ok((glimpsed, read_layout(&reader, &found.layout(page))?));
+                return Ok((glimpsed, read_layout(&reader, &found.layout(models, page)?)?));
             }
             best = best.filter(|(_, best)| best.weight() > found.weight()).or(Some((reader, found)));
             if page.is_blank() {
                 break;
             }
         }
-        let best =
-            best.filter(|(_, best)| best.weight() > 1.0).map(|(reader, best)| (reader, best.layout(page)));
-        let (reader, layout) = best.unwrap_or_else(|| (Reader::new(models, page), Layout::default()));
+        let (reader, layout) = match best.filter(|(_, best)| best.weight() > 1.0) {
+            Some((reader, best)) => (reader, best.layout(models, page)?),
+            None => (Reader::new(models, page), Layout::default()),
+        };
         Ok((glimpsed, read_layout(&reader, &layout)?))
     })
 }
@@ -163,13 +166,16 @@ fn read_layout(reader: &Reader, layout: &Layout) -> Result<PageScan> {
     let (table, running) = (blocks.concat().into_flattened(), !layout.running.is_empty());
     let mut cells = corners(&table);
     let cells = match running {
-        true => words::moves(reader, &layout.running)?,
+        true => words::read(reader, &corners(&layout.running))?,
         false => {
             let count = written(reader, &table)?;
-            let read = reader.read(&cells[..count])?;
-            let moves = read.iter().rposition(|cell| looks_like_move(cell, 0.0)).map_or(0, |last| last + 1);
+            let mut read = reader.read(&cells[..count])?;
+            let close = (extent_of_notation(&read) + BENEFIT).min(count);
+            let moves =
+                read[..close].iter().rposition(|cell| looks_like_move(cell, 0.0)).map_or(0, |last| last + 1);
             drift::follow(reader, &mut cells[..moves])?;
-            scanned_cells(&cells, reader.read_closely(&cells[..count])?)
+            read.splice(..close, reader.read_closely(&cells[..close])?);
+            scanned_cells(&cells, read)
         }
     };
     let moves =

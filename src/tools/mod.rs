@@ -25,6 +25,8 @@ pub enum Tool {
     Prior { output: PathBuf },
     /// Time the decoder on a short and on a long game
     Lengths,
+    /// Time each network
+    Networks,
     /// Spell the moves that are asked for on standard input
     Spell,
     /// Time each stage of reading one page
@@ -40,6 +42,7 @@ pub fn run(tool: Tool) -> Result<()> {
         Tool::Spell => spell::serve(),
         Tool::Trial => trial::serve(),
         Tool::Lengths => times::lengths(),
+        Tool::Networks => times::networks(),
         Tool::Stages { page } => times::stages(&page),
     }
 }

@@ -63,3 +63,24 @@ pub fn lengths() -> Result<()> {
     }
     Ok(())
 }
+
+/// Prints the seconds that each network takes on one core, for an input of its usual size.
+pub fn networks() -> Result<()> {
+    let models = native::models()?;
+    for (name, network, height, width) in [
+        ("finder", &models.finder, 576, 416),
+        ("reader", &models.reader, 40, 128),
+        ("second-reader", &models.second_reader, 48, 128),
+        ("spotter", &models.spotter, 384, 800),
+        ("line-reader", &models.line_reader, 40, 512),
+    ] {
+        let input = Vec::from_iter((0..height * width).map(|at| (at % 7) as f32 / 7.0));
+        let time = |_| {
+            let started = Instant::now();
+            network.run([1, 1, height, width], &input).map(|_| started.elapsed())
+        };
+        let times = (0..30).map(time).collect::<Result<Vec<_>>>()?;
+        println!("{name} {height} {width} {}", times.into_iter().min().unwrap_or_default().as_secs_f32());
+    }
+    Ok(())
+}

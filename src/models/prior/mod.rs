@@ -6,12 +6,15 @@
 
 pub mod features;
 
+use std::sync::Arc;
+
 use shakmaty::{Chess, Move, Position};
 
 pub use features::Recent;
 use features::{ROWS, Situation, WEIGHTS};
 
 use super::Bytes;
+use super::memo::Memo;
 use crate::error::{Error, Result};
 
 /// The units of each hidden layer. The first half count for a move, and the rest against it.
@@ -19,12 +22,19 @@ pub const UNITS: usize = 64;
 /// A stored weight is a signed byte, in steps of one in so many: in the table, and in the network.
 pub const STEPS: f32 = 24.0;
 pub const ROW_STEPS: f32 = 96.0;
+/// Positions whose scores are kept. Each takes about 200 bytes.
+const REMEMBERED: usize = 1 << 17;
 
 pub struct Prior {
     /// The table, the rows, and then the sorted keys of the book's positions as little-endian `u32`.
     stored: Bytes,
     book: Vec<u32>,
+    /// Each pass of a search, and each correction, meets mostly the same positions.
+    scores: Memo<Arc<[Scored]>>,
 }
+
+/// A legal move's score, in steps of one in `ROW_STEPS` squared, times two. It is odd if the move gives check.
+type Scored = i32;
 
 /// A legal move with its log prior.
 #[derive(Clone, Copy)]
@@ -40,7 +50,7 @@ impl Prior {
             .get(WEIGHTS + ROWS * UNITS..)
             .ok_or_else(|| Error::input("the prior over moves is cut short"))?;
         let book = book.as_chunks().0.iter().map(|&key| u32::from_le_bytes(key)).collect();
-        Ok(Self { stored, book })
+        Ok(Self { stored, book, scores: Memo::new(REMEMBERED) })
     }
 
     #[inline]
@@ -52,6 +62,22 @@ impl Prior {
         sums.map(|sum| sum.max(0))
     }
 
+    fn scored(&self, position: &Chess, recent: Recent, moves: &[Move]) -> Arc<[Scored]> {
+        const TABLE_STEP: i32 = (ROW_STEPS * ROW_STEPS / STEPS) as i32;
+        let situation = Situation::new(position, recent, &self.book);
+        let mut gates = self.layer(situation.rows());
+        gates[UNITS / 2..].iter_mut().for_each(|gate| *gate = -*gate);
+        let score = |&played: &Move| {
+            let features = situation.features(played);
+            let table: i32 = features.places.iter().map(|&place| i32::from(self.stored[place] as i8)).sum();
+            let units = self.layer(features.rows);
+            let network: i32 =
+                units.iter().zip(&gates).map(|(&unit, &gate)| i32::from(unit) * i32::from(gate)).sum();
+            2 * (table * TABLE_STEP + network) + i32::from(features.check)
+        };
+        moves.iter().map(score).collect()
+    }
+
     /// Every legal move. `whim` is the share of moves that are taken to be played at random, and
     /// `sharpness` a factor on the scores.
     pub fn choices(
@@ -61,21 +87,14 @@ impl Prior {
         [whim, sharpness]: [f32; 2],
         choices: &mut Vec<Choice>,
     ) {
-        let situation = Situation::new(position, recent, &self.book);
-        let mut gates = self.layer(situation.rows());
-        gates[UNITS / 2..].iter_mut().for_each(|gate| *gate = -*gate);
+        let moves = position.legal_moves();
+        let key = (position, position.legal_ep_square(), position.fullmoves(), recent);
+        let scores = self.scores.get(key, || self.scored(position, recent, &moves));
         choices.clear();
-        choices.extend(position.legal_moves().into_iter().map(|played| {
-            let features = situation.features(played);
-            let table: i32 = features.places.iter().map(|&place| i32::from(self.stored[place] as i8)).sum();
-            let network: i32 = self
-                .layer(features.rows)
-                .iter()
-                .zip(&gates)
-                .map(|(&unit, &gate)| i32::from(unit) * i32::from(gate))
-                .sum();
-            let log_prior = table as f32 / STEPS + network as f32 / (ROW_STEPS * ROW_STEPS);
-            Choice { played, check: features.check, log_prior }
+        choices.extend(moves.iter().zip(&*scores).map(|(&played, score)| Choice {
+            played,
+            check: score & 1 == 1,
+            log_prior: (score >> 1) as f32 / (ROW_STEPS * ROW_STEPS),
         }));
         let most = choices.iter().map(|choice| choice.log_prior).fold(f32::MIN, f32::max);
         choices

@@ -14,7 +14,7 @@ use crate::game::PageId;
 use crate::image::{self, Document};
 use crate::limits;
 use crate::models::fingerprint;
-use crate::native::{Folder, files, location};
+use crate::native::{Folder, deadline, files, location};
 use crate::warning::WarningKind;
 use crate::workspace::{Event, Input, Listener, Settings, Skip, Workspace, natural_order};
 
@@ -96,7 +96,8 @@ fn open(entry: &Entry, input: &mut Input) -> Result<()> {
     let _turn = (metadata.len() > LARGE).then(|| ONE_AT_A_TIME.lock());
     let bytes = files::read(&entry.path, limits::FILE_BYTES)?;
     let content = fingerprint(&bytes);
-    (input.pages, input.content) = (vec![None; Document::from_bytes(bytes)?.pages()], content);
+    let pages = deadline::within(limits::PAGE_TIME, 1, || Ok(Document::from_bytes(bytes)?.pages()))?;
+    (input.pages, input.content) = (vec![None; pages], content);
     Ok(())
 }
 

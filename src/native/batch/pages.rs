@@ -7,8 +7,35 @@ use super::collect::Wanted;
 use crate::error::{Error, Result, guarded};
 use crate::game::PageId;
 use crate::image::Document;
-use crate::native::Folder;
+use crate::limits;
+use crate::native::{Folder, deadline};
 use crate::workspace::{Event, Input, Listener, Skip, StoredPage, Workspace};
+
+/// The file of several pages that was opened last, which the threads share.
+type Open = Mutex<Option<(String, Result<Arc<Document>>)>>;
+
+fn document(workspace: &Workspace, input: &Input, last: &Open) -> Result<Arc<Document>> {
+    let open = || workspace.document(input).map(Arc::new);
+    if input.file_pages() == 1 {
+        return open();
+    }
+    let mut last = last.lock().unwrap_or_else(PoisonError::into_inner);
+    last.take_if(|(known, _)| *known != input.content);
+    last.get_or_insert_with(|| (input.content.clone(), open())).1.clone()
+}
+
+fn read(workspace: &Workspace, input: &Input, id: &PageId, last: &Open) -> Result<Vec<StoredPage>> {
+    let (page, models) = (document(workspace, input, last)?.page(id.index)?, workspace.models);
+    let read = match workspace.has_page(id) {
+        true => {
+            let old = workspace.page(id)?;
+            let page = old.frame.map(|frame| page.part(frame)).unwrap_or(page);
+            old.read_again(models, &page, id).map(|page| vec![page])
+        }
+        false => StoredPage::all(models, &page, input.settings.notation),
+    };
+    read.map_err(|error| error.within(format!("page {}", id.index + 1)))
+}
 
 struct Queue<'a> {
     folder: &'a Folder,
@@ -16,32 +43,17 @@ struct Queue<'a> {
     inputs: &'a [Input],
     wanted: &'a [Wanted],
     next: AtomicUsize,
-    /// The file of several pages that was opened last, which the threads share.
-    open: Mutex<Option<(usize, Result<Arc<Document>>)>>,
+    open: Arc<Open>,
+    /// Each page has a pool of so many. In a shared one, a thread that waits for its page's cells
+    /// would take up another page, and memory would have no bound.
+    threads: usize,
 }
 
 impl Queue<'_> {
-    fn document(&self, file: usize) -> Result<Arc<Document>> {
-        let open = || self.workspace.document(&self.inputs[file]).map(Arc::new);
-        if self.inputs[file].file_pages() == 1 {
-            return open();
-        }
-        let mut last = self.open.lock().unwrap_or_else(PoisonError::into_inner);
-        last.take_if(|(known, _)| *known != file);
-        last.get_or_insert_with(|| (file, open())).1.clone()
-    }
-
-    fn read(&self, file: usize, id: &PageId) -> Result<Vec<StoredPage>> {
-        let (page, models) = (self.document(file)?.page(id.index)?, self.workspace.models);
-        let read = match self.workspace.has_page(id) {
-            true => {
-                let old = self.workspace.page(id)?;
-                let page = old.frame.map(|frame| page.part(frame)).unwrap_or(page);
-                old.read_again(models, &page, id).map(|page| vec![page])
-            }
-            false => StoredPage::all(models, &page, self.inputs[file].settings.notation),
-        };
-        read.map_err(|error| error.within(format!("page {}", id.index + 1)))
+    fn read(&self, input: &Input, id: &PageId) -> Result<Vec<StoredPage>> {
+        let (workspace, input, id, open) =
+            (self.workspace.clone(), input.clone(), id.clone(), self.open.clone());
+        deadline::within(limits::PAGE_TIME, self.threads, move || read(&workspace, &input, &id, &open))
     }
 
     /// Returns the pages that could not be read. Failing to store one ends the run.
@@ -49,7 +61,7 @@ impl Queue<'_> {
         let mut failures = Vec::new();
         while let Some(&(file, ref id)) = self.wanted.get(self.next.fetch_add(1, Ordering::Relaxed)) {
             let input = &self.inputs[file];
-            match self.read(file, id) {
+            match self.read(input, id) {
                 Ok(sheets) => {
                     let stored = self.workspace.put_sheets(id, &sheets);
                     stored.inspect_err(|_| self.next.store(self.wanted.len(), Ordering::Relaxed))?;
@@ -74,19 +86,11 @@ pub fn scan(
     tell: Listener,
 ) -> Result<()> {
     tell(Event::Stage("reading pages", wanted.len()));
-    let queue =
-        Queue { folder, workspace, inputs, wanted, next: AtomicUsize::new(0), open: Mutex::new(None) };
-    // Each worker has a pool of its own. In a shared one, a thread that waits for its page's cells
-    // would take up another page, and memory would have no bound.
     let workers = rayon::current_num_threads().min(wanted.len());
     let threads = rayon::current_num_threads() / workers.max(1);
-    let work = || {
-        rayon::ThreadPoolBuilder::new()
-            .num_threads(threads)
-            .build()
-            .map_err(Error::io)?
-            .install(|| queue.work(tell))
-    };
+    let queue =
+        Queue { folder, workspace, inputs, wanted, threads, next: AtomicUsize::new(0), open: Arc::default() };
+    let work = || queue.work(tell);
     let failures: Vec<_> = std::thread::scope(|scope| {
         let workers: Vec<_> = (0..workers).map(|_| scope.spawn(|| guarded(work))).collect();
         workers.into_iter().flat_map(|worker| worker.join()).collect::<Result<_>>()

@@ -139,6 +139,9 @@ impl<'r, 'a, 't> Player<'r, 'a, 't> {
             SanPlus { san: San::Null, suffix: None }
         } else {
             let found = self.meant(token, text);
+            if found.is_err() && token.is_move() && text == token.text {
+                self.record.stumbles.push((text.to_owned(), before.clone()));
+            }
             let (played, cost) = found.map_err(|cause| at(token, format!("{} {cause}", ply.dotted())))?;
             self.record.cost += cost;
             SanPlus::from_move_and_play_unchecked(&mut self.position, played)

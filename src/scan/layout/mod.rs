@@ -13,13 +13,12 @@ use std::f32::consts::{FRAC_PI_2, PI};
 
 use blocks::Placed;
 use finder::{Pass, Region};
-pub use running::Line;
 use view::View;
 
 use crate::error::Result;
 use crate::geometry::{Point, Quad, median, point};
 use crate::image::Page;
-use crate::models::Network;
+use crate::models::{Models, Network};
 
 /// The longer side of the first pass in pixels, then what to try if it shows no cells.
 pub const FIRST_SIZES: [f32; 3] = [576.0, 224.0, 1100.0];
@@ -49,8 +48,8 @@ impl Area {
 pub struct Layout {
     /// A table's blocks in reading order.
     pub blocks: Vec<Vec<Row>>,
-    /// Running text, where there is no table.
-    pub running: Vec<Line>,
+    /// The moves of running text, where there is no table.
+    pub running: Vec<Area>,
     /// Where there is handwriting outside the moves.
     pub words: Vec<Point>,
     /// A column of writing has no partner.
@@ -135,8 +134,19 @@ impl Detection {
         Ok(Self(pass))
     }
 
-    pub fn layout(&self, page: &Page) -> Layout {
-        arrange(page, &self.0)
+    pub fn layout(&self, models: &Models, page: &Page) -> Result<Layout> {
+        let pass = &self.0;
+        let words = pass.words.iter().map(|region| pass.view.to_page(region.centre)).collect();
+        if pass.mean(|region| region.running) > 0.5 {
+            let found = running::moves(&models.running_finder, page, pass)?;
+            let running = found.iter().flat_map(|near| near.cells.iter().map(|word| loose(word, near.view)));
+            return Ok(Layout { words, running: running.collect(), ..Layout::default() });
+        }
+        let (mut blocks, lone_column) = blocks::pair(&columns::link(&pass.cells));
+        blocks::level(&mut blocks);
+        let place = |row: [Placed; 2]| row.map(|cell| area(cell, pass.view));
+        let blocks = blocks.into_iter().map(|rows| rows.into_iter().map(place).collect()).collect();
+        Ok(Layout { words, blocks, lone_column, running: Vec::new() })
     }
 }
 
@@ -173,19 +183,4 @@ fn area(Placed { region, lean }: Placed, view: View) -> Area {
 
 fn loose(region: &Region, view: View) -> Area {
     area(Placed { region: *region, lean: -region.slope }, view)
-}
-
-fn arrange(page: &Page, pass: &Pass) -> Layout {
-    let words = pass.words.iter().map(|region| pass.view.to_page(region.centre)).collect();
-    let mut layout = Layout { words, ..Layout::default() };
-    if pass.mean(|region| region.running) > 0.5 {
-        layout.running = running::lines(page, pass);
-        return layout;
-    }
-    let (mut blocks, lone_column) = blocks::pair(&columns::link(&pass.cells));
-    blocks::level(&mut blocks);
-    layout.lone_column = lone_column;
-    let place = |row: [Placed; 2]| row.map(|cell| area(cell, pass.view));
-    layout.blocks = blocks.into_iter().map(|rows| rows.into_iter().map(place).collect()).collect();
-    layout
 }

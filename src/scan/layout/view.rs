@@ -45,11 +45,6 @@ impl View {
         self.centre + (across * x + down * y) * (1.0 / self.zoom)
     }
 
-    pub fn of_page(self, at: Point) -> Point {
-        let ((across, down), offset) = (axes(self.angle), (at - self.centre) * self.zoom);
-        point(offset.dot(across) + self.width as f32 / 2.0, offset.dot(down) + self.height as f32 / 2.0)
-    }
-
     pub fn area(&self) -> Quad {
         let (across, down) = axes(self.angle);
         Quad::around(
