@@ -1,22 +1,28 @@
 """Asks whether learning from a club's checked games would read its later sheets better.
 
 The club is half of the real sheets that the readers never saw. It has checked the first half of each, and the second
-halves stand for later sheets by the same hands. The other sheets are the strangers. It needs `real_cells.py`'s cells.
+halves stand for later sheets by the same hands. The other sheets are the strangers. It needs `real_cells.py`'s cells,
+and a build with `--features tools`.
 """
 
 import copy
+import difflib
+import os
 import pickle
+import tempfile
 from collections import Counter
 from itertools import groupby
+from pathlib import Path
 from random import Random
 
 import torch
 from torch import Tensor
 from torch.nn import functional
 
+import program
 import wear
 from alphabet import classes, text_of
-from fitting import load_onnx
+from fitting import export, load_onnx
 from networks import READERS, Reader
 from paths import MODELS, REAL_CELLS
 from real_cells import RealCell
@@ -66,16 +72,38 @@ def confusions(scores: Tensor, checked: list[RealCell]) -> Tensor:
     return counts / counts.sum(1, keepdim=True)
 
 
+def decoded(readers: dict[str, Reader], sheets: list[list[RealCell]]) -> tuple[int, int, int]:
+    """For the second halves, as the program reads them with these readers: all moves, the wrong and the flagged."""
+    names, counts = {sheet[0].sheet for sheet in sheets if sheet}, []
+    with tempfile.TemporaryDirectory() as folder:
+        for name, reader in readers.items():
+            export(reader, torch.zeros(1, 1, reader.height, wear.WINDOW[0]), Path(folder, f"{name}.onnx"))
+        os.environ["SCORESHEET_MODELS"] = folder
+        for case in (case for case in program.cases(split="train") if case["id"] in names):
+            truth = [move.rstrip("+#") for move in case.get("moves") or case["written"]]
+            moves = program.read(*(program.SHEETS / page for page in case["pages"]))["moves"][len(truth) // 2 :]
+            truth, own = truth[len(truth) // 2 :], [move["san"].rstrip("+#") for move in moves]
+            right = sum(block.size for block in difflib.SequenceMatcher(None, truth, own, False).get_matching_blocks())
+            counts.append((len(truth), len(truth) - right, sum(move["doubtful"] for move in moves[: len(truth)])))
+    total, mistaken, flagged = map(sum, zip(*counts, strict=True))
+    return total, mistaken, flagged
+
+
 def main() -> None:
     torch.set_flush_denormal(True)
     cells = [cell for cell in map(RealCell._make, pickle.loads(REAL_CELLS.read_bytes())) if cell.is_held_out]
     sheets = [[cell for cell in own if len(cell.label) > 1] for _, own in groupby(cells, lambda cell: cell.sheet)]
-    reader, errors = Reader(*READERS["reader"]).eval(), Counter[tuple[str, str]]()
-    load_onnx(reader, MODELS / "reader.onnx")
+    readers = {name: Reader(*READERS[name]).eval() for name in ("reader", "second-reader")}
+    for name, reader in readers.items():
+        load_onnx(reader, MODELS / f"{name}.onnx")
+    reader, errors = readers["reader"], Counter[tuple[str, str]]()
+    print("moves, wrong and flagged; unchanged:", decoded({}, sheets))
     for half in (0, 1):
         club = sheets[half::2]
         checked = [cell for sheet in club for cell in sheet[: len(sheet) // 2]]
         last, whole = (tuned(reader, checked, is_whole) for is_whole in (False, True))
+        both = {"reader": last, "second-reader": tuned(readers["second-reader"], checked, is_whole=False)}
+        print(f"the same for club {half + 1}, with the last layers trained:", decoded(both, club))
         table = confusions(frames(reader, checked), checked)
         for who, theirs in (("the same hands", club), ("strangers", sheets[1 - half :: 2])):
             later = [cell for sheet in theirs for cell in sheet[len(sheet) // 2 :]]

@@ -89,10 +89,19 @@ pub fn looks_like_move(evidence: &Evidence, sureness: f32) -> bool {
 /// How many of the first cells may hold a game. In the worst hand, a fair share of them look like moves.
 pub fn extent_of_notation<'a>(cells: impl IntoIterator<Item = &'a Evidence>) -> usize {
     const ONE_IN: usize = 6;
+    /// A number counts as so many cells of other writing, since a poor hand is seldom read as one.
+    const NUMBER: usize = 3;
     let (mut moves, mut written, mut extent) = (0, 0, 0);
     for (place, cell) in cells.into_iter().enumerate() {
-        written += usize::from(cell.text().len() > 1);
-        moves += usize::from(looks_like_move(cell, 0.0));
+        let text = cell.text();
+        let has_number = text.as_bytes().windows(2).any(|pair| pair.iter().all(u8::is_ascii_digit));
+        match (looks_like_move(cell, 0.0), has_number) {
+            (true, false) => (moves, written) = (moves + 1, written + 1),
+            // It may be a move beside its clock time.
+            (true, true) => {}
+            (false, true) => written += NUMBER,
+            (false, false) => written += usize::from(text.len() > 1),
+        }
         extent = if ONE_IN * moves >= written { place + 1 } else { extent };
     }
     extent

@@ -125,11 +125,17 @@ pub fn level(blocks: &mut [Rows]) {
     const MOST_ROWS: f32 = 3.5;
     // A caption or a footer looks a little like a row, and must not be copied to the other blocks.
     let is_weak = |row: &[Placed; 2]| row[0].region.strength + row[1].region.strength < 1.0;
-    for block in
-        blocks.iter_mut().filter(|block| block.iter().filter(|row| is_weak(row)).count() * 3 < block.len())
-    {
-        block.truncate(block.len() - block.iter().rev().take(2).take_while(|row| is_weak(row)).count());
-        block.drain(..block.iter().take(2).take_while(|row| is_weak(row)).count());
+    // On plain paper, nothing stands beside White's last move.
+    let is_last_move = |[white, black]: &[Placed; 2]| {
+        white.region.strength > 0.5 && white.region.written > 0.5 && black.region.strength == 0.0
+    };
+    let count = blocks.len();
+    for (index, block) in blocks.iter_mut().enumerate() {
+        if block.iter().filter(|row| is_weak(row)).count() * 3 < block.len() {
+            let is_footer = |row: &&[Placed; 2]| is_weak(row) && !(index + 1 == count && is_last_move(row));
+            block.truncate(block.len() - block.iter().rev().take(2).take_while(is_footer).count());
+            block.drain(..block.iter().take(2).take_while(|row| is_weak(row)).count());
+        }
     }
     for index in 0..blocks.len() {
         for top in [true, false] {

@@ -114,8 +114,7 @@ impl Detection {
         let mut pass = self.0;
         for round in 0..3 {
             let turn = if upside_down && round == 0 { PI } else { 0.0 };
-            let (Some(row), Some(slope)) =
-                (median(pass.cells.iter().map(|s| s.height)), median(pass.cells.iter().map(|s| s.slope)))
+            let (Some(row), Some(slope)) = (row_height(&pass), median(pass.cells.iter().map(|s| s.slope)))
             else {
                 break;
             };
@@ -148,6 +147,17 @@ impl Detection {
         let blocks = blocks.into_iter().map(|rows| rows.into_iter().map(place).collect()).collect();
         Ok(Layout { words, blocks, lone_column, running: Vec::new() })
     }
+}
+
+/// Where no rules part the rows, the finder makes cells too high. Then they overlap, and their distance tells.
+fn row_height(pass: &Pass) -> Option<f32> {
+    let height = median(pass.cells.iter().map(|region| region.height))?;
+    let step = |cell: &Region| {
+        let column =
+            pass.cells.iter().filter(|other| (other.centre.x - cell.centre.x).abs() < 0.3 * cell.width);
+        column.map(|other| cell.drop_to(other.centre)).filter(|&drop| drop > 0.0).min_by(f32::total_cmp)
+    };
+    median(pass.cells.iter().filter_map(step)).filter(|&step| step < 0.88 * height).or(Some(height))
 }
 
 fn is_clear(pass: &Pass) -> bool {

@@ -14,6 +14,8 @@ const ROW: f32 = 24.0;
 const MARGIN: Point = Point { x: 7.0, y: 3.5 };
 /// A mark that is weaker than this is a piece of another word.
 const LEAST: f32 = 0.4;
+/// The first look may have cut off some moves, or be of the wrong size.
+const LOOKS: usize = 4;
 
 /// The level view of a pass's moves and their surroundings.
 fn view_of(pass: &Pass) -> Option<View> {
@@ -27,37 +29,40 @@ fn view_of(pass: &Pass) -> Option<View> {
     Some(View::showing(&extent, pass.view.angle + slope.atan(), pass.view.zoom * ROW / row))
 }
 
-/// How many rows `next` lies below the line that `last` is on.
-fn rows_below(last: &Region, next: &Region) -> f32 {
-    (last.drop_to(next.centre) - next.drop_to(last.centre)) / (last.height + next.height)
-}
-
 fn in_reading_order(mut words: Vec<Region>) -> Vec<Region> {
+    let slope = median(words.iter().map(|word| word.slope)).unwrap_or(0.0);
+    let level = |word: &Region| word.centre.y - slope * word.centre.x;
     words.sort_by(|a, b| a.centre.x.total_cmp(&b.centre.x));
     let mut lines: Vec<Vec<Region>> = Vec::new();
     for word in words {
-        let misfit = |line: &[Region]| rows_below(&line[line.len() - 1], &word).abs();
-        let near = lines.iter_mut().filter(|line| misfit(line) < 0.5);
+        // Paper curls, so only the last words tell where a line goes on.
+        let misfit = |line: &[Region]| {
+            let last = &line[line.len().saturating_sub(2)..];
+            (last.iter().map(level).sum::<f32>() / last.len() as f32 - level(&word)).abs()
+        };
+        let near = lines.iter_mut().filter(|line| misfit(line) < 0.55 * word.height);
         match near.min_by(|a, b| misfit(a).total_cmp(&misfit(b))) {
             Some(line) => line.push(word),
             None => lines.push(vec![word]),
         }
     }
-    let left = lines.first().map_or(0.0, |line| line[0].centre.x);
-    let height = |line: &[Region]| -line[0].drop_to(point(left, 0.0));
-    lines.sort_by(|a, b| height(a).total_cmp(&height(b)));
+    lines.sort_by(|a, b| level(&a[0]).total_cmp(&level(&b[0])));
     lines.concat()
 }
 
-/// The moves around those that `rough` has found. The second look shows what the first one has cut off.
+/// The moves around those that `rough` has found. It looks again until it finds the same number twice.
 pub fn moves(network: &Network, page: &Page, rough: &Pass) -> Result<Option<Pass>> {
-    let look = |known: &Pass| {
-        let Some(view) = view_of(known) else { return Ok(None) };
+    let mut found: Option<Pass> = None;
+    for _ in 0..LOOKS {
+        let Some(view) = view_of(found.as_ref().unwrap_or(rough)) else { break };
         let mut pass = Pass::at(network, page, view)?;
         pass.cells.retain(|region| region.strength > LEAST);
-        Ok(Some(Pass { cells: in_reading_order(pass.cells), ..pass }))
-    };
-    look(rough)?.map_or(Ok(None), |first| look(&first))
+        let count = pass.cells.len();
+        if found.replace(pass).is_some_and(|before| before.cells.len() == count) {
+            break;
+        }
+    }
+    Ok(found.map(|pass| Pass { cells: in_reading_order(pass.cells), ..pass }))
 }
 
 #[cfg(test)]
