@@ -72,9 +72,9 @@ def confusions(scores: Tensor, checked: list[RealCell]) -> Tensor:
     return counts / counts.sum(1, keepdim=True)
 
 
-def decoded(readers: dict[str, Reader], sheets: list[list[RealCell]]) -> tuple[int, int, int]:
-    """For the second halves, as the program reads them with these readers: all moves, the wrong and the flagged."""
-    names, counts = {sheet[0].sheet for sheet in sheets if sheet}, []
+def decoded(readers: dict[str, Reader], sheets: list[list[RealCell]]) -> dict[str, list[int]]:
+    """For each second half, as the program reads it with these readers: all moves, the wrong and the flagged."""
+    names, counts = {sheet[0].sheet for sheet in sheets if sheet}, {}
     with tempfile.TemporaryDirectory() as folder:
         for name, reader in readers.items():
             export(reader, torch.zeros(1, 1, reader.height, wear.WINDOW[0]), Path(folder, f"{name}.onnx"))
@@ -84,9 +84,8 @@ def decoded(readers: dict[str, Reader], sheets: list[list[RealCell]]) -> tuple[i
             moves = program.read(*(program.SHEETS / page for page in case["pages"]))["moves"][len(truth) // 2 :]
             truth, own = truth[len(truth) // 2 :], [move["san"].rstrip("+#") for move in moves]
             right = sum(block.size for block in difflib.SequenceMatcher(None, truth, own, False).get_matching_blocks())
-            counts.append((len(truth), len(truth) - right, sum(move["doubtful"] for move in moves[: len(truth)])))
-    total, mistaken, flagged = map(sum, zip(*counts, strict=True))
-    return total, mistaken, flagged
+            counts[case["id"]] = [len(truth), len(truth) - right, sum(move["doubtful"] for move in moves[: len(truth)])]
+    return counts
 
 
 def main() -> None:
@@ -97,13 +96,13 @@ def main() -> None:
     for name, reader in readers.items():
         load_onnx(reader, MODELS / f"{name}.onnx")
     reader, errors = readers["reader"], Counter[tuple[str, str]]()
-    print("moves, wrong and flagged; unchanged:", decoded({}, sheets))
+    before, after = decoded({}, sheets), {}
     for half in (0, 1):
         club = sheets[half::2]
         checked = [cell for sheet in club for cell in sheet[: len(sheet) // 2]]
         last, whole = (tuned(reader, checked, is_whole) for is_whole in (False, True))
         both = {"reader": last, "second-reader": tuned(readers["second-reader"], checked, is_whole=False)}
-        print(f"the same for club {half + 1}, with the last layers trained:", decoded(both, club))
+        after |= decoded(both, club)
         table = confusions(frames(reader, checked), checked)
         for who, theirs in (("the same hands", club), ("strangers", sheets[1 - half :: 2])):
             later = [cell for sheet in theirs for cell in sheet[len(sheet) // 2 :]]
@@ -114,6 +113,10 @@ def main() -> None:
     print(f"wrong cells, of {sum(len(sheet) - len(sheet) // 2 for sheet in sheets)} on {len(sheets)} sheets:")
     for (method, who), count in sorted(errors.items()):
         print(f"  {method}, {who}: {count}")
+    print("moves, the wrong and the flagged, before and after the last layers are trained:")
+    for name in (name for name in before if before[name][1] != after[name][1]):
+        print(f"  {name}:", before[name], after[name])
+    print("  all:", *([sum(column) for column in zip(*counts.values(), strict=True)] for counts in (before, after)))
 
 
 if __name__ == "__main__":

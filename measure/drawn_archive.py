@@ -23,7 +23,7 @@ def right(truth: list[str], moves: list[str]) -> int:
 
 
 def a_game(rng: Random) -> list[str]:
-    return rng.choice([game for game in spelling.games() if 40 <= len(game) <= 100])
+    return rng.choice([game for game in spelling.games() if 40 <= len(game) <= 100 and "--" not in game])
 
 
 def descriptive(seed: int, folder: Path) -> tuple[int, int, bool]:

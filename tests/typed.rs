@@ -363,3 +363,14 @@ fn chess960_castles_as_it_does() {
         run.err
     );
 }
+
+#[test]
+fn a_typo_leaves_the_language_to_be_detected() {
+    for (text, played) in [
+        ("1. e4 e5 2. Nf3 Nc6 3. Bb6 a6", "1. e4 e5 2. Nf3 Nc6 {The text goes on: Bb6 a6} *"),
+        ("1. e4 e5 2. Sf3 Sc6 3. Lb6 a6", "1. e4 e5 2. Nf3 Nc6 {The text goes on: Lb6 a6} *"),
+        ("1. e4 e5 2. Re2 Re7 3. Re4", "1. e4 e5 2. Ke2 Ke7 {The text goes on: Re4} *"),
+    ] {
+        assert_eq!(games(&typed(text).out), [played]);
+    }
+}

@@ -244,3 +244,34 @@ fn whatever_the_evidence_the_output_is_a_legal_game() {
     }
     assert!(played > 160, "{played}");
 }
+
+#[test]
+fn a_fix_far_past_the_writing_is_refused() {
+    let page = PageScan::of_text("e4 e5 Nf3 Nc6");
+    for (fix, cause) in
+        [("601b=e4", "limit of 600"), ("300w=e4", "more than 20 moves"), ("300w=end", "more than 20 moves")]
+    {
+        let error = read_with(&[&page], &[fix]).unwrap_err().to_string();
+        assert!(error.contains(cause), "{fix}: {error}");
+    }
+    assert_eq!(read_with(&[&page], &["4w=Ba4"]).unwrap().moves.len(), 7);
+}
+
+#[test]
+fn only_moves_count_towards_the_limit() {
+    let reading = read(&format!("{GAME}{}", " 4711".repeat(2 * limits::MOVES)));
+    assert_eq!(moves(&reading), GAME);
+    let page = PageScan::of_text(&"Nf3 Nf6 Ng1 Ng8 ".repeat(limits::MOVES / 2 + 10));
+    assert!(read_with(&[&page], &[]).unwrap_err().to_string().contains("limit of 600"));
+}
+
+#[test]
+fn notation_is_told_from_figures_and_from_the_other_notation() {
+    use crate::notation::plain::{descriptive_lead, extent_of_notation};
+    let cells =
+        |text: &str| Vec::from_iter(PageScan::of_text(text).cells.into_iter().map(|cell| cell.evidence));
+    assert_eq!(extent_of_notation(&cells(&format!("e4 e5{}", " 4711".repeat(50)))), 5);
+    assert_eq!(extent_of_notation(&cells("e415 e519 ~~ Nc612")), 2);
+    assert!(descriptive_lead(&cells("C3AR A2C D4T")) > 2.0);
+    assert!(descriptive_lead(&cells("e8D c3 Ac4")) < -2.0);
+}

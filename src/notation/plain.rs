@@ -113,8 +113,14 @@ pub fn descriptive_lead<'a>(cells: impl IntoIterator<Item = &'a Evidence>) -> f3
         let text = cell.text();
         // `BB3` and `NxP` are written in both.
         let is_both = !text.contains('-') && destination(&text).is_some();
+        // `C3AR` has a square in it, but a move goes on after that only where a pawn is crowned.
+        let goes_on = matches!(
+            text.as_bytes(),
+            [.., b'2'..=b'7', b'A'..=b'Z'] | [.., b'1'..=b'8', b'A'..=b'Z', b'A'..=b'Z']
+        );
         match descriptive::is_shaped(&text) {
-            true => f32::from(!is_both),
+            true => f32::from(goes_on || !is_both),
+            false if goes_on => 0.0,
             false => -f32::from(matches!(destination(&text), Some(Destination::Square(_)))),
         }
     };

@@ -27,8 +27,8 @@ use crate::scan::reader::{CellReader, Reader};
 const SAMPLES: usize = 8;
 /// Cells that are read past the last one with writing, in case the finder missed faint pencil.
 const LOOK_AHEAD: usize = 4;
-/// Cells that are read closely past those that look like notation. The rest of a page of other writing is not.
-const BENEFIT: usize = 60;
+/// Cells that show whether a table with twice as many holds moves at all.
+const PROBE: usize = 48;
 
 /// Loads the networks, which a shell can do while it decodes a picture.
 pub fn prepare(models: &Models) {
@@ -149,11 +149,24 @@ pub fn read_cells(models: &Models, page: &Page, corners: &[Quad]) -> Result<Vec<
     Ok(scanned_cells(corners, reader.read_closely(corners)?))
 }
 
+/// Reads cells as well as it can, and moves them to where their writing is.
+fn read_table(reader: &Reader, cells: &mut [Quad]) -> Result<Vec<Evidence>> {
+    let last = reader.read(cells)?.iter().rposition(|cell| looks_like_move(cell, 0.0));
+    drift::follow(reader, &mut cells[..last.map_or(0, |last| last + 1)])?;
+    reader.read_closely(cells)
+}
+
 /// How many of a table's cells are worth reading: as far as the writing goes, and a few more.
 fn written(reader: &Reader, areas: &[Area]) -> Result<usize> {
     let last = areas.windows(2).rposition(|pair| pair.iter().all(|area| area.seen && area.written > 0.5));
     let (mut read, mut end) = (0, last.map_or(0, |last| last + 2) + LOOK_AHEAD);
+    let mut is_tried = false;
     while read < end.min(areas.len()) {
+        let is_due = end.min(areas.len()) > 2 * PROBE && !std::mem::replace(&mut is_tried, true);
+        // A spreadsheet is a table too.
+        if is_due && 2 * extent_of_notation(&read_table(reader, &mut corners(&areas[..PROBE]))?) < PROBE {
+            return Ok(PROBE);
+        }
         let cells = reader.read(&corners(&areas[read..end.min(areas.len())]))?;
         let last = cells.iter().rposition(|cell| !cell.best_shapes().is_empty());
         (read, end) = (read + cells.len(), last.map_or(0, |last| read + last + 1 + LOOK_AHEAD));
@@ -169,12 +182,7 @@ fn read_layout(reader: &Reader, layout: &Layout) -> Result<PageScan> {
         true => words::read(reader, &corners(&layout.running))?,
         false => {
             let count = written(reader, &table)?;
-            let mut read = reader.read(&cells[..count])?;
-            let close = (extent_of_notation(&read) + BENEFIT).min(count);
-            let moves =
-                read[..close].iter().rposition(|cell| looks_like_move(cell, 0.0)).map_or(0, |last| last + 1);
-            drift::follow(reader, &mut cells[..moves])?;
-            read.splice(..close, reader.read_closely(&cells[..close])?);
+            let read = read_table(reader, &mut cells[..count])?;
             scanned_cells(&cells, read)
         }
     };

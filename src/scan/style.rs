@@ -8,9 +8,9 @@ use crate::models::Models;
 use crate::notation::forms::Style;
 use crate::notation::plain::descriptive_lead;
 
-/// The share of the cells that settles it when the usual reader finds them plainly algebraic, and the share by
+/// The share of the cells that settles it when the readers find them plainly algebraic, and the share by
 /// which the other reader must do better with its own notation.
-const PLAIN: f32 = 0.4;
+const PLAIN: f32 = 0.55;
 const LEAD: f32 = 0.1;
 
 /// With whether the choice is beyond doubt. `ways` has some cells with writing, each way up that they may lie.
@@ -35,9 +35,11 @@ pub fn reader<'a>(
         }
     }
     for cells in ways {
-        let gain = lead(&other, cells)? - algebraic;
-        if gain > LEAD {
-            return Ok((other, gain > PLAIN));
+        let own = lead(&other, cells)?;
+        if own - algebraic > LEAD {
+            return Ok((other, own - algebraic > PLAIN));
+        } else if algebraic - own > PLAIN {
+            return Ok((usual, true));
         }
     }
     Ok((usual, false))

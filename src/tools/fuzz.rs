@@ -1,6 +1,8 @@
 //! What must hold for any bytes that are given to one of our parsers. `fuzz/` feeds it.
 
-use crate::chess::{Fix, Tags};
+use std::sync::Arc;
+
+use crate::chess::{Fix, Start, Tags};
 use crate::decode::{Request, Source, decode};
 use crate::header::players::Players;
 use crate::header::{Names, pairings};
@@ -15,6 +17,8 @@ pub fn check(bytes: &[u8]) {
         [b't', rest @ ..] => tags(rest),
         [b'p', rest @ ..] => pairings(rest),
         [b'f', rest @ ..] => fix(rest),
+        [b's', rest @ ..] => start(rest),
+        [b'z', rest @ ..] => saved(rest),
         [b'w', rest @ ..] => workspace(rest),
         _ => {}
     }
@@ -23,8 +27,8 @@ pub fn check(bytes: &[u8]) {
 /// What is converted is PGN that converts to itself.
 fn notation(bytes: &[u8]) {
     let Ok(text) = notation::encoding::decoded(bytes, None) else { return };
-    let language = ["en", "ru", "he", "la"][bytes.len() % 4].parse().unwrap();
-    for game in notation::convert(&text, Some(&language)).into_iter().flatten() {
+    let language = ["en", "ru", "he", "la", "es", "any"][bytes.len() % 6].parse().ok();
+    for game in notation::convert(&text, language.as_ref()).into_iter().flatten() {
         let again = notation::convert(&game.pgn(), Some(Language::english()));
         assert!(matches!(again[..], [Ok(_)]), "{}{again:?}", game.pgn());
     }
@@ -51,6 +55,23 @@ fn pairings(bytes: &[u8]) {
 fn fix(bytes: &[u8]) {
     if let Ok(fix) = String::from_utf8_lossy(bytes).parse::<Fix>() {
         assert_eq!(fix.to_string().parse(), Ok(fix));
+    }
+}
+
+/// A position that is taken is written so that it is taken again.
+fn start(bytes: &[u8]) {
+    if let Ok(start) = Start::from_fen(&String::from_utf8_lossy(bytes)) {
+        assert_eq!(Start::from_fen(&start.fen()).map(|again| again.fen()), Ok(start.fen()));
+    }
+}
+
+/// A saved workspace is taken in or refused.
+fn saved(bytes: &[u8]) {
+    let store = Arc::new(workspace::memory::Memory::default());
+    let own = workspace::Workspace::open(store.clone(), store, native::models().unwrap()).unwrap();
+    if workspace::archive::is_archive(bytes) && own.restore(bytes, |input, _| input.location.clone()).is_ok()
+    {
+        let _ = own.save(std::io::sink());
     }
 }
 

@@ -3,7 +3,7 @@
 //! Every file is replaced in one step. Whoever changes a game holds the store's lock while writing
 //! it, and says which version they started from. A damaged file is set aside, and costs that item.
 
-#[cfg(target_family = "wasm")]
+#[cfg(any(target_family = "wasm", feature = "tools"))]
 pub mod archive;
 mod assemble;
 mod boards;
@@ -11,7 +11,7 @@ mod cache;
 mod catalog;
 mod format_1;
 mod input;
-#[cfg(any(test, target_family = "wasm"))]
+#[cfg(any(test, feature = "tools", target_family = "wasm"))]
 pub mod memory;
 mod merge;
 mod order;

@@ -17,10 +17,20 @@ const LEAST: f32 = 0.4;
 /// The first look may have cut off some moves, or be of the wrong size.
 const LOOKS: usize = 4;
 
+/// The usual slope from a word to the next.
+fn slope_of(words: &[Region]) -> f32 {
+    let to_next = |word: &Region| {
+        let steps = words.iter().map(|other| other.centre - word.centre);
+        let beside = steps.filter(|step| step.x > word.height && step.y.abs() < 0.5 * word.height);
+        beside.min_by(|a, b| a.x.total_cmp(&b.x)).map(|step| step.y / step.x)
+    };
+    median(words.iter().filter_map(to_next)).unwrap_or(0.0)
+}
+
 /// The level view of a pass's moves and their surroundings.
 fn view_of(pass: &Pass) -> Option<View> {
     let row = median(pass.cells.iter().map(|region| region.height))?;
-    let slope = median(pass.cells.iter().map(|region| region.slope))?;
+    let slope = slope_of(&pass.cells);
     let around = |region: &Region| {
         [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)]
             .map(|(x, y)| pass.view.to_page(region.centre + point(x * MARGIN.x, y * MARGIN.y) * row))
@@ -30,7 +40,7 @@ fn view_of(pass: &Pass) -> Option<View> {
 }
 
 fn in_reading_order(mut words: Vec<Region>) -> Vec<Region> {
-    let slope = median(words.iter().map(|word| word.slope)).unwrap_or(0.0);
+    let slope = slope_of(&words);
     let level = |word: &Region| word.centre.y - slope * word.centre.x;
     words.sort_by(|a, b| a.centre.x.total_cmp(&b.centre.x));
     let mut lines: Vec<Vec<Region>> = Vec::new();
@@ -74,7 +84,7 @@ mod tests {
         let word = |place: usize| {
             let x = 90.0 * (place % 6) as f32 + 20.0 * (place / 6 % 2) as f32;
             let centre = point(x, ROW * (place / 6) as f32 + 0.08 * x);
-            Region { centre, width: 50.0, height: ROW, slope: 0.08, ..Region::default() }
+            Region { centre, width: 50.0, height: ROW, ..Region::default() }
         };
         let ordered = in_reading_order((0..20).map(|place| word(place * 7 % 20)).collect());
         assert!(ordered.iter().map(|word| word.centre).eq((0..20).map(|place| word(place).centre)));

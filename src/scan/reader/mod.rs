@@ -80,16 +80,20 @@ impl<'a> Reader<'a> {
             if first.evidence.sureness() >= SURE {
                 return Ok(first.evidence.clone());
             }
+            if let Some(known) = first.closely.get() {
+                return Ok(known.clone());
+            }
             let cell = cell.rounded();
             let (whole, closer) =
                 (window::window(self.page, &cell), window::closer(self.page, &cell, first.span()));
             let look = |reader, window| Output::at(reader, window).map(|output| output.frames);
-            Ok(views::evidence(&[
+            let closely = views::evidence(&[
                 (look(self.networks.1, &whole)?, 1.0 - share),
                 (look(self.networks.1, &closer)?, 1.0 - share),
                 (first.frames.clone(), share),
                 (look(self.networks.0, &closer)?, share),
-            ]))
+            ]);
+            Ok(first.closely.get_or_init(|| closely).clone())
         };
         cells.par_iter().zip(&outputs).with_max_len(4).map(one).collect()
     }

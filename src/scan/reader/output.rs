@@ -1,5 +1,7 @@
 //! The network's answer for one window.
 
+use std::sync::OnceLock;
+
 use image::GrayImage;
 
 use super::window::{FIRST_HEIGHT, HEIGHT, WIDTH};
@@ -42,6 +44,8 @@ pub struct Output {
     /// For each frame, the log probability of the blank and then of each shape.
     pub frames: Vec<Vec<f32>>,
     pub evidence: Evidence,
+    /// The same after further looks, once they are taken.
+    pub closely: OnceLock<Evidence>,
 }
 
 impl Output {
@@ -55,7 +59,7 @@ impl Output {
         let scores = reader.0.run(reader.shape(), &pixels)?;
         let frame = |at: usize| normalise(scores.as_chunks::<FRAMES>().0.iter().map(|row| row[at]).collect());
         let frames: Vec<Vec<f32>> = (0..FRAMES).map(frame).collect();
-        Ok(Self { evidence: Evidence::from_scores(frames.iter()), frames })
+        Ok(Self { evidence: Evidence::from_scores(frames.iter()), frames, closely: OnceLock::new() })
     }
 
     /// The middles of the first and the last shape, as shares of the window's width.
