@@ -96,7 +96,7 @@ def main() -> None:
     for name, reader in readers.items():
         load_onnx(reader, MODELS / f"{name}.onnx")
     reader, errors = readers["reader"], Counter[tuple[str, str]]()
-    before, after = decoded({}, sheets), {}
+    before, after = decoded({}, sheets), dict[str, list[int]]()
     for half in (0, 1):
         club = sheets[half::2]
         checked = [cell for sheet in club for cell in sheet[: len(sheet) // 2]]

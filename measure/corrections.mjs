@@ -23,12 +23,15 @@ function watch() {
 const [browser, times] = [await launch(), []];
 for (const { photo, truth } of devPhotos()) {
   const folder = mkdtempSync(`${tmpdir()}/corrections-`);
-  const [server, page] = [await serve(folder, photo), await browser.newPage({ viewport: { width: 1400, height: 900 } })];
+  const [server, page] = [
+    await serve(folder, photo),
+    await browser.newPage({ viewport: { width: 1400, height: 900 } }),
+  ];
   await page.goto(server.address);
   await settled(page);
   if (await page.locator("#game").isHidden()) await press(page, "Enter");
   const own = [];
-  for (let ply = -1; own.length < PER_GAME; ) {
+  for (let ply = -1; own.length < PER_GAME;) {
     const read = await moves(page);
     const doubts = await page.locator("#moves button").evaluateAll((all) => all.map((it) => it.matches(".doubt")));
     ply = truth.findIndex((san, at) => at > ply && at <= read.length && (doubts[at] || read[at] !== san));

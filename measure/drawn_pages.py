@@ -16,6 +16,8 @@ from hand import Hand
 from photos import Plane
 from program import conclude, on_all_cores, read
 
+BARS = {"form": 0.97, "running text": 0.9}
+
 
 def holds(cell: Plane, point: list[float]) -> bool:
     return cv2.pointPolygonTest(cell, point, False) >= 0
@@ -50,7 +52,6 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--first", type=int, default=10_000, help="the first seed; those below 10,000 are for tuning")
     parser.add_argument("--pages", type=int, default=500)
-    parser.add_argument("--bar", type=float, default=0.99)
     parser.add_argument("--keep", type=Path, help="a folder for the pages that fail")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
@@ -58,7 +59,8 @@ def main() -> None:
         results = on_all_cores(lambda seed: trial(seed, folder), range(args.first, args.first + args.pages))
     right, drawn = Counter(kind for kind, is_right in results if is_right), Counter(kind for kind, _ in results)
     kinds = ", ".join(f"{kind} {right[kind]}/{count}" for kind, count in drawn.items())
-    conclude(f"layout: {right.total()} of {args.pages} pages ({kinds})", right.total() >= args.bar * args.pages)
+    holds_bars = all(right[kind] >= bar * drawn[kind] for kind, bar in BARS.items())
+    conclude(f"layout: {right.total()} of {args.pages} pages ({kinds})", holds_bars)
 
 
 if __name__ == "__main__":

@@ -61,7 +61,9 @@ def review(folder: Path) -> Iterator[Callable[..., Json]]:
 
         def call(name: str, **values: object) -> Json:
             body = json.dumps({"call": name} | values).encode()
-            with urllib.request.urlopen(urllib.request.Request(address, body, {"content-type": "application/json"})) as reply:
+            with urllib.request.urlopen(
+                urllib.request.Request(address, body, {"content-type": "application/json"})
+            ) as reply:
                 answer: Json = json.load(reply)
             return answer
 

@@ -4,18 +4,22 @@ The stages show only in a build with `--features tools`.
 """
 
 import argparse
+import math
 import os
 import statistics
 import subprocess
 import tempfile
 import time
+import timeit
 from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
+import onnx
+import torch
 from PIL import Image
 
-from program import BINARY, SHEETS, cases
+from program import BINARY, ROOT, SHEETS, cases
 
 
 class Cost(NamedTuple):
@@ -43,6 +47,8 @@ def single_pages(pages: list[Path], scratch: Path) -> None:
     for name, costs in (("scoresheet", ours), ("tesseract", theirs)):
         times, peak = [one.seconds for one in costs], max(one.megabytes for one in costs)
         print(f"{name}: median {statistics.median(times):.2f} s, slowest {max(times):.2f} s, peak {peak:.0f} MB")
+    slowest = sorted(zip((one.seconds for one in ours), (page.name for page in pages), strict=True))[-4:]
+    print("slowest:", ", ".join(f"{name} {seconds:.2f} s" for seconds, name in slowest))
     ratio = statistics.median(a.seconds / b.seconds for a, b in zip(ours, theirs, strict=True))
     print(f"median ratio on a page: {ratio:.2f}")
     print(
@@ -53,6 +59,26 @@ def single_pages(pages: list[Path], scratch: Path) -> None:
         Image.open(pages[-1]).convert("RGB").resize(size).save(scratch / "large.jpg", quality=90)
         large = cost(BINARY, "read", "-q", scratch / "large.jpg")
         print(f"{megapixels} megapixels: {large.seconds:.2f} s, {large.megabytes:.0f} MB")
+
+
+def networks() -> None:
+    """Each network's pace on one core, beside that of a large matrix product in PyTorch, which is near the peak."""
+    torch.set_num_threads(1)
+    matrix = torch.rand(1536, 1536)
+    peak = 2 * len(matrix) ** 3 / min(timeit.repeat(lambda: matrix @ matrix, number=1, repeat=10))
+    print(f"a matrix product: {peak / 1e9:.0f} GFLOPS")
+    for name, height, width, seconds in map(str.split, cost(BINARY, "tool", "networks").said.splitlines()):
+        model = onnx.load(ROOT / f"models/{name}.onnx")
+        for side, length in zip(model.graph.input[0].type.tensor_type.shape.dim, (1, 1, height, width), strict=True):
+            side.dim_value = int(length)
+        model.graph.output[0].type.tensor_type.ClearField("shape")
+        graph = onnx.shape_inference.infer_shapes(model).graph
+        shapes = {it.name: [side.dim_value for side in it.type.tensor_type.shape.dim] for it in graph.value_info}
+        shapes |= {it.name: [side.dim_value for side in it.type.tensor_type.shape.dim] for it in graph.output}
+        convolutions = [node for node in graph.node if node.op_type == "Conv"]
+        work = sum(2 * math.prod(shapes[node.input[1]] + shapes[node.output[0]][2:]) for node in convolutions)
+        pace = work / float(seconds)
+        print(f"{name}: {1000 * float(seconds):.1f} ms, {pace / 1e9:.0f} GFLOPS, {pace / peak:.0%} of that")
 
 
 def batch(pages: list[Path], count: int, jobs: int) -> float:
@@ -73,7 +99,9 @@ def main() -> None:
     parser.add_argument("--large", action="store_true", help="also time a batch of 1,000 pages")
     is_large = parser.parse_args().large
     with tempfile.TemporaryDirectory() as scratch:
-        single_pages([SHEETS / case["pages"][0] for case in cases("hcs", "epfl", "wild")], Path(scratch))
+        whole = cases("hcs", "epfl", "wild", "rough", "descriptive")
+        single_pages(list(dict.fromkeys(SHEETS / case["pages"][0] for case in whole)), Path(scratch))
+    networks()
     subprocess.run([BINARY, "tool", "lengths"], check=False)
     pages = sorted({SHEETS / page for case in cases() for page in case["pages"]})
     print(f"two jobs are {batch(pages, 100, 2) / batch(pages, 100, 1):.2f} times as fast as one")

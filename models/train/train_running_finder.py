@@ -83,7 +83,9 @@ def random_text(rng: Random, held_out: bool = False) -> Sheet:
 def example(rng: Random, sheet: Sheet) -> tuple[Plane, Plane, Plane]:
     rough, cell = rng.choice([0.1, 0.5, 1]), rng.choice(sheet.cells)
     view, at = View(rng, SIZE, ROW, rough), (cell.left + rng.gauss(0, 2 * ROW), cell.top + rng.gauss(0, 2 * ROW))
-    view.aim(at, rng.uniform(*PITCH) / ROW, rng.gauss(0, 0.03), (rng.gauss(0, 0.03 * rough), rng.gauss(0, 0.04 * rough)))
+    view.aim(
+        at, rng.uniform(*PITCH) / ROW, rng.gauss(0, 0.03), (rng.gauss(0, 0.03 * rough), rng.gauss(0, 0.04 * rough))
+    )
     return (darkness(photograph(rng, sheet.paper, view, rough))[None], *targets(sheet, view, 0))
 
 

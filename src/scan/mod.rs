@@ -156,6 +156,12 @@ fn read_table(reader: &Reader, cells: &mut [Quad]) -> Result<Vec<Evidence>> {
     reader.read_closely(cells)
 }
 
+/// Whether cells are full of figures or words, as those of a spreadsheet are.
+fn is_other_writing(cells: &[Evidence]) -> bool {
+    let written = cells.iter().filter(|cell| !cell.best_shapes().is_empty()).count();
+    2 * written > cells.len() && extent_of_notation(cells) < cells.len()
+}
+
 /// How many of a table's cells are worth reading: as far as the writing goes, and a few more.
 fn written(reader: &Reader, areas: &[Area]) -> Result<usize> {
     let last = areas.windows(2).rposition(|pair| pair.iter().all(|area| area.seen && area.written > 0.5));
@@ -163,8 +169,7 @@ fn written(reader: &Reader, areas: &[Area]) -> Result<usize> {
     let mut is_tried = false;
     while read < end.min(areas.len()) {
         let is_due = end.min(areas.len()) > 2 * PROBE && !std::mem::replace(&mut is_tried, true);
-        // A spreadsheet is a table too.
-        if is_due && 2 * extent_of_notation(&read_table(reader, &mut corners(&areas[..PROBE]))?) < PROBE {
+        if is_due && is_other_writing(&read_table(reader, &mut corners(&areas[..PROBE]))?) {
             return Ok(PROBE);
         }
         let cells = reader.read(&corners(&areas[read..end.min(areas.len())]))?;
