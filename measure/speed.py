@@ -62,7 +62,7 @@ def single_pages(pages: list[Path], scratch: Path) -> None:
 
 
 def networks() -> None:
-    """Each network's pace on one core, beside that of a large matrix product in PyTorch, which is near the peak."""
+    """Each network's pace on one core, beside that of a large matrix product in PyTorch."""
     torch.set_num_threads(1)
     matrix = torch.rand(1536, 1536)
     peak = 2 * len(matrix) ** 3 / min(timeit.repeat(lambda: matrix @ matrix, number=1, repeat=10))

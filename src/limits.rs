@@ -8,8 +8,8 @@ pub const UPLOAD_BYTES: usize = 256 << 20;
 pub const TEXT_BYTES: u64 = 64 << 20;
 /// Pixels in one page.
 pub const PIXELS: u64 = 120_000_000;
-/// The time that a batch gives to opening a file, and to reading one page.
-pub const PAGE_TIME: std::time::Duration = std::time::Duration::from_secs(120);
+/// The seconds that a batch gives to opening a file, and to reading one page.
+pub const PAGE_SECONDS: u64 = 120;
 /// Pages in one file.
 pub const FILE_PAGES: usize = 5_000;
 /// Pages in one player's sheet.

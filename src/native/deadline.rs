@@ -5,6 +5,8 @@ use std::time::Duration;
 
 use crate::error::{Error, Result, guarded};
 
+pub const PAGE: Duration = Duration::from_secs(crate::limits::PAGE_SECONDS);
+
 /// Runs `work` on a pool of its own with so many threads.
 pub fn within<T: Send + 'static>(
     limit: Duration,
@@ -28,6 +30,6 @@ mod tests {
         let (_never_sent, waiting) = mpsc::channel::<()>();
         let hung = within(Duration::from_millis(1), 1, move || Ok(waiting.recv()));
         assert!(hung.unwrap_err().to_string().contains("longer than the limit"));
-        assert_eq!(within(crate::limits::PAGE_TIME, 3, || Ok(rayon::current_num_threads())), Ok(3));
+        assert_eq!(within(PAGE, 3, || Ok(rayon::current_num_threads())), Ok(3));
     }
 }

@@ -7,7 +7,6 @@ use super::collect::Wanted;
 use crate::error::{Error, Result, guarded};
 use crate::game::PageId;
 use crate::image::Document;
-use crate::limits;
 use crate::native::{Folder, deadline};
 use crate::workspace::{Event, Input, Listener, Skip, StoredPage, Workspace};
 
@@ -53,7 +52,7 @@ impl Queue<'_> {
     fn read(&self, input: &Input, id: &PageId) -> Result<Vec<StoredPage>> {
         let (workspace, input, id, open) =
             (self.workspace.clone(), input.clone(), id.clone(), self.open.clone());
-        deadline::within(limits::PAGE_TIME, self.threads, move || read(&workspace, &input, &id, &open))
+        deadline::within(deadline::PAGE, self.threads, move || read(&workspace, &input, &id, &open))
     }
 
     /// Returns the pages that could not be read. Failing to store one ends the run.
