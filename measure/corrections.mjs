@@ -1,6 +1,8 @@
 // Times corrections in the review, from the key to the screen, in Chromium. Run it on an idle machine.
 //
 // In each real photo's game, the true move is typed at the first places that are wrong or in doubt.
+//
+//     node measure/corrections.mjs [MILLISECONDS]     how long the user looks at the ink first; 1,500 if not given
 
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -9,6 +11,7 @@ import { goTo, launch, moves, press, serve, settled } from "../tests/browser/dri
 import { devPhotos } from "./photos.mjs";
 
 const PER_GAME = 4;
+const LOOK = Number(process.argv[2] ?? 1500);
 
 function watch() {
   window.shown = new Promise((done) => {
@@ -20,7 +23,7 @@ function watch() {
   });
 }
 
-const [browser, times] = [await launch(), []];
+const [browser, times] = [await launch(), { all: [], accepted: [], changed: [] }];
 for (const { photo, truth } of devPhotos()) {
   const folder = mkdtempSync(`${tmpdir()}/corrections-`);
   const [server, page] = [
@@ -37,17 +40,20 @@ for (const { photo, truth } of devPhotos()) {
     ply = truth.findIndex((san, at) => at > ply && at <= read.length && (doubts[at] || read[at] !== san));
     if (ply < 0) break;
     await goTo(page, ply);
+    await page.waitForTimeout(LOOK);
     await press(page, ...truth[ply]);
     await page.evaluate(watch);
     await press(page, "Enter");
     own.push(Math.round(await page.evaluate(() => window.shown)));
+    for (const kind of ["all", read[ply] === truth[ply] ? "accepted" : "changed"]) times[kind].push(own.at(-1));
   }
   console.log(`${basename(photo)}: ${own.join(" ")}`);
-  times.push(...own);
   await page.close();
   await server.kill();
   rmSync(folder, { recursive: true });
 }
 await browser.close();
-times.sort((a, b) => a - b);
-console.log(`${times.length} corrections: median ${times[times.length >> 1]} ms, slowest ${times.at(-1)} ms`);
+for (const [kind, own] of Object.entries(times)) {
+  own.sort((a, b) => a - b);
+  console.log(`${kind}, ${own.length}: median ${own[own.length >> 1]} ms, slowest ${own.at(-1)} ms`);
+}

@@ -1,6 +1,7 @@
 //! One step of correcting a game's moves, and what it does to the corrections.
 
 use serde::Deserialize;
+use shakmaty::Chess;
 use shakmaty::san::San;
 
 use super::corrections::{Corrections, Pin, cell_on, last_cells, last_on};
@@ -32,6 +33,19 @@ pub enum Correction {
     SkipAt { ply: Ply, sheet: usize },
     /// One of [`Reading::cells`] holds no move, or does after all.
     Skip { cell: usize },
+}
+
+fn before(ply: Ply, shown: &Reading) -> Result<Chess> {
+    shown.position(ply).ok_or_else(|| Error::input("the game does not reach that move"))
+}
+
+impl Correction {
+    /// The move that the text of a [`Correction::Play`] stands for.
+    pub fn meant(ply: Ply, text: &str, typed: bool, shown: &Reading) -> Result<San> {
+        let position = before(ply, shown)?;
+        let notation = if typed { shown.own_notation()? } else { Notation::of(Language::english()) };
+        Ok(San::from_move(&position, typed_move(text, &position, &notation)?))
+    }
 }
 
 impl Corrections {
@@ -70,13 +84,9 @@ impl Corrections {
 
     /// Takes a step, on corrections that are tied, and returns how many moves come before it.
     pub(super) fn apply(&mut self, correction: &Correction, shown: &Reading, pages: &Pages) -> Result<usize> {
-        let before =
-            |ply: Ply| shown.position(ply).ok_or_else(|| Error::input("the game does not reach that move"));
         let ply = match *correction {
             Correction::Play { ply, ref text, typed, inserted } => {
-                let position = before(ply)?;
-                let notation = if typed { shown.own_notation()? } else { Notation::of(Language::english()) };
-                let san = San::from_move(&position, typed_move(text, &position, &notation)?);
+                let san = Correction::meant(ply, text, typed, shown)?;
                 if inserted {
                     self.hold_gap(ply.0, shown, pages);
                     self.release(|pin| pin.held.is_some() && pin.ply >= ply);
@@ -96,18 +106,18 @@ impl Corrections {
                 ply.0
             }
             Correction::End { ply } => {
-                before(ply)?;
+                before(ply, shown)?;
                 self.end_before(ply.0, shown, pages);
                 ply.0
             }
             Correction::Release { ply } => {
-                before(ply)?;
+                before(ply, shown)?;
                 self.release(|pin| pin.ply == ply);
                 self.end.take_if(|_| ply.0 == shown.moves.len());
                 ply.0
             }
             Correction::SkipAt { ply, sheet } => {
-                before(ply)?;
+                before(ply, shown)?;
                 let cell = self.cell_to_skip(ply.0, sheet, shown, pages);
                 self.toggle(cell.ok_or_else(|| Error::input("there is no cell left to skip"))?, shown, pages)?
             }

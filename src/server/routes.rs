@@ -30,6 +30,7 @@ const ASSETS: &[(&str, &str)] = &assets![
     "list.js",
     "search.js",
     "joining.js",
+    "foresight.js",
     "game.js",
     "board.js",
     "moves.js",

@@ -148,7 +148,7 @@ impl Session {
                 return self.keep_only(&mut game, |page| !leaving.contains(page)).map(|()| game);
             }
         };
-        game.apply(&edit, context).map(|()| game)
+        self.foresight.edited(game, &edit, context)
     }
 
     fn keep_only(&self, game: &mut Game, has: impl Fn(&PageId) -> bool) -> Result<()> {

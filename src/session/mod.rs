@@ -3,6 +3,7 @@
 
 mod attach;
 mod edits;
+mod foresight;
 mod list;
 mod removal;
 #[cfg(test)]
@@ -14,12 +15,13 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use serde::{Deserialize, Serialize};
 
 pub use edits::Change;
+use foresight::Foresight;
 use list::{Found, Listing, Query};
 use view::GameView;
 
-use crate::chess::Tags;
+use crate::chess::{Ply, Tags};
 use crate::error::{Error, ErrorKind, Result, guarded};
-use crate::game::{Game, PageId};
+use crate::game::{Correction, Edit, Game, PageId};
 use crate::workspace::{Catalog, Lock, Version, Workspace};
 
 /// Pixels along the longer side of a page in the browser.
@@ -39,6 +41,12 @@ pub enum Call {
         id: String,
         revision: u64,
         change: Change,
+    },
+    /// Changes nothing, and makes the change that plays this move quick.
+    Foresee {
+        id: String,
+        ply: Ply,
+        san: String,
     },
     /// Makes a game of a page that has none.
     Start {
@@ -84,6 +92,7 @@ pub enum Reply {
 pub struct Session {
     workspace: Workspace,
     catalog: Mutex<Catalog>,
+    foresight: Foresight,
     /// The count of changes at the last flush.
     flushed: Mutex<Option<u64>>,
     /// Milliseconds since 1970. They order joins that were made in different workspaces.
@@ -95,7 +104,8 @@ impl Session {
         let mut catalog = Catalog::new(&workspace)?;
         // A run that was killed may have stored a game, and not yet the PGN.
         publish(&mut catalog, &workspace.store().lock()?)?;
-        Ok(Self { workspace, catalog: Mutex::new(catalog), flushed: Mutex::default(), clock })
+        let (catalog, foresight) = (Mutex::new(catalog), Foresight::new());
+        Ok(Self { workspace, catalog, foresight, flushed: Mutex::default(), clock })
     }
 
     /// Writes what a large workspace has put off. Changes go on meanwhile.
@@ -120,6 +130,12 @@ impl Session {
                 Call::Remove { page, removed } => self.mark(&page.original(), removed)?,
                 Call::Game { id } => self.open(&id)?,
                 Call::Change { id, revision, change } => self.change(&id, revision, change)?,
+                Call::Foresee { id, ply, san } => {
+                    let (game, _) = self.listed(&id, &*self.catalog()?)?;
+                    let play = Correction::Play { ply, text: san, typed: false, inserted: false };
+                    self.foresight.edited(game, &Edit::Moves(play), self.workspace.context())?;
+                    Reply::Id(id)
+                }
                 Call::Start { page } => Reply::Id(self.start(&page.original())?),
                 Call::Attach { to, page, copy } => {
                     Reply::Id(self.attach(&to.original(), &page.original(), copy)?)

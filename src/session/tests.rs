@@ -9,8 +9,8 @@ use crate::chess::Ply;
 use crate::collate::Content;
 use crate::decode::tests::{GAME, moves};
 use crate::evidence::PageScan;
-use crate::game::Edit;
 use crate::game::tests::{play, random_edit, random_moves, random_sheet};
+use crate::game::{Context, Scans};
 use crate::header;
 use crate::models::Models;
 use crate::workspace::memory::Memory;
@@ -352,4 +352,32 @@ fn a_large_workspace_is_listed_in_parts_and_its_pgn_follows() {
         panic!()
     };
     assert_eq!(found.rows.len(), 1);
+}
+
+#[test]
+fn a_foreseen_move_changes_nothing_and_is_not_worked_out_again() {
+    struct Unreadable;
+    impl Scans for Unreadable {
+        fn scan(&self, _: &PageId) -> Result<Arc<PageScan>> {
+            Err(Error::input("the page is asked for"))
+        }
+    }
+    let tabs = Tabs::new(&[GERMAN]);
+    let (id, before) = (tabs.id_of(0), tabs.game(0));
+    let foresee = || tabs.tabs[0].handle(Call::Foresee { id: id.clone(), ply: Ply(14), san: "Qd2".into() });
+    foresee().map(drop).unwrap();
+    assert_eq!((tabs.game(0).revision, tabs.game(0).pgn), (before.revision, before.pgn));
+
+    let from_memory = |text| {
+        let context = Context { scans: &Unreadable, ..tabs.workspace.context() };
+        tabs.tabs[0].foresight.edited(tabs.workspace.game(&id).unwrap().0, &play(14, text), context)
+    };
+    assert_eq!(from_memory("Dd2").unwrap().reading.moves[14].san, "Qd2");
+    assert!(from_memory("Db3").is_err());
+
+    // What was foreseen for the game as it stood must not undo a later change.
+    foresee().map(drop).unwrap();
+    tabs.name(0, "Ames", "1-0");
+    tabs.edit(0, play(14, "Dd2"));
+    assert!(tabs.game(0).pgn.contains("Ames") && tabs.game(0).pgn.contains("8. Qd2"));
 }

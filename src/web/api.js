@@ -12,6 +12,9 @@ export const game = (id) => link.call({ call: "game", id });
 /** @type {(game: Game, change: Edit) => Promise<Game>} */
 export const change = ({ id, revision }, change) => link.call({ call: "change", id, revision, change });
 
+/** @type {(game: Game, ply: number, san: string) => Promise<unknown>} */
+export const foresee = ({ id }, ply, san) => link.call({ call: "foresee", id, ply, san });
+
 /** @type {(game: Game) => Promise<unknown>} */
 export const removeGame = ({ id, revision }) => link.call({ call: "change", id, revision, change: { do: "remove" } });
 

@@ -6,6 +6,7 @@ import * as details from "./details.js";
 import { busy, copy, find, make, part, tell } from "./dom.js";
 import * as exits from "./exits.js";
 import * as fields from "./fields.js";
+import * as foresight from "./foresight.js";
 import { drawCells, drawField, drawHeader } from "./ink.js";
 import * as joining from "./joining.js";
 import { say, told } from "./language.js";
@@ -89,6 +90,7 @@ function draw() {
   });
   board.draw(view, (sans) => onThis(() => (sans.length > 1 ? offer(sans) : play(sans[0], false))));
   drawPictures();
+  void foresight.start(view);
 }
 
 /** @type {() => void} */
@@ -119,9 +121,13 @@ function goOn(after = view.ply) {
   go(ply ?? end(), ply === undefined ? fields.doubts(view)[0]?.tag : undefined);
 }
 
-/** Shows a change only once it is stored. @type {(change: Edit) => Promise<void>} */
-async function edit(change) {
+/** @type {() => void} */
+const stay = () => go(view.ply, fields.doubts(view).find(({ tag }) => tag === view.tag)?.tag);
+
+/** Shows a change only once it is stored, and goes `onward` if it is. @type {(change: Edit, onward?: () => void) => Promise<void>} */
+async function edit(change, onward = stay) {
   const old = view.game;
+  foresight.stop();
   part("saved").textContent = say("Saving…");
   isRereading = ["turn", "grid", "join", "split", "remove", "language", "start"].includes(change.do);
   try {
@@ -130,6 +136,7 @@ async function edit(change) {
     tell("");
   } catch (error) {
     part("saved").textContent = say("Not saved");
+    onward = stay;
     if (api.isConflict(error)) view.game = await api.game(old.id);
     throw error;
   } finally {
@@ -139,7 +146,7 @@ async function edit(change) {
     );
     if (changed.length || change.do !== "play") view.changed = new Set(changed);
     if (change.do === "play") view.changed.delete(change.ply);
-    go(view.ply, fields.doubts(view).find(({ tag }) => tag === view.tag)?.tag);
+    onward();
   }
 }
 
@@ -148,12 +155,13 @@ async function play(text, isTyped) {
   const { ply, inserting } = view;
   const isAdding = ply === end();
   const before = view.changed;
-  await edit({ do: "play", ply, text, typed: isTyped, inserted: inserting });
-  // The board that the user has just seen rests on a move that is no longer there.
-  const earlier = view.changed === before ? undefined : [...view.changed].find((changed) => changed < ply);
-  if (earlier !== undefined) go(earlier);
-  else if (isAdding && end() === ply + 1) go(end());
-  else goOn();
+  await edit({ do: "play", ply, text, typed: isTyped, inserted: inserting }, () => {
+    // The board that the user has just seen rests on a move that is no longer there.
+    const earlier = view.changed === before ? undefined : [...view.changed].find((changed) => changed < ply);
+    if (earlier !== undefined) go(earlier);
+    else if (isAdding && end() === ply + 1) go(end());
+    else goOn(Math.min(ply, end()));
+  });
 }
 
 /** Where two pieces can make the move, both are offered. @type {(typedText: string) => Promise<void>} */

@@ -77,11 +77,14 @@ function stretch(context) {
   const { width, height } = context.canvas;
   if (!width || !height) return;
   const pixels = context.getImageData(0, 0, width, height);
-  const greys = pixels.data.filter((_, at) => at % 44 === 0 && pixels.data[at + 3] > 0).sort();
-  const paper = greys[Math.floor(greys.length * 0.7)];
-  const range = Math.max(50, paper - greys[Math.floor(greys.length * 0.01)]);
-  for (let at = 0; at < pixels.data.length; at += 4)
-    pixels.data.fill(245 - ((paper - pixels.data[at]) * 235) / range, at, at + 3);
+  const { data } = pixels;
+  const counts = new Uint32Array(256);
+  for (let at = 0; at < data.length; at += 44) if (data[at + 3]) counts[data[at]]++;
+  // Each now counts the pixels up to its grey.
+  for (let grey = 1; grey < 256; grey++) counts[grey] += counts[grey - 1];
+  const [paper, ink] = [0.7, 0.01].map((share) => counts.findIndex((count) => count > share * counts[255]));
+  const shown = Uint8ClampedArray.from(counts, (_, grey) => 245 - ((paper - grey) * 235) / Math.max(50, paper - ink));
+  for (let at = 0; at < data.length; at += 4) data[at] = data[at + 1] = data[at + 2] = shown[data[at]];
   context.putImageData(pixels, 0, 0);
 }
 

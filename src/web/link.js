@@ -17,6 +17,7 @@ const post = (path, body) =>
 
 /** @type {Link} */
 export const link = {
+  foreseen: 2,
   call: async (call) => (await post("api/call", call)).json(),
   picture: async ({ content, index, part }) => `api/pages/${content}/${index}/${part ?? 0}`,
   upload: (file) => ask(`api/uploads?name=${encodeURIComponent(file.name)}`, { method: "POST", body: file }),

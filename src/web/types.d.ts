@@ -63,6 +63,8 @@ interface Found {
 
 /** All that differs between the local review and the app. */
 interface Link {
+  /** How many answers to a doubt are worked out ahead. A worker can do nothing else meanwhile. */
+  foreseen: number;
   call<T>(call: { call: string } & Record<string, unknown>): Promise<T>;
   /** Its address. */
   picture(page: PageId): Promise<string>;

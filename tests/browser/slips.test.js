@@ -90,6 +90,7 @@ test("an earlier move that a correction changes is brought up at once", async (t
   await goTo(page, 8);
   await press(page, "Enter");
   assert.equal(await page.textContent("#question"), "2. White");
+  await page.unrouteAll({ behavior: "ignoreErrors" });
 });
 
 test("a contradiction names the confirmed move, and is gone with the game", async (t) => {

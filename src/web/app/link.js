@@ -73,6 +73,7 @@ async function readAll() {
 
 /** @type {Link} */
 export const link = {
+  foreseen: 1,
   call: async (call) => JSON.parse(await ask({ ask: "call", call })),
   async picture(page) {
     /** @type {Uint8Array<ArrayBuffer>} */
