@@ -47,8 +47,8 @@ def single_pages(pages: list[Path], scratch: Path) -> None:
     for name, costs in (("scoresheet", ours), ("tesseract", theirs)):
         times, peak = [one.seconds for one in costs], max(one.megabytes for one in costs)
         print(f"{name}: median {statistics.median(times):.2f} s, slowest {max(times):.2f} s, peak {peak:.0f} MB")
-    slowest = sorted(zip((one.seconds for one in ours), (page.name for page in pages), strict=True))[-4:]
-    print("slowest:", ", ".join(f"{name} {seconds:.2f} s" for seconds, name in slowest))
+    ranked = sorted(zip((one.seconds for one in ours), pages, strict=True))
+    print("slowest:", ", ".join(f"{page.name} {seconds:.2f} s" for seconds, page in ranked[-4:]))
     ratio = statistics.median(a.seconds / b.seconds for a, b in zip(ours, theirs, strict=True))
     print(f"median ratio on a page: {ratio:.2f}")
     print(
@@ -56,7 +56,7 @@ def single_pages(pages: list[Path], scratch: Path) -> None:
         ", ".join(f"{name} {1000 * statistics.median(times):.0f} ms" for name, times in stages.items()),
     )
     for megapixels, size in ((12, (3000, 4000)), (48, (6000, 8000))):
-        Image.open(pages[-1]).convert("RGB").resize(size).save(scratch / "large.jpg", quality=90)
+        Image.open(ranked[len(ranked) // 2][1]).convert("RGB").resize(size).save(scratch / "large.jpg", quality=90)
         large = cost(BINARY, "read", "-q", scratch / "large.jpg")
         print(f"{megapixels} megapixels: {large.seconds:.2f} s, {large.megabytes:.0f} MB")
 
