@@ -69,8 +69,10 @@ def networks() -> None:
     print(f"a matrix product: {peak / 1e9:.0f} GFLOPS")
     for name, height, width, seconds in map(str.split, cost(BINARY, "tool", "networks").said.splitlines()):
         model = onnx.load(ROOT / f"models/{name}.onnx")
-        for side, length in zip(model.graph.input[0].type.tensor_type.shape.dim, (1, 1, height, width), strict=True):
-            side.dim_value = int(length)
+        for side, length in zip(
+            model.graph.input[0].type.tensor_type.shape.dim, (1, 1, int(height), int(width)), strict=True
+        ):
+            side.dim_value = length
         model.graph.output[0].type.tensor_type.ClearField("shape")
         graph = onnx.shape_inference.infer_shapes(model).graph
         shapes = {it.name: [side.dim_value for side in it.type.tensor_type.shape.dim] for it in graph.value_info}
