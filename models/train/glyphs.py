@@ -1,6 +1,7 @@
 """Every symbol as pen strokes, by writer. Pictures and fonts are thinned to strokes."""
 
 import pickle
+import threading
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator
@@ -122,8 +123,9 @@ def bank(held_out: bool) -> Bank:
             for symbol, writer, drawn in source:
                 if drawn and symbol in KNOWN:
                     whole[symbol].setdefault(writer, []).append(drawn)
-        file.with_suffix(".part").write_bytes(pickle.dumps(dict(whole)))
-        file.with_suffix(".part").replace(file)
+        part = file.with_suffix(f".{threading.get_native_id()}")
+        part.write_bytes(pickle.dumps(dict(whole)))
+        part.replace(file)
     stored: Bank = pickle.loads(file.read_bytes())
     return {
         symbol: {w: g for w, g in writers.items() if _is_held_out(w) == held_out} or writers
