@@ -2,6 +2,7 @@
 
 mod doubts;
 mod drift;
+mod ghosts;
 mod header;
 mod ink;
 mod layout;
@@ -188,7 +189,9 @@ fn read_layout(reader: &Reader, layout: &Layout) -> Result<PageScan> {
         false => {
             let count = written(reader, &table)?;
             let read = read_table(reader, &mut cells[..count])?;
-            scanned_cells(&cells, read)
+            let mut cells = scanned_cells(&cells, read);
+            ghosts::clear(reader.page, &mut cells);
+            cells
         }
     };
     let moves =

@@ -42,8 +42,8 @@ fn rows_below(row: &Row, other: &Row) -> f32 {
 /// Rows that lie less than so many rows apart are level.
 const LEVEL: f32 = 0.6;
 
-/// Whether the block starts with moves, once its top is settled.
-fn settle_top(reader: &Reader, rows: &mut Vec<Row>) -> Result<bool> {
+/// Whether the block starts with moves, once its top is settled. The block before it starts with `before`.
+fn settle_top(reader: &Reader, rows: &mut Vec<Row>, before: Option<Row>) -> Result<bool> {
     let mut captions = 0;
     for index in 0..rows.len().min(MOST_ROWS) {
         let found = content(reader, &rows[index])?;
@@ -59,7 +59,11 @@ fn settle_top(reader: &Reader, rows: &mut Vec<Row>) -> Result<bool> {
             return Ok(true);
         }
         // A row of illegible moves is still a row.
-        if captions == index && (found.is_blank || rows[index].iter().any(|area| area.written < 0.6)) {
+        let is_level = before.is_some_and(|before| rows_below(&rows[index], &before).abs() < LEVEL);
+        if captions == index
+            && !is_level
+            && (found.is_blank || rows[index].iter().any(|area| area.written < 0.6))
+        {
             captions += 1;
         }
     }
@@ -110,7 +114,8 @@ pub fn settled(reader: &Reader, blocks: &[Vec<Row>]) -> Result<Vec<Vec<Row>>> {
         }
         let may_be_written = index == 0
             || blocks[index].iter().take(MOST_ROWS).flatten().any(|area| area.seen && area.written > 0.3);
-        is_begun.push(may_be_written && settle_top(reader, &mut blocks[index])?);
+        let start = before.filter(|_| is_begun[index - 1]);
+        is_begun.push(may_be_written && settle_top(reader, &mut blocks[index], start)?);
         // An unused block has nothing to read, so it starts level with the one before it.
         if let Some(before) = before.filter(|_| !is_begun[index]) {
             let is_above = |row: &&Row| rows_below(row, &before) < -LEVEL;

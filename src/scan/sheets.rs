@@ -1,29 +1,35 @@
 //! Parts a picture that shows several sheets, or two games in an open scorebook.
 //!
 //! The picture is read as one sheet first. It is cut along a gap between its cells if what lies beyond
-//! was not read, starts a game, or cannot be the first part's sequel. Each part is treated in the same way.
+//! was not read, starts a game, or cannot be the first part's sequel. Failing that, its wide margins are
+//! searched for another sheet. Each part is treated in the same way.
 
 use std::ops::Range;
 
 use imageproc::filter::box_filter;
 
-use super::layout::Area;
+use super::layout::{Area, Detection, FIRST_SIZES};
 use super::{Told, glimpse_and_scan};
-use crate::error::Result;
+use crate::error::{Result, guarded};
 use crate::evidence::{PageScan, ScannedCell};
-use crate::geometry::{Point, Quad, median, point};
+use crate::geometry::{Point, Quad, Rect, median, point};
 use crate::image::{Frame, Page};
 use crate::models::Models;
 use crate::notation::looks_like_move;
 
 /// Cuts inside one another, which allow for twice as many sheets each.
-const DEPTH: usize = 3;
+const DEPTH: usize = 4;
 /// Written cells that make a sheet.
 const FEWEST: usize = 6;
 /// Rows that the margins of two sheets take at least.
 const MARGINS: f32 = 1.8;
 /// Rows in the widest gap across the columns of one sheet.
 const LONGEST_PAUSE: f32 = 3.0;
+
+/// Cells that may be seen in a header.
+const STRAYS: i32 = 2;
+/// Rows beside a grid that can hold another sheet. A header takes fewer.
+const ROOM: f32 = 13.0;
 
 /// Whether some cells are the first of a game.
 pub type Opens<'a> = &'a dyn Fn(&PageScan) -> bool;
@@ -46,8 +52,6 @@ impl Gap {
 
 /// The widest first.
 fn gaps(cells: &[Area]) -> Vec<Gap> {
-    /// Cells that may be seen in a header.
-    const STRAYS: i32 = 2;
     let mut found = Vec::new();
     for (axis, strays) in
         [point(1.0, 0.0), point(0.0, 1.0)].into_iter().flat_map(|axis| [(axis, 0), (axis, STRAYS)])
@@ -151,6 +155,36 @@ fn seam(page: &Page, gap: &Gap, row: f32) -> u32 {
     (best.unwrap_or(start) as f32 / scale) as u32
 }
 
+/// The gap to writing that the first looks missed, as its rows are small or lie another way, and how many
+/// cells it has. Each margin of the sheet that has room for another gets a look of its own.
+fn overlooked(models: &Models, page: &Page, scan: &PageScan, row: f32) -> Result<Option<(Gap, usize)>> {
+    let Some(grid) = Rect::around(scan.cells.iter().flat_map(|cell| cell.corners.0)) else { return Ok(None) };
+    let sides = [(true, grid.left, 0), (true, grid.right, 1), (false, grid.top, 0), (false, grid.bottom, 1)];
+    for (is_upright, edge, side) in sides {
+        let frame = page.frame().halves(is_upright, edge as u32)[side];
+        let (short, long) = (frame.width.min(frame.height) as f32, frame.width.max(frame.height) as f32);
+        if short < ROOM * row {
+            continue;
+        }
+        let longest = (FIRST_SIZES[0] * long / short).min(FIRST_SIZES[2]);
+        let (_, cells) = guarded(|| Detection::of(&models.finder, &page.part(frame), longest, None))?;
+        let axis = if is_upright { point(1.0, 0.0) } else { point(0.0, 1.0) };
+        let corner = point(frame.left as f32, frame.top as f32);
+        let written = cells.iter().filter(|cell| cell.written > 0.5).count();
+        let mut away = Vec::from_iter(cells.iter().map(|cell| {
+            let ends = cell.corners.0.map(|at| ((at + corner).dot(axis) - edge).abs());
+            ends.into_iter().fold(f32::MAX, f32::min)
+        }));
+        away.sort_by(f32::total_cmp);
+        if written >= FEWEST {
+            let width = away[STRAYS as usize];
+            let start = if side == 0 { edge - width } else { edge };
+            return Ok(Some((Gap { axis, span: start..start + width }, written)));
+        }
+    }
+    Ok(None)
+}
+
 fn parted(
     models: &Models,
     page: &Page,
@@ -166,6 +200,11 @@ fn parted(
         let is_wide = at == 0 && gap.width() > MARGINS * row;
         moves_needed(&gap, is_wide, &glimpsed, &scan, opens).map(|needed| (gap, needed))
     });
+    let cut = match cut {
+        None if depth < DEPTH => overlooked(models, page, &scan, row)?
+            .map(|(gap, cells)| (gap, moves(&scan) + FEWEST.max(cells / 4))),
+        cut => cut,
+    };
     let Some((gap, needed)) = cut else { return Ok(vec![(whole, scan)]) };
     let mut parts = Vec::new();
     for frame in whole.halves(gap.axis.x > 0.0, seam(page, &gap, row)) {
@@ -175,7 +214,15 @@ fn parted(
         );
     }
     let found: usize = parts.iter().map(|(_, scan)| moves(scan)).sum();
-    Ok(if parts.len() > 1 && found >= needed { parts } else { vec![(whole, scan)] })
+    Ok(match &mut parts[..] {
+        [_, _, ..] if found >= needed => parts,
+        // An empty form has drawn the eye from the one beside it.
+        [(frame, own)] if moves(&scan) < FEWEST => {
+            own.place(point(frame.left as f32, frame.top as f32), page.size());
+            vec![(whole, std::mem::take(own))]
+        }
+        _ => vec![(whole, scan)],
+    })
 }
 
 /// Each sheet of a picture, with its place there. There is one at least.

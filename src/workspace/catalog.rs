@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 
-use super::order::Order;
+use super::order::{Listing, Order};
 use super::report::{self, Totals};
 use super::{
     Board, Cursor, INPUTS, Input, Key, Kind, Lock, PGN, REMOVED, ROUND, Round, Summary, Workspace, boards,
@@ -33,6 +33,7 @@ struct Known {
     games: Vec<Arc<Summary>>,
     by_id: Arc<HashMap<String, usize>>,
     order: OnceLock<Arc<Order>>,
+    listing: OnceLock<Arc<Listing>>,
     /// Games that the system would not give us. They may be sound, so they are left where they are.
     unreadable: HashMap<String, Error>,
     /// How far the changes to the top files and to the games are taken in.
@@ -45,16 +46,18 @@ struct Known {
 
 impl Known {
     fn set(&mut self, id: &str, row: Option<Summary>) {
-        let (at, order) = (self.by_id.get(id).copied(), self.order.take());
+        let at = self.by_id.get(id).copied();
+        let before = (std::mem::take(&mut self.order), std::mem::take(&mut self.listing));
         match (at, row) {
             (Some(at), Some(row)) => {
                 // A game that counts goes on counting when a person first touches it.
                 let old = &self.games[at];
-                let stays = |order: &Arc<Order>| {
-                    (&old.sheets, old.arranged) == (&row.sheets, row.arranged)
-                        && (old.touched == row.touched || (row.touched && order.listed.contains(&at)))
-                };
-                self.order = order.filter(stays).map_or_else(OnceLock::new, OnceLock::from);
+                let counts = || before.0.get().is_some_and(|order| order.games.contains(&at));
+                if (&old.sheets, old.arranged) == (&row.sheets, row.arranged)
+                    && (old.touched == row.touched || (row.touched && counts()))
+                {
+                    (self.order, self.listing) = before;
+                }
                 self.games[at] = Arc::new(row);
             }
             (None, Some(row)) => {
@@ -103,8 +106,11 @@ impl Catalog {
         if round {
             state.round = workspace.round()?;
         }
-        if inputs || removed || round {
+        if inputs {
             state.order.take();
+        }
+        if inputs || removed || round {
+            state.listing.take();
             self.changes += 1;
         }
         state.cursors[0] = after;
@@ -142,7 +148,7 @@ impl Catalog {
 
     /// Whether writing all its games takes too long to wait for at each change.
     pub fn is_large(&self) -> bool {
-        self.state.games.len() > limits::PROMPT_GAMES && self.order().listed.len() > limits::PROMPT_GAMES
+        self.state.games.len() > limits::PROMPT_GAMES && self.listing().games.len() > limits::PROMPT_GAMES
     }
 
     /// Renews the cache, if that saves the next opening much time.
@@ -211,23 +217,27 @@ impl Catalog {
         self.state.order.get_or_init(|| Arc::new(Order::of(&self.state.games, self)))
     }
 
+    pub(super) fn listing(&self) -> &Listing {
+        self.state.listing.get_or_init(|| Arc::new(self.order().listing(self)))
+    }
+
     pub fn is_listed(&self, id: &str) -> bool {
-        self.state.by_id.get(id).is_some_and(|at| self.order().listed.contains(at))
+        self.state.by_id.get(id).is_some_and(|at| self.listing().games.contains(at))
     }
 
     /// The games that count, in the order of their first pages among the inputs.
     pub fn games(&self) -> Vec<&Summary> {
-        self.order().listed.iter().map(|&at| &*self.state.games[at]).collect()
+        self.listing().games.iter().map(|&at| &*self.state.games[at]).collect()
     }
 
     /// Those, and the ones that a person has removed.
     pub fn with_removed(&self) -> Vec<&Summary> {
-        self.order().with_removed.iter().map(|&at| &*self.state.games[at]).collect()
+        self.order().games.iter().map(|&at| &*self.state.games[at]).collect()
     }
 
     /// The pages that are in no game that counts, each by its file and its place there.
     pub fn leftovers(&self) -> impl Iterator<Item = (&Input, usize)> {
-        self.order().leftovers.iter().map(|&(place, index)| (&self.state.inputs[place], index))
+        self.listing().leftovers.iter().map(|&(place, index)| (&self.state.inputs[place], index))
     }
 
     /// The pages that are in no game, not removed, and not skipped with a cause.

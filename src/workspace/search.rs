@@ -57,9 +57,9 @@ impl Catalog {
         folded(&game.pages().map(|page| self.name_of(page) + " ").collect::<String>())
     }
 
-    /// The files of each game that counts.
+    /// The files of each stored game.
     pub fn prepare_search(&self) -> &[String] {
-        self.order().files.get_or_init(|| self.games().into_iter().map(|game| self.files_of(game)).collect())
+        self.order().files.get_or_init(|| self.stored().map(|game| self.files_of(game)).collect())
     }
 
     /// The games that fit a search, in their order.
@@ -67,8 +67,8 @@ impl Catalog {
         if text.trim().is_empty() {
             return self.games();
         }
-        let games = self.games().into_iter().zip(self.prepare_search());
-        matching(games.map(|(game, files)| (game, &*game.words, &**files)).collect(), text)
+        let (games, files) = (self.games().into_iter().zip(&self.listing().games), self.prepare_search());
+        matching(games.map(|(game, &at)| (game, &*game.words, &*files[at])).collect(), text)
     }
 }
 
