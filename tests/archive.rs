@@ -84,6 +84,21 @@ fn sheets_on_one_scan_become_pages_whichever_way_they_lie() {
 }
 
 #[test]
+fn a_sheet_with_small_rows_is_found_beside_one_with_large_rows() {
+    let folder = tempfile::tempdir().unwrap();
+    let [file, out] = ["two.png", "out"].map(|name| folder.path().join(name));
+    let mut glass = GrayImage::from_pixel(4200, 2400, Luma([235]));
+    for (name, size, left) in [("english", 2400, 0), ("german", 900, 3200)] {
+        let sheet = image::open(format!("samples/{name}.jpg")).unwrap();
+        let sheet = sheet.resize(size, size, imageops::Triangle).into_luma8();
+        imageops::replace(&mut glass, &sheet, left, 0);
+    }
+    glass.save(&file).unwrap();
+    assert_eq!(run!("batch", file, "-o", out).code, 0);
+    assert_eq!(games(&text(out.join("games.pgn"))), ["english", "german"].map(truth));
+}
+
+#[test]
 fn a_site_overwrites_nothing_of_anyone_elses() {
     let folder = tempfile::tempdir().unwrap();
     let [out, site] = ["out", "site"].map(|name| folder.path().join(name));

@@ -48,6 +48,8 @@ fn usual(day: &str, this_year: u64) -> f64 {
         Ok(..1840 | 2100..) => 0.0,
         // Such a day is a doubt, however clear its ink.
         Ok(year) if year > this_year => 0.01,
+        // Most sheets are read soon after their game.
+        Ok(year) if year + 1 >= this_year => 3.0,
         Ok(2010..) => 1.0,
         _ => 0.2,
     }
@@ -134,6 +136,7 @@ impl Days {
             'l' | '1' => [(letter, 1.0), ('i', 0.05)],
             '0' => [(letter, 1.0), ('o', 0.3)],
             '+' => [('t', 1.0), NO_SENSE],
+            '/' => [(' ', 1.0), figure(letter)],
             _ if letter.is_alphabetic() => [
                 (letter.to_lowercase().next().unwrap_or(letter), 1.0),
                 (figure(letter).0, figure(letter).1 * 0.3),

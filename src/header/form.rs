@@ -142,7 +142,12 @@ impl Form {
             // What follows a label in its own line may be its value.
             let starts = labels.iter().map(|label| label.frames.start).skip(1).chain([line.writing.len()]);
             let rests = labels.iter().zip(starts).map(|(label, next)| line.part(label.frames.end..next));
-            values.extend(rests.filter(|rest| rest.writing.text().contains(char::is_alphanumeric)));
+            // Handwriting that runs up to the next label is spotted as one line with it.
+            let before =
+                labels.first().filter(|_| line.is_ink()).map(|label| line.part(0..label.frames.start));
+            values.extend(
+                rests.chain(before).filter(|rest| rest.writing.text().contains(char::is_alphanumeric)),
+            );
             values.extend(labels.is_empty().then(|| line.clone()));
             let entry = |label: Label| Entry {
                 place: line.part(label.frames.clone()).place,
@@ -155,7 +160,8 @@ impl Form {
         let choices = choices::all(page, &entries);
         let is_choice = |place: Rect| choices.iter().any(|choice| choice.place.overlaps(place));
         entries.retain(|entry| !is_choice(entry.place) && !choices::is_outcome(entry.label.meaning));
-        values.retain(|line| !(line.is_print() && is_choice(line.place)));
+        let is_caption = |place: Rect| (-0.25..0.5).contains(&place.bottom);
+        values.retain(|line| !(line.is_print() && (is_choice(line.place) || is_caption(line.place))));
         without_captions(&mut entries, page);
         let mut entries = without_translations(entries);
         in_reading_order(&mut entries, |entry| entry.place);

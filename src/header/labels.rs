@@ -123,7 +123,10 @@ fn first(words: &[Word]) -> Option<(Label, usize)> {
         let is_numbered = |meaning| [Meaning::Round, Meaning::Board].contains(&meaning);
         let (entry, wrong) = nearest(&read, is_of_field)
             .or_else(|| unnumbered(&read).find_map(|rest| nearest(&rest, is_numbered)))?;
-        Some((entry.keys.len() as isize - 3 * wrong as isize, std::cmp::Reverse(count), entry))
+        // A short word before a long label is another's value, and no misreading of it.
+        let rest = read[keys(&words[0].text).count()..].to_vec();
+        let is_own = strsim::generic_levenshtein(&entry.keys, &rest) >= wrong;
+        is_own.then_some((entry.keys.len() as isize - 3 * wrong as isize, std::cmp::Reverse(count), entry))
     });
     let (_, std::cmp::Reverse(count), entry) = fits.max_by_key(|(score, count, _)| (*score, *count))?;
     Some((entry.label(&words[..count]), count))

@@ -63,6 +63,18 @@ fn labels_may_be_handwritten_too() {
 }
 
 #[test]
+fn a_value_may_run_into_the_next_label() {
+    assert_eq!(read("0,-2 Data:; 1.5,-2 ~30.07.24 Rolda: 9"), "Date=2024.07.30|Round=9");
+    assert_eq!(read("0,-2 ~Rolda: g Taboleiro: 1"), "Round=9|Board=1");
+}
+
+#[test]
+fn a_caption_of_the_grid_is_no_name() {
+    assert_eq!(read("0,-0.9 Event; 1.2,-0.9 Open"), "Event=Open");
+    assert_eq!(read("0,-0.3 Event; 1.2,-0.3 Move"), "");
+}
+
+#[test]
 fn a_blurred_label_is_told_by_the_second_guesses() {
     assert_eq!(read("0,-2 [KR]o[mu]n[td]; 3,-2 ~4"), "Round=4");
     assert_eq!(read("0,-2 Komnt; 3,-2 ~4"), "");
@@ -119,6 +131,7 @@ fn a_date_is_doubtful_where_the_form_leaves_it_open() {
         ("0,-2 Datum; 2,-2 ~30.7.202[94]", "2024.07.30"),
         ("0,-2 Datum; 2,-2 ~30.7.2029", "2029.07.30?"),
         ("0,-2 Date; 2,-2 ~Oc+ober 24th 19[b6]0", "1960.10.24"),
+        ("0,-2 Date; 2,-2 ~October 17 /978", "1978.10.17"),
         ("2,-2 ~27.03.22", "2022.03.27"),
     ] {
         assert_eq!(read(form), format!("Date={date}"), "{form}");

@@ -35,3 +35,40 @@ pub fn clear(page: &Page, cells: &mut [ScannedCell]) {
         && 3 * next.iter().filter(|&&at| is_plain_move(&cells[at].evidence)).count() >= next.len();
     ghosts.into_iter().filter(|_| !goes_on).for_each(|at| cells[at].evidence = Evidence::default());
 }
+
+#[cfg(test)]
+mod tests {
+    use image::{GrayImage, Luma};
+
+    use super::*;
+    use crate::evidence::PageScan;
+    use crate::geometry::point;
+
+    /// What is left of some cells, of which the first four are in dark ink and the others in this grey.
+    fn left(texts: &str, grey: u8) -> String {
+        let mut cells = PageScan::of_text(texts).cells;
+        for (row, cell) in (0u8..).zip(&mut cells) {
+            let middle = point(60.0, 15.0 + 30.0 * f32::from(row));
+            cell.corners = Quad::around(middle, point(120.0, 0.0), point(0.0, 30.0));
+        }
+        let ink = |x, y| {
+            Luma([if x % 20 > 3 {
+                220
+            } else if y < 120 {
+                40
+            } else {
+                grey
+            }])
+        };
+        clear(&Page::new(GrayImage::from_fn(120, 300, ink)), &mut cells);
+        Vec::from_iter(cells.iter().map(|cell| cell.evidence.text())).join(" ").trim().to_owned()
+    }
+
+    #[test]
+    fn faint_ink_after_a_game_stays_only_if_it_goes_on_with_moves() {
+        let [ghosts, moves] = ["e4 e5 Nf3 Nc6 8 Nh8 4 Ry", "e4 e5 Nf3 Nc6 Bb5 a6 4 Nf6"];
+        assert_eq!(left(ghosts, 195), "e4 e5 Nf3 Nc6");
+        assert_eq!(left(ghosts, 130), ghosts);
+        assert_eq!(left(moves, 195), moves);
+    }
+}

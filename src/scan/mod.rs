@@ -10,6 +10,7 @@ pub mod reader;
 mod rows;
 pub mod sheets;
 mod style;
+mod views;
 mod widths;
 mod words;
 

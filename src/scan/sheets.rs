@@ -192,7 +192,7 @@ fn parted(
     opens: Opens,
     depth: usize,
 ) -> Result<Vec<(Frame, PageScan)>> {
-    let (glimpsed, scan) = glimpse_and_scan(models, page, told)?;
+    let (glimpsed, mut scan) = glimpse_and_scan(models, page, told)?;
     let (row, whole) =
         (median(glimpsed.iter().map(|cell| cell.corners.height())).unwrap_or(1.0), page.frame());
     let gaps = gaps(&glimpsed).into_iter().filter(|gap| depth < DEPTH && gap.width() > 0.5 * row).take(8);
@@ -200,11 +200,9 @@ fn parted(
         let is_wide = at == 0 && gap.width() > MARGINS * row;
         moves_needed(&gap, is_wide, &glimpsed, &scan, opens).map(|needed| (gap, needed))
     });
-    let cut = match cut {
-        None if depth < DEPTH => overlooked(models, page, &scan, row)?
-            .map(|(gap, cells)| (gap, moves(&scan) + FEWEST.max(cells / 4))),
-        cut => cut,
-    };
+    let beside = if cut.is_none() && depth < DEPTH { overlooked(models, page, &scan, row)? } else { None };
+    let unread = beside.as_ref().map_or(0, |(_, cells)| *cells);
+    let cut = cut.or(beside.map(|(gap, _)| (gap, moves(&scan) + FEWEST.max(unread / 4))));
     let Some((gap, needed)) = cut else { return Ok(vec![(whole, scan)]) };
     let mut parts = Vec::new();
     for frame in whole.halves(gap.axis.x > 0.0, seam(page, &gap, row)) {
@@ -221,7 +219,11 @@ fn parted(
             own.place(point(frame.left as f32, frame.top as f32), page.size());
             vec![(whole, std::mem::take(own))]
         }
-        _ => vec![(whole, scan)],
+        _ => {
+            let text = "another sheet may lie beside this one, and was not read; scan it by itself";
+            scan.warnings.extend((unread >= 3 * FEWEST).then(|| text.to_owned()));
+            vec![(whole, scan)]
+        }
     })
 }
 

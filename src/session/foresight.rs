@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use crate::error::Result;
+use crate::error::{ErrorKind, Result};
 use crate::game::{Context, Correction, Edit, Game};
 use crate::models::memo::Memo;
 
@@ -24,6 +24,12 @@ impl Foresight {
             _ => None,
         };
         let slot = key.map(|key| self.0.get(key, Arc::default)).unwrap_or_default();
-        slot.get_or_init(|| game.apply(edit, context).map(|()| game)).clone()
+        match slot.get() {
+            // A file that could not be read may be there now.
+            Some(Err(error)) if error.kind() != ErrorKind::BadInput => {
+                game.apply(edit, context).map(|()| game)
+            }
+            _ => slot.get_or_init(|| game.apply(edit, context).map(|()| game)).clone(),
+        }
     }
 }

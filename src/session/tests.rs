@@ -359,7 +359,7 @@ fn a_foreseen_move_changes_nothing_and_is_not_worked_out_again() {
     struct Unreadable;
     impl Scans for Unreadable {
         fn scan(&self, _: &PageId) -> Result<Arc<PageScan>> {
-            Err(Error::input("the page is asked for"))
+            Err(Error::bug("the page is asked for"))
         }
     }
     let tabs = Tabs::new(&[GERMAN]);
@@ -374,6 +374,9 @@ fn a_foreseen_move_changes_nothing_and_is_not_worked_out_again() {
     };
     assert_eq!(from_memory("Dd2").unwrap().reading.moves[14].san, "Qd2");
     assert!(from_memory("Db3").is_err());
+    let game = tabs.workspace.game(&id).unwrap().0;
+    let again = tabs.tabs[0].foresight.edited(game, &play(14, "Db3"), tabs.workspace.context());
+    assert_eq!(again.unwrap().reading.moves[14].san, "Qb3");
 
     // What was foreseen for the game as it stood must not undo a later change.
     foresee().map(drop).unwrap();

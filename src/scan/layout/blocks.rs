@@ -35,7 +35,12 @@ pub fn pair(columns: &[Column]) -> (Vec<Rows>, bool) {
     // For each count of columns, the best score and whether the last two form a pair.
     let mut best = vec![(0.0, false)];
     for (index, column) in columns.iter().enumerate() {
-        let single = best[index].0 + SINGLE * column.mean(|region| region.strength).min(1.0) - 0.7;
+        // Only the last column with moves can lack a partner. A game's last block may have only its top written.
+        let is_written = |region: &&Region| region.written > 0.5 && region.strength > 0.5;
+        let lost =
+            column.0.iter().take(3).filter(is_written).filter(|_| index + 1 < columns.len()).count() as f32;
+        let single =
+            best[index].0 + SINGLE * (column.mean(|region| region.strength).min(1.0) + 2.0 * lost) - 0.7;
         let paired = index.checked_sub(1).map(|white| {
             let widths = (column.mean(|s| s.width) / columns[white].mean(|s| s.width)).ln().abs();
             best[white].0 + (1.0 - black[white]).ln() + black[index].ln() - 2.0 * widths
