@@ -67,8 +67,9 @@ pub fn scan(models: &Models, page: &Page, told: Told) -> Result<PageScan> {
     glimpse_and_scan(models, page, told).map(|(_, scan)| scan)
 }
 
-/// With the cells that the first looks at the whole page have shown, whichever way they lie.
-fn glimpse_and_scan(models: &Models, page: &Page, told: Told) -> Result<(Vec<Area>, PageScan)> {
+/// With the cells that the first looks at the whole page have shown, whichever way they lie, and those
+/// of the last and closest look.
+fn glimpse_and_scan(models: &Models, page: &Page, told: Told) -> Result<([Vec<Area>; 2], PageScan)> {
     guarded(|| {
         let (mut best, mut glimpsed): (Option<(Reader, Detection)>, Vec<Area>) = Default::default();
         for longest in FIRST_SIZES {
@@ -85,7 +86,10 @@ fn glimpse_and_scan(models: &Models, page: &Page, told: Told) -> Result<(Vec<Are
                 glimpsed = seen;
             }
             if found.is_clear() {
-                return Ok((glimpsed, read_layout(&reader, &found.layout(models, page)?)?));
+                return Ok((
+                    [glimpsed, found.sure_cells()],
+                    read_layout(&reader, &found.layout(models, page)?)?,
+                ));
             }
             best = best.filter(|(_, best)| best.weight() > found.weight()).or(Some((reader, found)));
             if page.is_blank() {
@@ -96,7 +100,7 @@ fn glimpse_and_scan(models: &Models, page: &Page, told: Told) -> Result<(Vec<Are
             Some((reader, best)) => (reader, best.layout(models, page)?),
             None => (Reader::new(models, page), Layout::default()),
         };
-        Ok((glimpsed, read_layout(&reader, &layout)?))
+        Ok(([glimpsed, Vec::new()], read_layout(&reader, &layout)?))
     })
 }
 

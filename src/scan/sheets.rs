@@ -192,13 +192,15 @@ fn parted(
     opens: Opens,
     depth: usize,
 ) -> Result<Vec<(Frame, PageScan)>> {
-    let (glimpsed, mut scan) = glimpse_and_scan(models, page, told)?;
+    let (looks, mut scan) = glimpse_and_scan(models, page, told)?;
     let (row, whole) =
-        (median(glimpsed.iter().map(|cell| cell.corners.height())).unwrap_or(1.0), page.frame());
-    let gaps = gaps(&glimpsed).into_iter().filter(|gap| depth < DEPTH && gap.width() > 0.5 * row).take(8);
-    let cut = gaps.enumerate().find_map(|(at, gap)| {
-        let is_wide = at == 0 && gap.width() > MARGINS * row;
-        moves_needed(&gap, is_wide, &glimpsed, &scan, opens).map(|needed| (gap, needed))
+        (median(looks[0].iter().map(|cell| cell.corners.height())).unwrap_or(1.0), page.frame());
+    let cut = looks.iter().filter(|_| depth < DEPTH).find_map(|glimpsed| {
+        let gaps = gaps(glimpsed).into_iter().filter(|gap| gap.width() > 0.5 * row).take(8);
+        gaps.enumerate().find_map(|(at, gap)| {
+            let is_wide = at == 0 && gap.width() > MARGINS * row;
+            moves_needed(&gap, is_wide, glimpsed, &scan, opens).map(|needed| (gap, needed))
+        })
     });
     let beside = if cut.is_none() && depth < DEPTH { overlooked(models, page, &scan, row)? } else { None };
     let unread = beside.as_ref().map_or(0, |(_, cells)| *cells);

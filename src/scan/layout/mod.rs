@@ -73,9 +73,6 @@ impl Detection {
         let pass =
             |angle| Pass::at(finder, page, View::showing(&corners, angle, longest / size.x.max(size.y)));
         let found = pass(-FRAC_PI_2 * f32::from(quarter_turns.unwrap_or(0)))?;
-        let sure = |pass: &Pass| {
-            Vec::from_iter(pass.cells.iter().filter(|it| it.strength > 0.5).map(|it| loose(it, pass.view)))
-        };
         let mut seen = sure(&found);
         if quarter_turns.is_none() && (found.sideways > 0.3 * found.covered() || !is_clear(&found)) {
             let turned = pass(FRAC_PI_2)?;
@@ -90,6 +87,10 @@ impl Detection {
     /// Whether the finder is sure of most of what it sees.
     pub fn is_clear(&self) -> bool {
         is_clear(&self.0)
+    }
+
+    pub fn sure_cells(&self) -> Vec<Area> {
+        sure(&self.0)
     }
 
     /// About how many cells it sees.
@@ -158,6 +159,10 @@ fn row_height(pass: &Pass) -> Option<f32> {
         column.map(|other| cell.drop_to(other.centre)).filter(|&drop| drop > 0.0).min_by(f32::total_cmp)
     };
     median(pass.cells.iter().filter_map(step)).filter(|&step| step < 0.88 * height).or(Some(height))
+}
+
+fn sure(pass: &Pass) -> Vec<Area> {
+    pass.cells.iter().filter(|it| it.strength > 0.5).map(|it| loose(it, pass.view)).collect()
 }
 
 fn is_clear(pass: &Pass) -> bool {
