@@ -3,10 +3,12 @@
 from functools import cache
 from random import Random
 
+import numpy as np
+
 import fonts
 import notation
 import spelling
-from glyphs import Glyph, font_glyph
+from glyphs import Glyph, font_glyph, glyph
 from hand import Hand
 from notation import FILES
 from spelling import Habits, Writing
@@ -32,7 +34,16 @@ class ScriptHand(Hand):
     def _learn(self, symbol: str) -> list[Glyph]:
         share = 0.9 if symbol.isalpha() else 0.4 if symbol.isdigit() else 0.0
         found = _glyph(self.rng.choice(self.fonts), symbol) if self.rng.random() < share else None
-        return [found] if found else super()._learn(symbol)
+        return [self._bent(found)] if found else super()._learn(symbol)
+
+    def _bent(self, drawn: Glyph) -> Glyph:
+        """Nobody's letter is quite the copybook's."""
+        if self.held_out:
+            return drawn
+        rng, size = self.rng, max(drawn.width, drawn.height)
+        waves = np.array([rng.gauss(0, 2.5 / size) for _ in range(4)], np.float32).reshape(2, 2)
+        moved = drawn.points + np.sin(drawn.points @ waves + rng.uniform(0, 6)) * size * rng.uniform(0, 0.13)
+        return glyph(np.split(moved, drawn.ends[:-1]))
 
 
 class Describer(Habits):

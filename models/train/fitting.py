@@ -5,6 +5,7 @@ import time
 import warnings
 from collections.abc import Callable
 from pathlib import Path
+from random import Random
 
 import cv2
 import onnx
@@ -72,7 +73,7 @@ def fit(
     network: nn.Module,
     example: Tensor,
     steps: tuple[int, int],
-    loss_at: Callable[[int], Tensor],
+    loss_at: Callable[[Random], Tensor],
     report: Callable[[nn.Module], str],
     rate: float = 1.0,
 ) -> None:
@@ -98,11 +99,13 @@ def fit(
         average.load_state_dict(saved["average"])
         adam.load_state_dict(saved["adam"])
         momenta, step = saved["momenta"], saved["step"]
+    # Weights that are trained further get examples that they have not seen.
+    origin = next(network.parameters()).sum().item()
     started, total = time.monotonic(), 0.0
     while step < steps[0]:
         step += 1
         pace = rate * min(step / 100, 1.0, 0.02 + (1 - step / steps[1]) / 0.6)
-        loss = loss_at(step)
+        loss = loss_at(Random(f"{origin} {step}"))
         network.zero_grad()
         loss.backward()  # type: ignore[no-untyped-call]
         # Now and then the 16-bit kernels give a gradient that is not a number.

@@ -39,6 +39,11 @@ vujahday-script oooh-baby whisper qwigley bilbo seaweed-script playwrite-es play
 playwrite-pl mr-de-haviland great-vibes pinyon-script parisienne tangerine italianno petit-formal-script rouge-script
 norican niconne yellowtail clicker-script meie-script arizonia euphoria-script playwrite-fr-trad
 playwrite-ar playwrite-mx playwrite-br playwrite-vn carattere ephesis hurricane birthstone
+playwrite-de-sas playwrite-nl playwrite-pt playwrite-co playwrite-cl playwrite-cu
+playwrite-hr playwrite-hu playwrite-ro playwrite-sk playwrite-id playwrite-ie playwrite-at playwrite-ca mr-bedfort
+dr-sugiyama engagement aguafina-script grand-hotel rochester cookie damion satisfy yesteryear
+calligraffitti meow-script ms-madi corinthia allison imperial-script moon-dance waterfall style-script
+qwitcher-grypen gwendolyn bonheur-royale montez stalemate condiment the-nautigal
 """.split()
 MORE_PRINT = """
 open-sans noto-sans noto-serif arimo arimo arimo carlito carlito lato montserrat source-sans-3 pt-sans pt-serif

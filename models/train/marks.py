@@ -41,6 +41,13 @@ def showing_through(rng: Random, patch: Picture, back: Picture) -> Picture:
     return np.asarray(patch * (1 - depth * min(1.0, rng.uniform(0.06, 0.22) / max(depth.max(), 0.01))), np.uint8)
 
 
+def shaded(rng: Random, layer: Picture) -> Picture:
+    """Strokes as a steel pen makes them: broad on the way down, and hairlines across."""
+    nib = np.ones((1, rng.randint(2, 3)), np.uint8)
+    broad = cv2.morphologyEx(cv2.dilate(layer, nib), cv2.MORPH_OPEN, np.ones((rng.randint(5, 8), 1), np.uint8))
+    return np.asarray(np.maximum(cv2.GaussianBlur(broad, (0, 0), 0.7), layer * rng.uniform(0.3, 0.9)), np.uint8)
+
+
 def ruled(rng: Random, patch: Picture) -> Picture:
     """Under rules that are heavier than the ink, and may run through it."""
     paper, lines = np.median(patch[::8, ::8]), np.zeros_like(patch)

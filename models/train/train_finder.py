@@ -94,8 +94,7 @@ def main() -> None:
     rng = Random("test")
     test = [example(rng, random_sheet(rng, ROW), (384, 384)) for _ in range(24)]
 
-    def loss_at(step: int) -> Tensor:
-        rng = Random(step)
+    def loss_at(rng: Random) -> Tensor:
         pool.extend(random_sheet(rng, ROW) for _ in range(1 if pool else 20))
         del pool[:-POOL]
         size = rng.choice([(384, 320), (320, 384), (448, 288)])

@@ -94,8 +94,7 @@ def main() -> None:
         "real words": [e for e in real if e[1][0].isalpha() and e[1][-1].isalpha()],
     }
 
-    def loss_at(step: int) -> Tensor:
-        rng = Random(step)
+    def loss_at(rng: Random) -> Tensor:
         while len(pool) < 500:
             pool.extend(drawn(rng))
         rng.shuffle(pool)

@@ -97,8 +97,7 @@ def main() -> None:
     rng = Random("test")
     test = [example(rng, random_text(rng, held_out=True)) for _ in range(24)]
 
-    def loss_at(step: int) -> Tensor:
-        rng = Random(step)
+    def loss_at(rng: Random) -> Tensor:
         pool.extend(random_text(rng) for _ in range(1 if pool else 20))
         del pool[:-POOL]
         return losses(network, [example(rng, rng.choice(pool)) for _ in range(BATCH)]).sum()

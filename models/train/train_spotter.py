@@ -86,8 +86,7 @@ def main() -> None:
     test = [example(rng, headers.around(rng, *grid, ROW, held_out=True)) for grid in grids[:40]]
     pool: list[Page] = []
 
-    def loss_at(step: int) -> Tensor:
-        rng = Random(step)
+    def loss_at(rng: Random) -> Tensor:
         pool.extend(headers.around(rng, *rng.choice(grids), ROW) for _ in range(1 if pool else 30))
         del pool[:-POOL]
         return losses(network, [example(rng, rng.choice(pool)) for _ in range(BATCH)]).sum()
