@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use shakmaty::{Position, Role};
+use shakmaty::{Position, Rank, Role};
 
 use super::ink::{Ink, Quirk, file_shape, is_sign, rank_shape};
 use super::observations::Inked;
@@ -47,6 +47,27 @@ pub fn case<'a>(cells: impl Iterator<Item = &'a Evidence>) -> Vec<Quirk> {
     files
         .chain(('a'..='z').filter(|_| pieces > 0).map(|read| quirk(read, read.to_ascii_uppercase())))
         .collect()
+}
+
+/// The letters of another script, if a fair share of the sheet's files are written in it.
+pub fn script<'a>(cells: impl Iterator<Item = &'a Evidence>) -> Vec<Shape> {
+    let ranks = Rank::ALL.map(rank_shape);
+    let file = |cell: &Evidence| {
+        cell.best_shapes().array_windows().rfind(|[_, rank]| ranks.contains(rank)).map(|[file, _]| *file)
+    };
+    let files = Vec::from_iter(cells.filter_map(file));
+    let foreign = |symbols: &[String]| {
+        Vec::from_iter(symbols.iter().flat_map(|symbol| shapes(symbol)).filter(|it| !it.text().is_ascii()))
+    };
+    let is_used = |language: &&Language| {
+        let own = foreign(language.files());
+        5 * files.iter().filter(|file| own.contains(file)).count() > files.len().max(10)
+    };
+    let letters = |language: &Language| {
+        let pieces = Role::ALL.into_iter().flat_map(|role| foreign(language.symbols(role)));
+        pieces.chain(foreign(language.files())).collect()
+    };
+    Language::all().iter().find(is_used).map(letters).unwrap_or_default()
 }
 
 pub fn of(steps: &[Step], sheet: usize, inked: &Inked) -> Habits {

@@ -13,7 +13,7 @@ use crate::notation::forms::Origin;
 
 /// A move that fits its cell this well is plainly written there.
 const PLAIN: f32 = 0.1;
-/// So many plies must plainly follow the illegal one.
+/// So many plies must plainly come before and after the illegal one.
 const WITNESSES: usize = 5;
 
 /// The moves of pieces and pawns that only a check forbids.
@@ -90,8 +90,11 @@ pub fn ending(steps: &[Step], sheet: &Observations) -> Option<Vec<Fix>> {
 }
 
 /// How much likelier the cut game is than the whole one, as far as the illegal move's cell. If they
-/// are the same, nothing speaks against the cut.
+/// are the same, nothing speaks against the cut. Where the moves before it are guesses, so is the check.
 pub fn gain(cut: &[Step], whole: &[Step]) -> f32 {
+    if cut.iter().rev().take(WITNESSES).any(|step| step.fit() < PLAIN && !step.is_given) {
+        return f32::NEG_INFINITY;
+    }
     if cut.iter().map(|step| step.played).eq(whole.iter().map(|step| step.played)) {
         return f32::INFINITY;
     }

@@ -36,6 +36,9 @@ const LOOK_ALIKES: [(&str, &str, f32); 14] = [
     ("S", "Ş", 0.1),
 ];
 
+/// The reader has learned from about so many moves with Latin files for each with Greek ones, and leans that way.
+const LATIN_ODDS: f32 = 25.0;
+
 /// A shape that one writer makes so that the reader takes it for another, this often.
 #[derive(Clone, Copy)]
 pub struct Quirk {
@@ -139,9 +142,10 @@ pub fn rank_shape(rank: Rank) -> Shape {
 }
 
 impl Ink {
-    pub fn new(evidence: &Evidence, quirks: &[Quirk], costs: &Costs) -> Self {
+    /// `script` has the shapes that this writer uses in place of Latin letters.
+    pub fn new(evidence: &Evidence, script: &[Shape], quirks: &[Quirk], costs: &Costs) -> Self {
         if let Some((alone, is_check)) = super::words::without_word(evidence) {
-            return Self { check: f32::from(is_check), ..Self::new(&alone, quirks, costs) };
+            return Self { check: f32::from(is_check), ..Self::new(&alone, script, quirks, costs) };
         }
         let none = [0.0; FRAMES + 1];
         let mut ink = Self {
@@ -166,8 +170,12 @@ impl Ink {
         };
         let (mut best, mut previous) = (Vec::new(), BLANK);
         for (at, frame) in evidence.frames().iter().enumerate() {
-            let mut chances: Vec<_> =
-                frame.log_chances().map(|(shape, log)| (shape, (log / costs.temperature).exp())).collect();
+            let odds = |(shape, log): (Shape, f32)| {
+                let favour = if script.contains(&shape) { LATIN_ODDS.ln() } else { 0.0 };
+                (shape, ((log + favour) / costs.temperature).exp())
+            };
+            let mut chances: Vec<_> = frame.log_chances().map(odds).collect();
+            chances.sort_by(|a, b| b.1.total_cmp(&a.1));
             let total: f32 = chances.iter().map(|(_, chance)| chance).sum();
             chances.iter_mut().for_each(|(_, chance)| *chance /= total);
             let share = |of: &[Shape]| {

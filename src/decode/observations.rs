@@ -9,6 +9,7 @@ use super::spelling::{Letters, Spellings};
 use super::{ending, habits};
 use crate::chess::{Ply, Side};
 use crate::evidence::Evidence;
+use crate::evidence::alphabet::Shape;
 use crate::models::Costs;
 use crate::notation::forms::Style;
 use crate::notation::plain::{descriptive_lead, is_plain_move};
@@ -42,10 +43,11 @@ pub struct Inked<'a> {
     pub style: Style,
     /// Those of a writer who makes files large or pieces small.
     case: Vec<Quirk>,
+    script: Vec<Shape>,
 }
 
-fn ink_of(entry: &Entry, style: Option<Style>, quirks: &[Quirk], costs: &Costs) -> Ink {
-    let mut ink = Ink::new(entry.evidence, quirks, costs);
+fn ink_of(entry: &Entry, style: Option<Style>, script: &[Shape], quirks: &[Quirk], costs: &Costs) -> Ink {
+    let mut ink = Ink::new(entry.evidence, script, quirks, costs);
     if style == Some(Style::Descriptive) {
         ink.describe();
     }
@@ -61,7 +63,9 @@ impl<'a> Inked<'a> {
         let evidence = || entries.iter().map(|entry| entry.evidence);
         let told = told.or_else(|| (descriptive_lead(evidence()) > 1.0).then_some(Style::Descriptive));
         let case = if told == Some(Style::Descriptive) { Vec::new() } else { habits::case(evidence()) };
-        let inks: Vec<Ink> = entries.par_iter().map(|entry| ink_of(entry, told, &case, costs)).collect();
+        let script = habits::script(evidence());
+        let inks: Vec<Ink> =
+            entries.par_iter().map(|entry| ink_of(entry, told, &script, &case, costs)).collect();
         let mut kept = vec![true; inks.len()];
         let mut at = 0;
         while at < inks.len() {
@@ -78,7 +82,7 @@ impl<'a> Inked<'a> {
         let cells = entries.iter().copied().zip(inks).zip(kept).filter(|(_, kept)| *kept);
         let cells: Vec<_> = cells.map(|(cell, _)| cell).collect();
         let result = ending::closing_result(&cells).map(|place| cells[place].0.index);
-        Self { cells, end: end.into_iter().chain(result).min(), style, case }
+        Self { cells, end: end.into_iter().chain(result).min(), style, case, script }
     }
 
     /// The place here of the first cell from one of the sheet's on.
@@ -96,7 +100,7 @@ impl<'a> Inked<'a> {
         self.cells
             .par_iter_mut()
             .filter(|_| !quirks.is_empty())
-            .for_each(|(entry, ink)| *ink = ink_of(entry, Some(self.style), &all, costs));
+            .for_each(|(entry, ink)| *ink = ink_of(entry, Some(self.style), &self.script, &all, costs));
     }
 
     /// About how many moves are written from one cell on.

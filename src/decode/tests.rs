@@ -55,6 +55,13 @@ fn every_language_is_detected() {
 }
 
 #[test]
+fn a_sheet_with_greek_files_has_its_unclear_ones_read_as_greek() {
+    let last = |written: &str| read(written).moves.pop().unwrap().san;
+    assert_eq!(last("ε4 ε5 Ιζ3 Ιγ6 Αγ4 Αγ5 δ3 δ6 Ιγ3 Ιζ6 Αε3 Αβ6 [hη]3"), "g3");
+    assert_eq!(last("e4 e5 Ιf3 Ιc6 Αc4 Αc5 d3 d6 Ιc3 Ιf6 Αe3 Αb6 [hη]3"), "h3");
+}
+
+#[test]
 fn other_spellings_give_the_same_game() {
     for (from, to) in [
         ("dxe5", "de"),
@@ -134,6 +141,12 @@ fn the_game_stops_before_an_illegal_move_and_no_earlier_one_is_bent() {
     let reading = read("e4 e5 Nf3 d6 Bb5+ Nf6 O-O Be7 d4 exd4 Nxd4 O-O Nc3 a6 Ba4 b5 Bb3 c5 Nf3 c4");
     assert_eq!((moves(&reading).as_str(), reading.unread.len()), ("e4 e5 Nf3 d6 Bb5+", 15));
     assert!(reading.warnings[0].starts_with("3... Nf6 is illegal"), "{:?}", reading.warnings);
+}
+
+#[test]
+fn no_move_is_called_illegal_after_one_that_is_a_guess() {
+    let reading = read("e4 e5 Nf3 ~ Bb5+ Nf6 O-O Be7 d4 exd4 Nxd4 O-O Nc3 a6 Ba4 b5 Bb3 c5 Nf3 c4");
+    assert!(reading.warnings.iter().all(|warning| !warning.contains("is illegal")), "{:?}", reading.warnings);
 }
 
 #[test]
