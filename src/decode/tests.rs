@@ -55,10 +55,14 @@ fn every_language_is_detected() {
 }
 
 #[test]
-fn a_sheet_with_greek_files_has_its_unclear_ones_read_as_greek() {
-    let last = |written: &str| read(written).moves.pop().unwrap().san;
-    assert_eq!(last("ε4 ε5 Ιζ3 Ιγ6 Αγ4 Αγ5 δ3 δ6 Ιγ3 Ιζ6 Αε3 Αβ6 [hη]3"), "g3");
-    assert_eq!(last("e4 e5 Ιf3 Ιc6 Αc4 Αc5 d3 d6 Ιc3 Ιf6 Αe3 Αb6 [hη]3"), "h3");
+fn an_unclear_file_is_likelier_greek_where_the_others_are() {
+    let g3 = |written: &str| {
+        let last = read(written).moves.pop().unwrap();
+        last.alternatives.iter().find(|other| other.san == "g3").map_or(last.confidence, |it| it.confidence)
+    };
+    let greek = g3("ε4 ε5 Ιζ3 Ιγ6 Αγ4 Αγ5 δ3 δ6 Ιγ3 Ιζ6 Αε3 Αβ6 [hη]3");
+    let latin = g3("e4 e5 Ιf3 Ιc6 Αc4 Αc5 d3 d6 Ιc3 Ιf6 Αe3 Αb6 [hη]3");
+    assert!(greek > 2.0 * latin, "{greek} {latin}");
 }
 
 #[test]

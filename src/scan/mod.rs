@@ -10,7 +10,6 @@ pub mod reader;
 mod rows;
 pub mod sheets;
 mod style;
-mod views;
 mod widths;
 mod words;
 

@@ -1,6 +1,7 @@
 //! A network turns each cell's pixels into evidence. It knows shapes, and no language.
 
 mod output;
+mod views;
 pub mod window;
 
 use std::collections::HashMap;
@@ -11,7 +12,6 @@ use rayon::prelude::*;
 pub use output::CellReader;
 use output::Output;
 
-use super::views;
 use crate::error::Result;
 use crate::evidence::Evidence;
 use crate::geometry::Quad;

@@ -1,11 +1,11 @@
-//! Makes one reading of several looks at a cell or a line, so that where they disagree, the doubt is kept.
+//! Makes one reading of several looks at a cell, so that where they disagree, the doubt is kept.
 //!
 //! Each look has its shapes in other frames. So the frames are lined up by what they hold, and then averaged.
 
 use crate::evidence::Evidence;
 
 /// For each frame, a number for the blank and then for each shape.
-pub type Frames = Vec<Vec<f32>>;
+type Frames = Vec<Vec<f32>>;
 
 /// What it is worth to line up two shapes that differ, and two blanks, where two that agree are worth 1.
 const ANY_SHAPES: f32 = 0.3;
@@ -55,21 +55,16 @@ fn combined(looks: impl IntoIterator<Item = (Frames, f32)>) -> Frames {
     looks.into_iter().reduce(add).unwrap_or_default().0
 }
 
-fn each(frames: &Frames, of: fn(f32) -> f32) -> Frames {
-    frames.iter().map(|frame| frame.iter().copied().map(of).collect()).collect()
-}
-
-/// The mean of looks that hold log probabilities, as such.
-pub fn mean<'a>(looks: impl Iterator<Item = (&'a Frames, f32)>) -> Frames {
-    each(&combined(looks.map(|(look, weight)| (each(look, f32::exp), weight))), f32::ln)
-}
-
 /// From looks that hold log probabilities, each with its share. One that has cut or lost the writing
 /// is unsure of what it sees, and counts for less.
 pub fn evidence(looks: &[(Frames, f32)]) -> Evidence {
-    let sureness = |look: &Frames| Evidence::from_scores(look.iter()).sureness().max(1e-6);
-    let weighed = looks.iter().map(|(look, share)| (look, share * sureness(look).sqrt()));
-    Evidence::from_scores(mean(weighed).into_iter())
+    let each = |frames: &Frames, of: fn(f32) -> f32| -> Frames {
+        frames.iter().map(|frame| frame.iter().copied().map(of).collect()).collect()
+    };
+    let weighed = |(look, share): &(Frames, f32)| {
+        (each(look, f32::exp), share * Evidence::from_scores(look.iter()).sureness().max(1e-6).sqrt())
+    };
+    Evidence::from_scores(each(&combined(looks.iter().map(weighed)), f32::ln).into_iter())
 }
 
 #[cfg(test)]
