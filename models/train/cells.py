@@ -92,10 +92,6 @@ def strip(
     header, tight = rng.random() < 0.09, rng.random() < 0.03
     on_real = empties is not None and not header and not tight and rng.random() < 0.25
     aspect = rng.uniform(4.3, 6) if on_real else math.exp(rng.uniform(math.log(1.9), math.log(7)))
-    # Some hands take all of a small cell, and more.
-    sprawls = not (header or tight or on_real or held_out or writer) and rng.random() < 0.2
-    aspect = rng.uniform(2.2, 4) if sprawls else aspect
-    hand.gap += rng.uniform(0, 0.35) if sprawls else 0.0
     width = int(aspect * ROW)
     left = int(0.125 * width + 1.25 * MARGIN * ROW)
     layer = np.zeros(((ROWS + 2) * ROW, width + 2 * left), np.uint8)
@@ -104,11 +100,9 @@ def strip(
     # A child's writing can be higher than its row, and anyone's can ride on a rule.
     size = ROW * rng.uniform(0.85, 1.25) if rng.random() < 0.12 and not (header or tight) else size
     drift = rng.uniform(-0.28, 0.28) * ROW if rng.random() < 0.2 else 0.0
-    size = ROW * rng.uniform(0.65, 1.1) if sprawls else size
     pen = max(1, round(size * rng.uniform(0.02, 0.06) * rng.choice([1, 1, 1, 1, 1, 1.7])))
     indent, lift = rng.choice([0.05, 0.05, 0.15, 0.15, 0.5, 0.5, 0.9]), rng.uniform(-0.1, 0.6)
     stretch, clock = rng.uniform(0.8 + 0.02 * aspect, 1.05 + 0.12 * aspect), rng.random() < 0.07
-    stretch *= rng.uniform(1, 1.4) if sprawls else 1
     boxes = (
         max(4, round(aspect * rng.uniform(0.9, 1.4))) if not (on_real or tight or header) and rng.random() < 0.1 else 1
     )
@@ -125,7 +119,6 @@ def strip(
         base += drift + max(0.0, size - ROW) * 0.6
         struck = is_move and not tight and aspect > 3 and rng.random() < 0.04
         room = width * rng.uniform(0.9, 1.15) * (0.58 if struck else 0.75 if clock else 1)
-        room = width + ROW * rng.uniform(-0.3, 0.4) if sprawls and not (struck or clock) else room
         across = min(size * stretch, room / max(length, 0.1))
         x = left + max(0.0, room - length * across) * min(1.0, abs(rng.gauss(indent, 0.1))) + rng.gauss(0, 3)
         if struck:
@@ -158,7 +151,7 @@ def strip(
             ink(layer, [line], (left, (row + 1) * ROW), (width, ROW), pen)
         if inside and (tight or rng.random() < 0.3):
             other = hand.write(f"{rng.randint(1, 60)}." if tight else spelling.any_move(rng))
-            end = x - rng.uniform(4, 18) if tight else min(x - 12, left + rng.uniform(-18, 20 if sprawls else 6))
+            end = x - rng.uniform(4, 18) if tight else min(x - 12, left + rng.uniform(-18, 6))
             start = max(x + length * across + 16, 0 if tight else left + width + rng.uniform(-3, 14))
             ink(layer, other, (end - span(other) * across, base), (across, size), pen)
             ink(layer, hand.write(spelling.any_move(rng)), (start, base), (across, size), pen)

@@ -23,7 +23,6 @@ from networks import READERS, Reader
 from paths import REAL_CELLS
 from real_cells import RealCell
 from splicing import Splicer
-from sprawl import by_sheet, sprawled
 
 BATCH = 48
 # Real cells and real words in a batch. No real cell is in descriptive notation.
@@ -43,17 +42,10 @@ class Examples:
         self.odds = list(accumulate(sizes[cell.set] ** -0.3 * (1 if cell.label else 0.3) for cell in real))
         self.empties = np.stack([cell.patch for cell in real if not cell.label])
         self.splicer = Splicer(real)
-        self.by_sheet = by_sheet(real)
         self.drawn: list[Example] = []
 
-    def varied(self, rng: Random, cell: RealCell) -> tuple[Example, float]:
+    def varied(self, rng: Random, cell: RealCell) -> Example:
         cell = self.splicer.splice(rng, cell) if rng.random() < 0.35 else cell
-        if len(cell.centres) > 1 and rng.random() < 0.2:
-            return (sprawled(rng, cell, self.by_sheet[cell.sheet]), cell.label), 0.5
-        patch, label = self.marked(rng, cell)
-        return (marks.ruled(rng, patch) if rng.random() < 0.2 else patch, label), 1.0
-
-    def marked(self, rng: Random, cell: RealCell) -> Example:
         patch, label, kind = cell.patch, cell.label, rng.random()
         if not cell.centres:
             return patch, label
@@ -71,7 +63,7 @@ class Examples:
         """Examples, each with how hard to wear it."""
         real_cells, real_words = REAL_IN_BATCH[self.is_descriptive]
         real = rng.choices(self.real, cum_weights=self.odds, k=real_cells)
-        chosen = [self.varied(rng, cell) for cell in real]
+        chosen = [(self.varied(rng, cell), 1.0) for cell in real]
         papers = [self.empties[rng.randrange(len(self.empties))] for _ in range(real_words)]
         chosen += [(words.cell(rng, paper), 0.55) for paper in papers]
         while len(self.drawn) < 400:
@@ -81,6 +73,8 @@ class Examples:
         for index, ((patch, label), strength) in enumerate(chosen):
             if rng.random() < (0.05 if label else 0.35):
                 chosen[index] = (marks.showing_through(rng, patch, rng.choice(self.real).patch), label), strength
+            elif index < real_cells and rng.random() < 0.25:
+                chosen[index] = (marks.ruled(rng, patch), label), strength
         # Writing that is upside down is no move, which is how a page's orientation is told.
         index = rng.randrange(2 * BATCH)
         if index < BATCH and len(chosen[index][0][1]) > 1 and "-" not in chosen[index][0][1]:
@@ -97,11 +91,9 @@ def main() -> None:
     real = list(map(RealCell._make, pickle.loads(REAL_CELLS.read_bytes())))
     network, is_descriptive = Reader(*READERS[args.name]), args.name == "descriptive-reader"
     examples = Examples([cell for cell in real if not cell.is_held_out], is_descriptive)
-    held_out = by_sheet([cell for cell in real if cell.is_held_out]).values()
     tests = {
         "drawn": [cell for seed in range(80) for cell in strip(Random(seed), is_descriptive, held_out=True)],
         "real": [(cell.patch, cell.label) for cell in real if cell.is_held_out and cell.label][::5],
-        "sprawled": [(sprawled(Random(c.sheet + c.label), c, own), c.label) for own in held_out for c in own[::7]],
     }
 
     def loss_at(rng: Random) -> Tensor:
