@@ -92,8 +92,10 @@ pub fn in_reading_order<T>(items: &mut [T], place: impl Fn(&T) -> Rect) {
     }
 }
 
-/// Takes out "White" and "Black" where they head the columns of moves.
-fn without_captions(entries: &mut Vec<Entry>, page: &PageScan) {
+/// Takes out what heads the columns of moves: print that stands right on them is no value, and "White"
+/// and "Black" are no labels there.
+fn drop_captions(entries: &mut Vec<Entry>, values: &mut Vec<ScannedLine>, page: &PageScan) {
+    values.retain(|line| !(line.is_print() && (-0.25..0.5).contains(&line.place.bottom)));
     let column = page.cells.first().map_or(0.0, |cell| cell.corners.width() / cell.corners.height());
     let is_low = |entry: &Entry| entry.label.side.is_some() && (-1.5..0.5).contains(&entry.place.bottom);
     let low = Vec::from_iter(entries.iter().filter(|it| is_low(it)).map(|it| (it.label.meaning, it.place)));
@@ -160,9 +162,8 @@ impl Form {
         let choices = choices::all(page, &entries);
         let is_choice = |place: Rect| choices.iter().any(|choice| choice.place.overlaps(place));
         entries.retain(|entry| !is_choice(entry.place) && !choices::is_outcome(entry.label.meaning));
-        let is_caption = |place: Rect| (-0.25..0.5).contains(&place.bottom);
-        values.retain(|line| !(line.is_print() && (is_choice(line.place) || is_caption(line.place))));
-        without_captions(&mut entries, page);
+        values.retain(|line| !(line.is_print() && is_choice(line.place)));
+        drop_captions(&mut entries, &mut values, page);
         let mut entries = without_translations(entries);
         in_reading_order(&mut entries, |entry| entry.place);
         in_reading_order(&mut values, |line| line.place);

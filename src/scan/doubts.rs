@@ -1,8 +1,8 @@
 //! What may be wrong with a layout.
 
+use super::is_move;
 use crate::evidence::ScannedCell;
 use crate::image::{Page, halved};
-use crate::notation::looks_like_move;
 use crate::scan::layout::{Layout, Row};
 
 /// Writing whose edges are less steep than this is blurred. No training sheet is below 0.27, and blurred
@@ -42,7 +42,6 @@ fn is_blurred(page: &Page, cells: &[ScannedCell]) -> bool {
 
 /// Sentences that tell the user what would help.
 pub fn doubts(page: &Page, layout: &Layout, blocks: &[Vec<Row>], cells: &[ScannedCell]) -> Vec<String> {
-    let is_move = |cell: &ScannedCell| looks_like_move(&cell.evidence, 0.0);
     let mut found = Vec::new();
     let mut rest = cells;
     for rows in blocks {

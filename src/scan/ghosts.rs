@@ -2,10 +2,10 @@
 //!
 //! The reader evens out each cell's contrast, so it cannot tell how faint a cell is beside the game.
 
+use super::is_move;
 use crate::evidence::{Evidence, ScannedCell};
 use crate::geometry::{Quad, median};
 use crate::image::Page;
-use crate::notation::looks_like_move;
 use crate::notation::plain::is_plain_move;
 
 /// Ink is faint below this share of the game's. Pencil is about half as dark as a pen.
@@ -21,7 +21,6 @@ fn depth(page: &Page, cell: &Quad) -> f32 {
 }
 
 pub fn clear(page: &Page, cells: &mut [ScannedCell]) {
-    let is_move = |cell: &ScannedCell| looks_like_move(&cell.evidence, 0.0);
     let first = cells.iter().filter(|cell| is_move(cell)).take(SAMPLE);
     let Some(usual) = median(first.map(|cell| depth(page, &cell.corners))) else { return };
     let is_faint = |cell: &ScannedCell| depth(page, &cell.corners) < FAINT * usual;

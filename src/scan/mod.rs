@@ -137,6 +137,10 @@ fn way_up(reader: &Reader, detection: &Detection) -> Result<(bool, bool)> {
     Ok((lead > 0.0, lead.abs() > 0.5))
 }
 
+fn is_move(cell: &ScannedCell) -> bool {
+    looks_like_move(&cell.evidence, 0.0)
+}
+
 fn corners(areas: &[Area]) -> Vec<Quad> {
     areas.iter().map(|area| area.corners.rounded()).collect()
 }
@@ -198,8 +202,7 @@ fn read_layout(reader: &Reader, layout: &Layout) -> Result<PageScan> {
             cells
         }
     };
-    let moves =
-        cells.iter().rposition(|cell| looks_like_move(&cell.evidence, 0.0)).map_or(0, |last| last + 1);
+    let moves = cells.iter().rposition(is_move).map_or(0, |last| last + 1);
     let [width, height] = sketch::SIZE.map(|side| 4 * side as u32);
     let small = |cell: &ScannedCell| {
         halved(&halved(&reader.page.cut(&cell.corners.grown(-0.02, -0.08), width, height))).into_raw()

@@ -9,13 +9,12 @@ use std::ops::Range;
 use imageproc::filter::box_filter;
 
 use super::layout::{Area, Detection, FIRST_SIZES};
-use super::{Told, glimpse_and_scan};
+use super::{Told, glimpse_and_scan, is_move};
 use crate::error::{Result, guarded};
 use crate::evidence::{PageScan, ScannedCell};
 use crate::geometry::{Point, Quad, Rect, median, point};
 use crate::image::{Frame, Page};
 use crate::models::Models;
-use crate::notation::looks_like_move;
 
 /// Cuts inside one another, which allow for twice as many sheets each.
 const DEPTH: usize = 4;
@@ -83,10 +82,6 @@ fn gaps(cells: &[Area]) -> Vec<Gap> {
     found.retain(|gap| inside(gap) < FEWEST.min(cells.len() / 8).max(1));
     found.sort_by(|a, b| b.width().total_cmp(&a.width()));
     found
-}
-
-fn is_move(cell: &ScannedCell) -> bool {
-    looks_like_move(&cell.evidence, 0.0)
 }
 
 fn moves(scan: &PageScan) -> usize {
