@@ -290,5 +290,6 @@ fn notation_is_told_from_figures_and_from_the_other_notation() {
     assert_eq!(extent_of_notation(&cells(&format!("e4 e5{}", " 4711".repeat(50)))), 5);
     assert_eq!(extent_of_notation(&cells("e415 e519 ~~ Nc612")), 2);
     assert!(descriptive_lead(&cells("C3AR A2C D4T")) > 2.0);
+    assert!(descriptive_lead(&cells("P-Q3:5 Kt-Bi R-Kt1:")) > 2.0);
     assert!(descriptive_lead(&cells("e8D c3 Ac4")) < -2.0);
 }

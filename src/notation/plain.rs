@@ -118,7 +118,12 @@ pub fn descriptive_lead<'a>(cells: impl IntoIterator<Item = &'a Evidence>) -> f3
             text.as_bytes(),
             [.., b'2'..=b'7', b'A'..=b'Z'] | [.., b'1'..=b'8', b'A'..=b'Z', b'A'..=b'Z']
         );
+        // A rule or a clock time can spoil the end of `Kt-B3`, but no other notation starts like it.
+        let has_wing = text.split_once('-').is_some_and(|(piece, rest)| {
+            piece.ends_with(|c| "KQRBNPt".contains(c)) && rest.starts_with(['K', 'Q', 'R', 'B', 'N'])
+        });
         match descriptive::is_shaped(&text) {
+            _ if has_wing => 1.0,
             true => f32::from(goes_on || !is_both),
             false if goes_on => 0.0,
             false => -f32::from(matches!(destination(&text), Some(Destination::Square(_)))),

@@ -77,30 +77,33 @@ fn glimpse_and_scan(models: &Models, page: &Page, told: Told) -> Result<([Vec<Ar
             let ways = [cells.clone(), cells.iter().map(Quad::upside_down).collect()];
             let (mut reader, is_sure) = style::reader(models, page, &ways, told.style)?;
             let found = upright(&reader, found, told.quarter_turns.is_some())?;
-            // The first pass's cells are rough and few, so a close call is made again.
-            if !is_sure && found.is_clear() {
-                reader = style::reader(models, page, &[found.samples(3 * SAMPLES)], None)?.0;
-            }
             if seen.len() > glimpsed.len() {
                 glimpsed = seen;
             }
             if found.is_clear() {
-                return Ok((
-                    [glimpsed, found.sure_cells()],
-                    read_layout(&reader, &found.layout(models, page)?)?,
-                ));
+                let layout = layout(&reader, &found)?;
+                // The first pass's cells are rough and few, so a close call is made again.
+                if !is_sure {
+                    reader = style::reader(models, page, &[layout.first_cells(3 * SAMPLES)], None)?.0;
+                }
+                return Ok(([glimpsed, found.sure_cells()], read_layout(&reader, &layout)?));
             }
             best = best.filter(|(_, best)| best.weight() > found.weight()).or(Some((reader, found)));
             if page.is_blank() {
                 break;
             }
         }
-        let (reader, layout) = match best.filter(|(_, best)| best.weight() > 1.0) {
-            Some((reader, best)) => (reader, best.layout(models, page)?),
-            None => (Reader::new(models, page), Layout::default()),
+        let (layout, reader) = match best.filter(|(_, best)| best.weight() > 1.0) {
+            Some((reader, best)) => (layout(&reader, &best)?, reader),
+            None => (Layout::default(), Reader::new(models, page)),
         };
         Ok(([glimpsed, Vec::new()], read_layout(&reader, &layout)?))
     })
+}
+
+fn layout(reader: &Reader, detection: &Detection) -> Result<Layout> {
+    let count = |cells: &[Quad]| Ok(reader.read(cells)?.iter().filter(|it| looks_like_move(it, 0.0)).count());
+    detection.layout(reader.models, reader.page, &count)
 }
 
 /// The same cells, seen level and the right way up.

@@ -14,7 +14,9 @@ struct Content {
     /// Cells with something like a move in them, and those that are plainly moves.
     moves: usize,
     sure_moves: usize,
+    /// A cell has next to nothing in it, and both have nothing.
     is_blank: bool,
+    is_empty: bool,
 }
 
 fn content(reader: &Reader, row: &Row) -> Result<Content> {
@@ -25,6 +27,7 @@ fn content(reader: &Reader, row: &Row) -> Result<Content> {
         moves: moves(0.0),
         sure_moves: moves(0.25),
         is_blank: cells.iter().any(|cell| cell.text().len() < 2),
+        is_empty: cells.iter().all(|cell| cell.text().is_empty()),
     })
 }
 
@@ -42,8 +45,13 @@ fn rows_below(row: &Row, other: &Row) -> f32 {
 /// Rows that lie less than so many rows apart are level.
 const LEVEL: f32 = 0.6;
 
-/// Whether the block starts with moves, once its top is settled. The block before it starts with `before`.
-fn settle_top(reader: &Reader, rows: &mut Vec<Row>, before: Option<Row>) -> Result<bool> {
+/// The sure moves that a row needs to be added beyond `end`. Print can pass for one, and blocks end level.
+fn proof(end: &Row, beside: Option<Row>) -> usize {
+    1 + usize::from(beside.is_some_and(|beside| rows_below(end, &beside).abs() < LEVEL))
+}
+
+/// Whether the block starts with moves, once its top is settled. Its neighbours start with `before` and `after`.
+fn settle_top(reader: &Reader, rows: &mut Vec<Row>, [before, after]: [Option<Row>; 2]) -> Result<bool> {
     let mut captions = 0;
     for index in 0..rows.len().min(MOST_ROWS) {
         let found = content(reader, &rows[index])?;
@@ -52,17 +60,19 @@ fn settle_top(reader: &Reader, rows: &mut Vec<Row>, before: Option<Row>) -> Resu
             for _ in 0..if captions == 0 { MOST_ROWS } else { 0 } {
                 let above = stepped(&rows[0], -1.0);
                 match content(reader, &above)? {
-                    Content { moves: 2, sure_moves: 1.., .. } => rows.insert(0, above),
+                    Content { moves: 2, sure_moves, .. } if sure_moves >= proof(&rows[0], before) => {
+                        rows.insert(0, above)
+                    }
                     _ => break,
                 }
             }
             return Ok(true);
         }
-        // A row of illegible moves is still a row.
-        let is_level = before.is_some_and(|before| rows_below(&rows[index], &before).abs() < LEVEL);
-        if captions == index
-            && !is_level
-            && (found.is_blank || rows[index].iter().any(|area| area.written < 0.6))
+        // A row of illegible moves is still a row. A caption would stand over an unused block too.
+        let is_level = |other: &Row| rows_below(&rows[index], other).abs() < LEVEL;
+        let is_written = !found.is_empty && rows[index].iter().all(|area| area.written >= 0.6);
+        let unused = after.filter(|row| is_written && row.iter().all(|area| area.seen && area.written < 0.3));
+        if captions == index && !before.iter().chain(&unused).any(is_level) && (found.is_blank || !is_written)
         {
             captions += 1;
         }
@@ -77,7 +87,7 @@ fn settle_bottom(reader: &Reader, rows: &mut Vec<Row>, next: Option<Row>) -> Res
         // Blots can hide a row from the finder, but the next block shows that the form has it.
         let below = content(reader, &stepped(&last, 1.0))?;
         let is_hidden = next.is_some_and(|next| rows_below(&next, &last) > LEVEL) && !below.is_blank;
-        if is_hidden || (below.sure_moves > 0 && content(reader, &last)?.moves > 0) {
+        if is_hidden || (below.sure_moves >= proof(&last, next) && content(reader, &last)?.moves > 0) {
             rows.push(stepped(&last, 1.0));
         } else if next.is_some()
             && step < 2
@@ -105,7 +115,8 @@ pub fn settled(reader: &Reader, blocks: &[Vec<Row>]) -> Result<Vec<Vec<Row>>> {
             Some(before) => {
                 let last = blocks[before].iter().rev().take(2).flatten();
                 last.into_iter().any(|area| area.seen && area.written > 0.5)
-                    && content(reader, &above)?.sure_moves > 0
+                    && content(reader, &above)?.sure_moves
+                        >= proof(&blocks[index][0], Some(blocks[before][0]))
             }
             None => false,
         };
@@ -114,8 +125,8 @@ pub fn settled(reader: &Reader, blocks: &[Vec<Row>]) -> Result<Vec<Vec<Row>>> {
         }
         let may_be_written = index == 0
             || blocks[index].iter().take(MOST_ROWS).flatten().any(|area| area.seen && area.written > 0.3);
-        let start = before.filter(|_| is_begun[index - 1]);
-        is_begun.push(may_be_written && settle_top(reader, &mut blocks[index], start)?);
+        let beside = [before.filter(|_| is_begun[index - 1]), blocks.get(index + 1).map(|next| next[0])];
+        is_begun.push(may_be_written && settle_top(reader, &mut blocks[index], beside)?);
         // An unused block has nothing to read, so it starts level with the one before it.
         if let Some(before) = before.filter(|_| !is_begun[index]) {
             let is_above = |row: &&Row| rows_below(row, &before) < -LEVEL;

@@ -1,7 +1,7 @@
 //! Parts a picture that shows several sheets, or two games in an open scorebook.
 //!
 //! The picture is read as one sheet first. It is cut along a gap between its cells if what lies beyond
-//! was not read, starts a game, or cannot be the first part's sequel. Failing that, its wide margins are
+//! was not read, starts a game, or cannot be the first part's sequel. A very wide gap is always tried. Failing that, its wide margins are
 //! searched for another sheet. Each part is treated in the same way.
 
 use std::ops::Range;
@@ -16,12 +16,14 @@ use crate::geometry::{Point, Quad, Rect, median, point};
 use crate::image::{Frame, Page};
 use crate::models::Models;
 
-/// Cuts inside one another, which allow for twice as many sheets each.
+/// Cuts inside one another. Each doubles the sheets that a picture can have.
 const DEPTH: usize = 4;
 /// Written cells that make a sheet.
 const FEWEST: usize = 6;
 /// Rows that the margins of two sheets take at least.
 const MARGINS: f32 = 1.8;
+/// Rows in a gap that is seldom seen between the blocks of one form.
+const APART: f32 = 3.3;
 /// Rows in the widest gap across the columns of one sheet.
 const LONGEST_PAUSE: f32 = 3.0;
 
@@ -88,8 +90,10 @@ fn moves(scan: &PageScan) -> usize {
     scan.cells.iter().filter(|cell| is_move(cell)).count()
 }
 
-/// If the gap may part two sheets: how many moves the parts must have together to show that it does.
-fn moves_needed(gap: &Gap, is_wide: bool, glimpsed: &[Area], scan: &PageScan, opens: Opens) -> Option<usize> {
+/// If the gap may part two sheets: how many moves the parts must have together to show that it does, unless
+/// two of them open a game. `rows` is the gap's width if it is the widest, and else 0.
+fn moves_needed(gap: &Gap, rows: f32, glimpsed: &[Area], scan: &PageScan, opens: Opens) -> Option<usize> {
+    let is_wide = rows > MARGINS;
     let written = [false, true].map(|side| {
         Vec::from_iter(
             glimpsed.iter().filter(|cell| cell.written > 0.5 && gap.is_beyond(&cell.corners) == side),
@@ -105,7 +109,7 @@ fn moves_needed(gap: &Gap, is_wide: bool, glimpsed: &[Area], scan: &PageScan, op
     let unread =
         written.iter().filter(|cells| is_wide && 3 * cells.iter().filter(is_read).count() < cells.len());
     let gained = unread.map(Vec::len).min().map(|cells| moves(scan) + FEWEST.max(cells / 2));
-    breaks_game(gap, is_wide, scan, opens).then_some(0).or(gained)
+    breaks_game(gap, is_wide, scan, opens).then_some(0).or(gained).or((rows > APART).then_some(usize::MAX))
 }
 
 /// Whether the cells that were read on both sides of a gap cannot be one game.
@@ -193,8 +197,8 @@ fn parted(
     let cut = looks.iter().filter(|_| depth < DEPTH).find_map(|glimpsed| {
         let gaps = gaps(glimpsed).into_iter().filter(|gap| gap.width() > 0.5 * row).take(8);
         gaps.enumerate().find_map(|(at, gap)| {
-            let is_wide = at == 0 && gap.width() > MARGINS * row;
-            moves_needed(&gap, is_wide, glimpsed, &scan, opens).map(|needed| (gap, needed))
+            let rows = if at == 0 { gap.width() / row } else { 0.0 };
+            moves_needed(&gap, rows, glimpsed, &scan, opens).map(|needed| (gap, needed))
         })
     });
     let beside = if cut.is_none() && depth < DEPTH { overlooked(models, page, &scan, row)? } else { None };
@@ -209,8 +213,10 @@ fn parted(
         );
     }
     let found: usize = parts.iter().map(|(_, scan)| moves(scan)).sum();
+    let are_apart =
+        parts.len() > 1 && (found >= needed || parts.iter().filter(|(_, own)| opens(own)).count() > 1);
     Ok(match &mut parts[..] {
-        [_, _, ..] if found >= needed => parts,
+        _ if are_apart => parts,
         // An empty form has drawn the eye from the one beside it.
         [(frame, own)] if moves(&scan) < FEWEST => {
             own.place(point(frame.left as f32, frame.top as f32), page.size());

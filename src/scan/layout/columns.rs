@@ -1,6 +1,7 @@
 //! Links regions into columns, and fills the rows that a fold, a finger or a signature hid.
 
 use super::finder::Region;
+use super::rhythm::{self, Ink};
 use crate::geometry::median;
 
 /// The longest stretch of hidden rows that a column is followed across.
@@ -112,7 +113,7 @@ impl Column {
 }
 
 /// The columns from left to right.
-pub fn link(regions: &[Region]) -> Vec<Column> {
+pub fn link(regions: &[Region], ink: &Ink) -> Vec<Column> {
     let mut regions = regions.to_vec();
     regions.sort_by(|a, b| a.centre.y.total_cmp(&b.centre.y));
     let mut columns: Vec<Column> = Vec::new();
@@ -123,9 +124,13 @@ pub fn link(regions: &[Region]) -> Vec<Column> {
             None => columns.push(Column(vec![region])),
         }
     }
+    let usual = median(columns.iter().flat_map(|column| rhythm::steps(&column.0))).unwrap_or(1.0);
     for column in &mut columns {
         column.trim();
-        column.fill();
+        match rhythm::respaced(&column.0, usual, ink) {
+            Some(rows) => column.0 = rows,
+            None => column.fill(),
+        }
         if column.is_even() {
             column.smooth();
         } else {
@@ -157,7 +162,10 @@ fn belongs(column: &Column, kept: &[Column]) -> bool {
     let nearest = kept.iter().min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(main);
     let top = nearest.0[0];
     let starts_level = top.drop_to(column.0[0].centre).abs() < 0.8 * top.height;
-    let same_rows = (column.mean(|s| s.height) / nearest.mean(|s| s.height)).ln().abs() < 0.35;
+    let is_alike = |own: f32, other: f32| (own / other).ln().abs() < 0.35;
+    // Where nothing marks the rows, the finder only guesses their height.
+    let same_rows = is_alike(column.mean(|s| s.height), nearest.mean(|s| s.height))
+        || starts_level && is_alike(column.0[0].height, top.height);
     let is_long = column.weight() > 0.3 * main.weight();
     let is_sure = column.mean(|region| region.strength) > 0.55 && starts_level;
     same_rows && distance(nearest) > 0.6 * middle.width && (is_long || is_sure)

@@ -1,5 +1,6 @@
 //! One pass over a page: a network marks the pixels of cells, and their votes are gathered.
 
+use super::rhythm::Ink;
 use super::view::View;
 use crate::error::Result;
 use crate::geometry::{Point, point};
@@ -71,6 +72,7 @@ impl Region {
 
 pub struct Pass {
     pub view: View,
+    pub ink: Ink,
     pub cells: Vec<Region>,
     pub words: Vec<Region>,
     /// The share of the view that seems to be a grid on its side.
@@ -85,7 +87,8 @@ impl Pass {
             Maps { values, width: view.width / STRIDE, area: view.width * view.height / STRIDE.pow(2) };
         let sideways = (0..maps.area).filter(|&at| maps.get(Map::Sideways, at) > 0.0).count();
         let sideways = sideways as f32 / maps.area as f32;
-        Ok(Self { view, cells: maps.regions(Map::Cell), words: maps.regions(Map::Word), sideways })
+        let ink = Ink { values: input, width: view.width };
+        Ok(Self { view, ink, cells: maps.regions(Map::Cell), words: maps.regions(Map::Word), sideways })
     }
 
     /// The share of the view that upright cells cover.

@@ -6,12 +6,14 @@
 mod blocks;
 mod columns;
 mod finder;
+mod rhythm;
 mod running;
 mod view;
 
 use std::f32::consts::{FRAC_PI_2, PI};
 
 use blocks::Placed;
+use columns::Column;
 use finder::{Pass, Region};
 use view::View;
 
@@ -55,6 +57,17 @@ pub struct Layout {
     /// A column of writing has no partner.
     pub lone_column: bool,
 }
+
+impl Layout {
+    /// The first cells that seem to have writing.
+    pub fn first_cells(&self, count: usize) -> Vec<Quad> {
+        let areas = self.blocks.iter().flatten().flatten().chain(&self.running);
+        areas.filter(|area| area.written > 0.5).take(count).map(|area| area.corners).collect()
+    }
+}
+
+/// Says how many of some cells hold a move.
+pub type CountMoves<'a> = &'a dyn Fn(&[Quad]) -> Result<usize>;
 
 /// A page's cells, as far as they are known before it is known which way is up.
 pub struct Detection(Pass);
@@ -134,7 +147,7 @@ impl Detection {
         Ok(Self(pass))
     }
 
-    pub fn layout(&self, models: &Models, page: &Page) -> Result<Layout> {
+    pub fn layout(&self, models: &Models, page: &Page, count: CountMoves) -> Result<Layout> {
         let pass = &self.0;
         let words = pass.words.iter().map(|region| pass.view.to_page(region.centre)).collect();
         if pass.mean(|region| region.running) > 0.5 {
@@ -142,12 +155,27 @@ impl Detection {
             let running = found.iter().flat_map(|near| near.cells.iter().map(|word| loose(word, near.view)));
             return Ok(Layout { words, running: running.collect(), ..Layout::default() });
         }
-        let (mut blocks, lone_column) = blocks::pair(&columns::link(&pass.cells));
+        let columns = columns::link(&pass.cells, &pass.ink);
+        let (mut blocks, lone_column) = blocks::pair(&columns[first_column(&columns, pass.view, count)?..]);
         blocks::level(&mut blocks);
         let place = |row: [Placed; 2]| row.map(|cell| area(cell, pass.view));
         let blocks = blocks.into_iter().map(|rows| rows.into_iter().map(place).collect()).collect();
         Ok(Layout { words, blocks, lone_column, running: Vec::new() })
     }
+}
+
+/// A pattern on the table can pass for columns beside the sheet. They hold no moves, and White's follows them.
+fn first_column(columns: &[Column], view: View, count: CountMoves) -> Result<usize> {
+    const ROWS: usize = 6;
+    for (index, column) in columns.iter().enumerate().take(3) {
+        let top = Vec::from_iter(column.0.iter().take(ROWS).map(|region| loose(region, view).corners));
+        let moves = count(&top)?;
+        if moves > 1 {
+            let is_white = 2 * moves > ROWS && column.mean(|region| region.black) < 0.5;
+            return Ok(if is_white { index } else { 0 });
+        }
+    }
+    Ok(0)
 }
 
 /// Where no rules part the rows, the finder makes cells too high. Then they overlap, and their distance tells.
