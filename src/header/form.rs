@@ -46,17 +46,21 @@ fn bell(off: f32, spread: f32) -> f32 {
     -(off / spread).powi(2) / 2.0
 }
 
-/// How well writing lies for a label. `next` is where the label to the right of that begins.
-fn lie(label: Rect, next: f32, line: &ScannedLine) -> f32 {
+/// How well writing lies for a label, which has the stretch from `before` to `next` to itself. The hand
+/// writes `lift` higher than most.
+fn lie(label: Rect, [before, next]: [f32; 2], lift: f32, line: &ScannedLine) -> f32 {
     let (ink, drop) = (line.place, line.place.centre().y - label.centre().y);
     let start = ink.left + (ink.width() / 2.0).min(0.8);
     let past_next = if start > next { -6.0 } else { 0.0 };
     let gap = ink.left - label.right;
-    let beside = bell(drop + 0.1, 0.3 + 0.15 * ink.height()) - gap.max(0.0) / 5.0
+    let beside = bell(drop + 0.1 + lift, 0.3 + 0.15 * ink.height()) - gap.max(0.0) / 5.0
         + (start - label.right).min(0.0) * 4.0;
     let aside = |x: f32| -(x - label.right).max(0.0) / 4.0 - (label.left - x).max(0.0) / 0.8;
-    let in_line =
-        (aside(start) + past_next).max(aside(ink.centre().x) - 1.0 - (ink.centre().x - next).max(0.0));
+    // A label in the middle of its box has writing to its left too.
+    let middle = ink.centre().x;
+    let centred = -(middle - label.right).max(label.left - middle).max(0.0) / 4.0 - 1.0;
+    let strayed = (middle - next).max((before + label.left) / 2.0 - middle).max(0.0);
+    let in_line = (aside(start) + past_next - (middle - next).max(0.0)).max(centred - strayed);
     let stacked = |drop: f32| bell(drop - 0.3 - 0.5 * ink.height(), 0.42) + in_line;
     let (over, under, kind) = match line.kind {
         LineKind::Ink { over, under } => (f32::from(over) / 100.0, f32::from(under) / 100.0, 0.0),
@@ -75,7 +79,8 @@ fn fit(meaning: Meaning, text: &str) -> f32 {
     let fits = match meaning {
         Meaning::Round | Meaning::Board => figures + letters <= 3,
         Meaning::Elo => (3..=4).contains(&(figures + letters)) && figures > 1,
-        Meaning::Date => figures >= 2,
+        // A speck can read as a short number.
+        Meaning::Date => figures >= 2 && text.chars().count() > 2,
         Meaning::TimeControl => figures > 0,
         Meaning::Result => figures + letters <= 6,
         Meaning::Other => return -0.7,
@@ -210,17 +215,32 @@ impl Form {
     }
 }
 
+/// For each value, how well it lies for each entry, at the height of the hand that suits all values best.
+fn lies(entries: &[Entry], values: &[ScannedLine]) -> Vec<Vec<f32>> {
+    let room = |own: Rect| {
+        let level = || entries.iter().map(|it| it.place).filter(move |it| it.is_level_with(own));
+        let before = level().filter(|it| it.left < own.left).map(|it| it.right).fold(f32::MIN, f32::max);
+        [before, level().filter(|it| it.left > own.left).map(|it| it.left).fold(f32::MAX, f32::min)]
+    };
+    let at = |lift: f32| {
+        let own = |line| Vec::from_iter(entries.iter().map(|it| lie(it.place, room(it.place), lift, line)));
+        let lies = Vec::from_iter(values.iter().map(own));
+        let best = |(line, lies): (&ScannedLine, &Vec<f32>)| {
+            let text = line.writing.text();
+            entries.iter().zip(lies).map(|(it, lie)| lie + fit(it.label.meaning, &text)).fold(NONE, f32::max)
+        };
+        (
+            bell(lift, 0.25)
+                + values.iter().zip(&lies).filter(|(line, _)| line.is_ink()).map(best).sum::<f32>(),
+            lies,
+        )
+    };
+    [-0.25, 0.0, 0.25, 0.5].map(at).into_iter().max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default().1
+}
+
 /// Gives each entry its value, the surest first, and then the pieces that go with that. Returns what is left.
 fn assign(entries: &mut [Entry], values: Vec<ScannedLine>) -> Vec<ScannedLine> {
-    let next = |own: Rect| {
-        let later =
-            entries.iter().map(|it| it.place).filter(|it| it.is_level_with(own) && it.left > own.left);
-        later.map(|it| it.left).fold(f32::MAX, f32::min)
-    };
-    let lies: Vec<Vec<f32>> = values
-        .iter()
-        .map(|line| entries.iter().map(|it| lie(it.place, next(it.place), line)).collect())
-        .collect();
+    let lies = lies(entries, &values);
     let nearest = |value: usize| lies[value].iter().copied().enumerate().max_by(|a, b| a.1.total_cmp(&b.1));
     let mut pairs = Vec::new();
     for (value, line) in values.iter().enumerate() {

@@ -93,9 +93,27 @@ impl Header {
         // Where squares are the only labels, White's name comes first.
         let is_name =
             |line: &&ScannedLine| line.writing.text().chars().filter(|c| c.is_alphabetic()).count() > 3;
-        let loose = Vec::from_iter(form.loose.iter().filter(is_name).filter(|line| line.place.top < 0.0));
+        let named = form.entries.iter().filter(|entry| entry.label.meaning == Meaning::Name);
+        let lines_left = form.loose.iter().chain(named.filter_map(|entry| Some(&entry.value.as_ref()?.0)));
+        let mut loose = Vec::from_iter(lines_left.filter(is_name).filter(|line| line.place.top < 0.0));
+        form::in_reading_order(&mut loose, |line| line.place);
         if let (&[.., white, black], [None, None]) = (&loose[..], entries) {
             lines = [white, black].map(|line| Some((line, UNLABELLED)));
+        }
+        // Where one label is lost, its name stands in line with the other.
+        for (lost, other) in [(0, 1), (1, 0)].into_iter().filter(|&(lost, _)| entries[lost].is_none()) {
+            let Some((known, _)) = lines[other].filter(|_| lines[lost].is_none()) else { continue };
+            let (known, after) = (known.place, if lost == 0 { -1.0 } else { 1.0 });
+            let is_in_line = |line: &&&ScannedLine| {
+                let away = (line.place.centre() - known.centre()) * after;
+                match line.place.is_level_with(known) {
+                    true => away.x > 0.0,
+                    false => (0.0..2.5).contains(&away.y) && known.grown(2.5).overlaps(line.place),
+                }
+            };
+            if let [line] = Vec::from_iter(loose.iter().filter(is_in_line))[..] {
+                lines[lost] = Some((line, UNLABELLED));
+            }
         }
         for (side, line) in [Side::White, Side::Black].into_iter().zip(lines) {
             if let Some((line, link)) = line {
@@ -159,8 +177,16 @@ impl Header {
         };
         let surer = |a: &(Field, Days), b: &(Field, Days)| a.0.confidence.total_cmp(&b.0.confidence);
         // A whole date tells what it is by itself.
-        let loose =
-            || form.loose.iter().filter(has_figures).filter_map(|line| read((line, 0.95))).max_by(surer);
+        let others = form.entries.iter().filter_map(|entry| Some((&entry.value.as_ref()?.0, 0.0)));
+        let lines = form.loose.iter().map(|line| (line, 0.95)).chain(others);
+        let is_whole = |(field, _): &(Field, Days)| !field.value.contains('?');
+        let loose = || {
+            lines
+                .filter(|(line, _)| line.is_ink() && has_figures(line))
+                .filter_map(read)
+                .filter(is_whole)
+                .max_by(surer)
+        };
         let labelled = labelled.filter_map(read).filter(|(field, _)| field.confidence >= field::GUESS);
         if let Some((field, days)) = labelled.max_by(surer).or_else(loose) {
             self.fields.push(field);

@@ -157,3 +157,35 @@ fn guesswork_is_not_given() {
         "White=??"
     );
 }
+
+#[test]
+fn a_label_may_stand_over_the_middle_of_its_box() {
+    let form = "4,-4.8 Blancs; -1,-4 ^Anna Roux; 13,-4.8 Noirs; 9,-4 ^Jean-Baptiste Delacroix";
+    assert_eq!(read(form).replace('?', ""), "White=Anna Roux|Black=Jean-Baptiste Delacroix");
+}
+
+#[test]
+fn a_hand_that_floats_above_its_lines_keeps_its_labels() {
+    let form = "0,-5 Event:; 2,-5.65 ~Open; 0,-4 White:; 2,-4.65 ~Anna Roux; 0,-3 Black:; 2,-3.65 ~Ben Ott;
+        0,-2 Round:; 2,-2.65 ~4";
+    assert_eq!(read(form).replace('?', ""), "White=Anna Roux|Black=Ben Ott|Round=4|Event=Open");
+}
+
+#[test]
+fn a_name_whose_label_is_lost_is_found_by_the_other_and_doubted() {
+    assert_eq!(read("1,-4 ~Anna Roux; 10,-4 Black:; 12,-4 ~Ben Ott"), "White=Anna Roux?|Black=Ben Ott");
+    assert_eq!(read("0,-4 White:; 2,-4 ~Anna Roux; 2,-3 ~Ben Ott"), "White=Anna Roux|Black=Ben Ott?");
+    assert_eq!(read("0,-4 White:; 2,-4 ~Anna Roux; 2,-5 ~Winter Open").matches("Black").count(), 0);
+    assert_eq!(read("2,-4 ~Anna Roux; 0,-3 Name:; 2,-3 ~Ben Ott"), "White=Anna Roux?|Black=Ben Ott?");
+}
+
+#[test]
+fn a_date_is_found_beside_a_speck_and_in_another_field() {
+    assert_eq!(read("0,-4 Datum:; 1.5,-4 ~10; 3,-4 ~25.9.2020").replace('?', ""), "Date=2020.09.25");
+    assert_eq!(read("0,-4 Verein:; 2,-4 ~25.9.2020"), "Date=2020.09.25?");
+}
+
+#[test]
+fn a_recent_year_wins_a_near_tie() {
+    assert_eq!(read("0,-4 Datum:; 2,-4 ~25.9.20[12]6"), "Date=2026.09.25?");
+}
