@@ -8,7 +8,6 @@ import numpy as np
 import forms
 import spelling
 from alphabet import SCRIBBLE, symbols
-from archive_hands import Describer
 from forms import Box, Form, Printer
 from hand import Hand, Picture, ink, scribble, span
 
@@ -135,8 +134,7 @@ def random_form(rng: Random, row: int, least: int = 0) -> Form:
 
 def random_sheet(rng: Random, row: int) -> Sheet:
     """A page to train the finder on. A few hold print alone, and no cells."""
-    hand, kind = Hand(rng), rng.random()
-    habits = (Describer if rng.random() < 0.1 else spelling.Habits)(rng)
+    hand, habits, kind = Hand(rng), spelling.Habits(rng), rng.random()
     moves = [habits.spell(san).drawn for san in rng.choice(spelling.games())[: rng.randint(6, 150)]]
     if kind < 0.02:
         printer = Printer(rng, np.full((30 * row, 22 * row), 255, np.uint8), row)

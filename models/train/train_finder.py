@@ -3,9 +3,7 @@
 import argparse
 import math
 import pickle
-from dataclasses import dataclass, field
 from random import Random
-from statistics import fmean
 
 import cv2
 import numpy as np
@@ -24,21 +22,8 @@ BATCH = 6
 REAL_IN_BATCH = 1
 POOL = 120
 ROW = 28
-HARD = 3.5
 # The weight of each map in the loss.
 IMPORTANCE = torch.tensor([6, 6, 1, 1, 1, 0.7, 0.4, 0.5, 0.4, 1, 0.3, 0.5])[:, None, None]
-
-
-@dataclass
-class Drawn:
-    """A sheet in the pool, and the losses that it has had."""
-
-    sheet: Sheet
-    losses: list[float] = field(default_factory=list)
-
-    def hardness(self) -> float:
-        """Hard sheets come up more often. A new one counts as hard, and a hopeless one as no harder."""
-        return min(fmean(self.losses or [HARD]), HARD) ** 2
 
 
 def _cropped(rng: Random, sheet: Sheet) -> Sheet:
@@ -88,43 +73,38 @@ def example(rng: Random, sheet: Sheet, size: tuple[int, int]) -> tuple[Plane, Pl
 
 
 def losses(network: nn.Module, batch: list[tuple[Plane, Plane, Plane]]) -> Tensor:
-    """The loss of each example and map, above that of a perfect answer."""
+    """The loss of each map."""
     seen, maps, weights = (torch.from_numpy(np.stack(part)) for part in zip(*batch, strict=True))
     answer = network(seen.contiguous(memory_format=torch.channels_last)).contiguous()
-    measures, soft = slice(DX, SLOPE + 1), maps[:, : WORD + 1]
-    least = torch.special.entr(soft) + torch.special.entr(1 - soft)
+    measures = slice(DX, SLOPE + 1)
     parts = [
-        functional.binary_cross_entropy_with_logits(answer[:, : WORD + 1], soft, reduction="none") - least,
+        functional.binary_cross_entropy_with_logits(answer[:, : WORD + 1], maps[:, : WORD + 1], reduction="none"),
         functional.smooth_l1_loss(answer[:, measures], maps[:, measures], reduction="none", beta=0.1),
         functional.binary_cross_entropy_with_logits(answer[:, BLACK:], maps[:, BLACK:], reduction="none"),
     ]
-    return (torch.cat(parts, dim=1) * weights * IMPORTANCE).mean(dim=(2, 3)) * 4
+    return (torch.cat(parts, dim=1) * weights * IMPORTANCE).mean(dim=(0, 2, 3)) * 4
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--steps", type=int, default=8_000)
     network, steps = Finder(), parser.parse_args().steps
-    pool: list[Drawn] = []
+    pool: list[Sheet] = []
     real = pickle.loads(REAL_PAGES.read_bytes()) if REAL_PAGES.exists() else []
     rng = Random("test")
     test = [example(rng, random_sheet(rng, ROW), (384, 384)) for _ in range(24)]
 
     def loss_at(rng: Random) -> Tensor:
-        pool.extend(Drawn(random_sheet(rng, ROW)) for _ in range(1 if pool else 20))
+        pool.extend(random_sheet(rng, ROW) for _ in range(1 if pool else 20))
         del pool[:-POOL]
         size = rng.choice([(384, 320), (320, 384), (448, 288)])
-        scans = rng.choices(real, k=REAL_IN_BATCH) if real else []
-        drawn = rng.choices(pool, [page.hardness() for page in pool], k=BATCH - len(scans))
-        found = losses(network, [example(rng, sheet, size) for sheet in [page.sheet for page in drawn] + scans])
-        for page, loss in zip(drawn, found.sum(dim=1).tolist(), strict=False):
-            page.losses.append(loss)
-        return found.sum(dim=1).mean()
+        chosen = [rng.choice(real if real and index < REAL_IN_BATCH else pool) for index in range(BATCH)]
+        return losses(network, [example(rng, sheet, size) for sheet in chosen]).sum()
 
     def report(average: nn.Module) -> str:
-        return "by map " + " ".join(f"{loss:.2f}" for loss in losses(average, test).mean(dim=0).tolist()[CELL:])
+        return "by map " + " ".join(f"{loss:.2f}" for loss in losses(average, test).tolist()[CELL:])
 
-    fit("finder", network, torch.zeros(1, 1, 64, 64), (steps, steps), loss_at, report, 0.5)
+    fit("finder", network, torch.zeros(1, 1, 64, 64), (steps, steps), loss_at, report)
 
 
 if __name__ == "__main__":

@@ -110,7 +110,7 @@ def main() -> None:
     def report(average: nn.Module) -> str:
         return "held out: " + ", ".join(f"{name} {share_right(average, test):.1%}" for name, test in tests.items())
 
-    fit("line-reader", network, torch.zeros(1, 1, HEIGHT, 64), (steps, steps), loss_at, report, 0.3)
+    fit("line-reader", network, torch.zeros(1, 1, HEIGHT, 64), (steps, steps), loss_at, report, 0.4)
 
 
 if __name__ == "__main__":

@@ -86,7 +86,11 @@ fn glimpse_and_scan(models: &Models, page: &Page, told: Told) -> Result<([Vec<Ar
                 if !is_sure {
                     reader = style::reader(models, page, &[layout.first_cells(3 * SAMPLES)], None)?.0;
                 }
-                return Ok(([glimpsed, found.sure_cells()], read_layout(&reader, &layout)?));
+                let scan = read_layout(&reader, &layout)?;
+                // From afar, anything in rows can pass for a few empty cells.
+                if longest >= FIRST_SIZES[0] || emptiness(&scan).is_none() {
+                    return Ok(([glimpsed, found.sure_cells()], scan));
+                }
             }
             best = best.filter(|(_, best)| best.weight() > found.weight()).or(Some((reader, found)));
             if page.is_blank() {

@@ -20,6 +20,8 @@ use crate::models::Models;
 const DEPTH: usize = 4;
 /// Written cells that make a sheet.
 const FEWEST: usize = 6;
+/// Written cells that the user is told of, if they are not read.
+const NOTICED: usize = 3 * FEWEST;
 /// Rows that the margins of two sheets take at least.
 const MARGINS: f32 = 1.8;
 /// Rows in a gap that is seldom seen between the blocks of one form.
@@ -44,6 +46,11 @@ struct Gap {
 impl Gap {
     fn is_beyond(&self, cell: &Quad) -> bool {
         2.0 * cell.centre().dot(self.axis) > self.span.start + self.span.end
+    }
+
+    /// The cells with writing beyond it, or before it.
+    fn written<'a>(&self, cells: &'a [Area], beyond: bool) -> Vec<&'a Area> {
+        cells.iter().filter(|cell| cell.written > 0.5 && self.is_beyond(&cell.corners) == beyond).collect()
     }
 
     fn width(&self) -> f32 {
@@ -94,11 +101,7 @@ fn moves(scan: &PageScan) -> usize {
 /// two of them open a game. `rows` is the gap's width if it is the widest, and else 0.
 fn moves_needed(gap: &Gap, rows: f32, glimpsed: &[Area], scan: &PageScan, opens: Opens) -> Option<usize> {
     let is_wide = rows > MARGINS;
-    let written = [false, true].map(|side| {
-        Vec::from_iter(
-            glimpsed.iter().filter(|cell| cell.written > 0.5 && gap.is_beyond(&cell.corners) == side),
-        )
-    });
+    let written = [false, true].map(|side| gap.written(glimpsed, side));
     let is_read = |cell: &&&Area| {
         scan.cells.iter().any(|own| own.corners.contains(cell.corners.centre()) && is_move(own))
     };
@@ -191,7 +194,7 @@ fn parted(
     opens: Opens,
     depth: usize,
 ) -> Result<Vec<(Frame, PageScan)>> {
-    let (looks, mut scan) = glimpse_and_scan(models, page, told)?;
+    let (looks, scan) = glimpse_and_scan(models, page, told)?;
     let (row, whole) =
         (median(looks[0].iter().map(|cell| cell.corners.height())).unwrap_or(1.0), page.frame());
     let cut = looks.iter().filter(|_| depth < DEPTH).find_map(|glimpsed| {
@@ -205,29 +208,29 @@ fn parted(
     let unread = beside.as_ref().map_or(0, |(_, cells)| *cells);
     let cut = cut.or(beside.map(|(gap, _)| (gap, moves(&scan) + FEWEST.max(unread / 4))));
     let Some((gap, needed)) = cut else { return Ok(vec![(whole, scan)]) };
-    let mut parts = Vec::new();
-    for frame in whole.halves(gap.axis.x > 0.0, seam(page, &gap, row)) {
-        let inner = parted(models, &page.part(frame), told, opens, depth + 1)?.into_iter();
-        parts.extend(
-            inner.filter(|(_, scan)| moves(scan) >= FEWEST).map(|(own, scan)| (own.inside(frame), scan)),
-        );
+    let (mut parts, mut is_lost) = (Vec::new(), false);
+    for (frame, side) in whole.halves(gap.axis.x > 0.0, seam(page, &gap, row)).into_iter().zip([false, true])
+    {
+        let mut inner = parted(models, &page.part(frame), told, opens, depth + 1)?;
+        inner.retain(|(_, scan)| moves(scan) >= FEWEST);
+        is_lost |= inner.is_empty() && gap.written(&looks[0], side).len() >= NOTICED;
+        parts.extend(inner.into_iter().map(|(own, scan)| (own.inside(frame), scan)));
     }
     let found: usize = parts.iter().map(|(_, scan)| moves(scan)).sum();
     let are_apart =
         parts.len() > 1 && (found >= needed || parts.iter().filter(|(_, own)| opens(own)).count() > 1);
-    Ok(match &mut parts[..] {
-        _ if are_apart => parts,
+    let (mut sheets, is_lost) = match &mut parts[..] {
+        _ if are_apart => (parts, is_lost),
         // An empty form has drawn the eye from the one beside it.
         [(frame, own)] if moves(&scan) < FEWEST => {
             own.place(point(frame.left as f32, frame.top as f32), page.size());
-            vec![(whole, std::mem::take(own))]
+            (vec![(whole, std::mem::take(own))], false)
         }
-        _ => {
-            let text = "another sheet may lie beside this one, and was not read; scan it by itself";
-            scan.warnings.extend((unread >= 3 * FEWEST).then(|| text.to_owned()));
-            vec![(whole, scan)]
-        }
-    })
+        _ => (vec![(whole, scan)], unread >= NOTICED),
+    };
+    let text = "another sheet may lie beside this one, and was not read; scan it by itself";
+    sheets[0].1.warnings.extend(is_lost.then(|| text.to_owned()));
+    Ok(sheets)
 }
 
 /// Each sheet of a picture, with its place there. There is one at least.

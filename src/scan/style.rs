@@ -8,8 +8,9 @@ use crate::models::Models;
 use crate::notation::forms::Style;
 use crate::notation::plain::descriptive_lead;
 
-/// The share of the cells that settles it when the readers find them plainly algebraic, and the share by
-/// which the other reader must do better with its own notation.
+/// Shares of the cells. The usual reader makes squares of anything, so it must find many to settle it alone.
+const UNRIVALLED: f32 = 0.75;
+/// The other knows both notations. It must find its own plain, or do better with it by a lead.
 const PLAIN: f32 = 0.55;
 const LEAD: f32 = 0.1;
 
@@ -30,13 +31,13 @@ pub fn reader<'a>(
     let mut algebraic = 0.0f32;
     for cells in ways {
         algebraic = algebraic.max(-lead(&usual, cells)?);
-        if algebraic > PLAIN {
+        if algebraic > UNRIVALLED {
             return Ok((usual, true));
         }
     }
     for cells in ways {
         let own = lead(&other, cells)?;
-        if own - algebraic > LEAD {
+        if own > PLAIN || own - algebraic > LEAD {
             return Ok((other, own - algebraic > PLAIN));
         } else if algebraic - own > PLAIN {
             return Ok((usual, true));
