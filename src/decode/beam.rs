@@ -4,7 +4,7 @@
 //! lines that put a piece on a square where no better line has it. The other rook, or the other
 //! reading of an illegible cell, then stays alive until a move far ahead needs it.
 
-use shakmaty::{Chess, Color, Position, Role};
+use shakmaty::{Chess, Color, Move, Position, Role, Square};
 
 /// How hard to search.
 #[derive(Debug, Clone, Copy)]
@@ -18,7 +18,7 @@ pub struct Effort {
 }
 
 /// The squares of each kind of piece.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Placement([u64; 12]);
 
 fn kind(color: Color, role: Role) -> usize {
@@ -32,6 +32,25 @@ impl Placement {
             squares[kind(color, role)] = position.board().by_piece(role.of(color)).into();
         }
         Self(squares)
+    }
+
+    /// After a move by `color`. It is much quicker than playing that.
+    pub fn after(mut self, played: Move, color: Color) -> Self {
+        let mut flip = |color, role, square: Square| self.0[kind(color, role)] ^= 1 << u8::from(square);
+        played.from().inspect(|&from| flip(color, played.role(), from));
+        if let Some(wing) = played.castling_side() {
+            flip(color, Role::Rook, played.to());
+            flip(color, Role::Rook, wing.rook_to(color));
+            flip(color, Role::King, wing.king_to(color));
+        } else {
+            let taken_on = match played {
+                Move::EnPassant { from, to } => Square::from_coords(to.file(), from.rank()),
+                _ => played.to(),
+            };
+            played.capture().inspect(|&victim| flip(!color, victim, taken_on));
+            flip(color, played.promotion().unwrap_or(played.role()), played.to());
+        }
+        self
     }
 }
 
@@ -50,21 +69,27 @@ impl Pruner {
         Self { effort, admitted: 0, seen: vec![[0; 12]; effort.variety], places: Vec::new() }
     }
 
-    pub fn admits(&mut self, behind: f32, placement: &Placement, at: [usize; 2]) -> bool {
-        let place = self.places.iter().position(|(known, _)| *known == at).unwrap_or_else(|| {
+    fn place(&mut self, at: [usize; 2]) -> usize {
+        self.places.iter().position(|(known, _)| *known == at).unwrap_or_else(|| {
             self.places.push((at, 0));
             self.places.len() - 1
-        });
+        })
+    }
+
+    pub fn wants(&mut self, behind: f32, placement: &Placement, at: [usize; 2]) -> bool {
         let is_good = self.admitted < self.effort.width && behind < self.effort.margin;
         let is_new = self
             .seen
             .last()
             .is_some_and(|seen| placement.0.iter().zip(seen).any(|(own, seen)| own & !seen != 0));
+        let place = self.place(at);
         // A slip in the order of the cells shows its worth only a few plies later.
         let is_elsewhere = self.places[place].1 < 2 + self.effort.width / 12 && place < 8;
-        if !(is_good || is_new || is_elsewhere) {
-            return false;
-        }
+        is_good || is_new || is_elsewhere
+    }
+
+    pub fn admit(&mut self, placement: &Placement, at: [usize; 2]) {
+        let place = self.place(at);
         self.admitted += 1;
         self.places[place].1 += 1;
         let mut carried = placement.0;
@@ -73,6 +98,33 @@ impl Pruner {
                 (*seen, *carried) = (*seen | *carried, *seen & *carried);
             }
         }
-        true
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use shakmaty::CastlingMode;
+    use shakmaty::fen::Fen;
+
+    use super::*;
+
+    #[test]
+    fn a_placement_follows_every_kind_of_move() {
+        // Both castlings, one in which the king stays where it is, promotions, and a pawn to take in passing.
+        let fens =
+            ["r3k2r/1P6/8/3pP3/8/8/6p1/R3K2R w KQkq d6 0 9", "1r4kr/8/8/8/3pP3/8/p7/1R4KR b BHbh e3 0 9"];
+        for fen in fens {
+            let position: Chess = fen.parse::<Fen>().unwrap().into_position(CastlingMode::Chess960).unwrap();
+            let moves = position.legal_moves();
+            assert!(
+                [Move::is_castle, Move::is_en_passant, Move::is_promotion]
+                    .iter()
+                    .all(|is| moves.iter().any(|m| is(*m)))
+            );
+            for played in moves {
+                let after = Placement::of(&position.clone().play(played).unwrap());
+                assert_eq!(Placement::of(&position).after(played, position.turn()), after, "{played}");
+            }
+        }
     }
 }

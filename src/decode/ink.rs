@@ -323,8 +323,12 @@ impl Ink {
     /// The likelihood of a head and then a square's tail, relative to the cell's likeliest reading.
     pub fn meet(&self, head: &Head, tails: &[Track], square: Square) -> f32 {
         let before = if head.last == Some(file_shape(square.file())) { &head.open } else { &head.all };
-        before.iter().zip(&tails[usize::from(square)][..self.frames]).map(|(a, b)| a * b).sum::<f32>()
-            / self.peak
+        // In lanes, which run side by side. A tail is zero past the last frame.
+        let mut sums = [0.0f32; 8];
+        for (a, b) in before.as_chunks::<8>().0.iter().zip(tails[usize::from(square)].as_chunks::<8>().0) {
+            sums = std::array::from_fn(|lane| sums[lane] + a[lane] * b[lane]);
+        }
+        sums.iter().sum::<f32>() / self.peak
     }
 
     /// The likelihood of a head and then any squares, as many as the style has.

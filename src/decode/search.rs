@@ -1,6 +1,6 @@
 //! The search over legal games, one ply at a time, with equal positions merged.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use foldhash::fast::FixedState;
@@ -155,8 +155,8 @@ impl<'a> Problem<'a> {
                 break;
             }
             let effort = effort(ply);
-            let mut candidates = self.candidates(&lines, Turn { ply, reach: effort.reach, best_end });
-            let (next, edges) = select(&lines, &mut candidates, effort);
+            let candidates = self.candidates(&lines, Turn { ply, reach: effort.reach, best_end });
+            let (next, edges) = select(&lines, &candidates, effort);
             if next.is_empty() {
                 break;
             }
@@ -293,25 +293,33 @@ impl<'a> Problem<'a> {
 }
 
 /// Each line's first edge is its best, and gives it its position.
-fn select(
-    lines: &[Hypothesis],
-    candidates: &mut [Candidate],
-    effort: Effort,
-) -> (Vec<Hypothesis>, Vec<Edge>) {
-    candidates.sort_unstable_by(|a, b| b.rank.total_cmp(&a.rank));
-    let best = candidates.first().map_or(0.0, |candidate| candidate.rank);
-    let (mut next, mut edges) = (Vec::new(), Vec::new());
-    let (mut pruner, mut known) =
-        (Pruner::new(effort), HashMap::with_capacity_and_hasher(4 * effort.width, FixedState::default()));
-    for &Candidate { rank, at, edge } in &*candidates {
+fn select(lines: &[Hypothesis], candidates: &[Candidate], effort: Effort) -> (Vec<Hypothesis>, Vec<Edge>) {
+    // Candidates are large, so their places are sorted.
+    let mut order = Vec::from_iter(candidates.iter().map(|candidate| candidate.rank).zip(0u32..));
+    order.sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
+    let best = order.first().map_or(0.0, |(rank, _)| *rank);
+    let placements = Vec::from_iter(lines.iter().map(|line| Placement::of(&line.position)));
+    let (mut next, mut edges, mut pruner) = (Vec::new(), Vec::new(), Pruner::new(effort));
+    let (mut known, mut boards) =
+        (HashMap::<_, _, FixedState>::default(), HashSet::<_, FixedState>::default());
+    for (_, place) in order {
+        let Candidate { rank, at, edge } = candidates[place as usize];
         let line = &lines[edge.from as usize];
+        let pins = line.pins + usize::from(edge.is_pin);
+        let placement = placements[edge.from as usize].after(edge.played, line.position.turn());
+        let (board, is_wanted) =
+            (memo::hash((placement, at, pins)), pruner.wants(best - rank, &placement, at));
+        if !is_wanted && !boards.contains(&board) {
+            continue;
+        }
         let mut position = line.position.clone();
         position.play_unchecked(edge.played);
-        let pins = line.pins + usize::from(edge.is_pin);
-        let key = memo::hash((&position, position.legal_ep_square(), at, pins));
+        let key = (board, position.castles().castling_rights(), position.legal_ep_square());
         if let Some(&to) = known.get(&key) {
             edges.push(Edge { to, ..edge });
-        } else if pruner.admits(best - rank, &Placement::of(&position), at) {
+        } else if is_wanted {
+            pruner.admit(&placement, at);
+            boards.insert(board);
             known.insert(key, next.len() as u32);
             edges.push(Edge { to: next.len() as u32, ..edge });
             let recent = [Some(edge.played), line.recent[0]];

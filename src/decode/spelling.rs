@@ -124,6 +124,8 @@ pub struct Spellings<'a> {
     heads: [Head; 7],
     /// Each of those with each file after it, then with each rank.
     origins: [OnceLock<Vec<Head>>; 7],
+    /// By head and file: with each rank after that.
+    whole_origins: [[OnceLock<Vec<Head>>; 8]; 7],
     promotions: [OnceLock<Vec<Track>>; 6],
     /// By head and square, with no origin written.
     short: [[f32; 64]; 7],
@@ -163,6 +165,7 @@ impl<'a> Spellings<'a> {
             costs.under_move * doubt + costs.under_scribble * doubt.sqrt() * (1.0 - ink.move_like);
         let mut spellings = Self {
             origins: Default::default(),
+            whole_origins: Default::default(),
             promotions: Default::default(),
             slipped: [[0.0; 64]; 6],
             abbreviated: OnceLock::new(),
@@ -293,7 +296,13 @@ impl<'a> Spellings<'a> {
             Origin::File => after(file()),
             Origin::Rank => after(&self.origins(head)[8 + usize::from(from.rank())]),
             Origin::Square if !ink.is_long || after(&ink.any_head) < HOPELESS => 0.0,
-            Origin::Square => after(&ink.spell(file(), &[rank_shape(from.rank())])),
+            Origin::Square => {
+                let ranks = || Vec::from(Rank::ALL.map(|rank| ink.spell(file(), &[rank_shape(rank)])));
+                after(
+                    &self.whole_origins[head][usize::from(from.file())].get_or_init(ranks)
+                        [usize::from(from.rank())],
+                )
+            }
         }
     }
 

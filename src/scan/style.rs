@@ -10,9 +10,9 @@ use crate::notation::plain::descriptive_lead;
 
 /// Shares of the cells. The usual reader makes squares of anything, so it must find many to settle it alone.
 const UNRIVALLED: f32 = 0.75;
-/// The other knows both notations. It must find its own plain, or do better with it by a lead.
-const PLAIN: f32 = 0.55;
-const LEAD: f32 = 0.1;
+/// A lead of one reader over the other, and the least that counts as descriptive notation at all.
+const BEYOND_DOUBT: f32 = 0.55;
+const TRACE: f32 = 0.02;
 
 /// With whether the choice is beyond doubt. `ways` has some cells with writing, each way up that they may lie.
 pub fn reader<'a>(
@@ -35,13 +35,13 @@ pub fn reader<'a>(
             return Ok((usual, true));
         }
     }
+    // The other reader knows both notations, so in a close call it decides.
+    let mut own = 0.0f32;
     for cells in ways {
-        let own = lead(&other, cells)?;
-        if own > PLAIN || own - algebraic > LEAD {
-            return Ok((other, own - algebraic > PLAIN));
-        } else if algebraic - own > PLAIN {
-            return Ok((usual, true));
+        own = std::cmp::max_by(own, lead(&other, cells)?, |a, b| a.abs().total_cmp(&b.abs()));
+        if (own - algebraic).abs() > BEYOND_DOUBT {
+            return Ok((if own > algebraic { other } else { usual }, true));
         }
     }
-    Ok((usual, false))
+    Ok((if own > TRACE { other } else { usual }, false))
 }
