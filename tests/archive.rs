@@ -4,7 +4,7 @@ mod common;
 
 use std::path::Path;
 
-use common::{games, text, truth};
+use common::{games, hatched, text, truth};
 use image::{GrayImage, Luma, imageops};
 
 /// After 20... Ng4 of `samples/russian.pgn`, where its front ends.
@@ -96,6 +96,25 @@ fn a_sheet_with_small_rows_is_found_beside_one_with_large_rows() {
     glass.save(&file).unwrap();
     assert_eq!(run!("batch", file, "-o", out).code, 0);
     assert_eq!(games(&text(out.join("games.pgn"))), ["english", "german"].map(truth));
+}
+
+#[test]
+fn a_form_with_no_moves_lends_nothing_to_the_sheet_beside_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("two.png");
+    let [sheet, empty] = ["samples/german.jpg", "tests/data/empty-form.jpg"]
+        .map(|file| image::open(file).unwrap().into_luma8());
+    for other in [empty, hatched(0..46)] {
+        for [own, beside] in [[(0, 0), (1500, 0)], [(1500, 0), (0, 0)], [(0, 1500), (0, 0)]] {
+            let mut glass = GrayImage::from_pixel(1500 + own.0 + beside.0, 1500 + own.1, Luma([235]));
+            imageops::replace(&mut glass, &sheet, own.0.into(), own.1.into());
+            imageops::replace(&mut glass, &other, beside.0.into(), beside.1.into());
+            glass.save(&file).unwrap();
+            let run = run!("read", file);
+            assert_eq!(games(&run.out), [truth("german")], "{}", run.err);
+            assert!(run.out.contains("[White \"Richard") && run.out.contains("[Round \"?"), "{}", run.out);
+        }
+    }
 }
 
 #[test]

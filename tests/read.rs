@@ -4,7 +4,7 @@ mod common;
 
 use std::fs;
 
-use common::{games, program, run_with, text, truth};
+use common::{games, hatched, program, run_with, text, truth};
 use serde_json::{Value, json};
 
 /// The game on the pictures in `tests/data/formats`.
@@ -39,6 +39,16 @@ fn every_sample_gives_its_true_game_and_language() {
             reading.languages
         );
     }
+}
+
+#[test]
+fn an_illegible_first_row_of_a_block_is_no_caption() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("sheet.png");
+    hatched(40..42).save(&file).unwrap();
+    let reading = scoresheet::Sheet::new([file]).read().unwrap();
+    assert_eq!((reading.cells.len(), reading.cells[42].text.as_str()), (80, "Qf6+"));
+    assert!(reading.moves[40].doubtful && reading.moves[41].doubtful);
 }
 
 #[test]

@@ -19,12 +19,12 @@ use crate::error::{Error, Result};
 use crate::evidence::sketch::Sketch;
 use crate::evidence::{PageScan, ScannedCell};
 use crate::game::{Assigned, Context, Game, NamedScan, PageId, State};
-use crate::header::{Header, Names};
+use crate::header::{self, Header, Names};
 use crate::image::Page;
 use crate::models::Models;
 use crate::notation::looks_like_move;
 use crate::notation::plain::{Destination, any_destination, is_plain_move, result_in};
-use crate::scan;
+use crate::scan::{self, sheets::Signs};
 use crate::warning::{Warning, WarningKind};
 
 /// A page that scores more than this as an opening is taken for a game's first.
@@ -65,8 +65,10 @@ impl Content {
     }
 }
 
+pub const SIGNS: Signs = Signs { opens, names_players: header::names_players };
+
 /// Whether some cells are plainly the first of a game. Illegible ones fit any game, so they must be clear.
-pub fn opens(models: &Models, scan: &PageScan) -> bool {
+fn opens(models: &Models, scan: &PageScan) -> bool {
     /// The cells that are looked at, and the score of a game that is followed with ease.
     const FIRST: usize = 12;
     const PLAYS: f32 = -4.5;

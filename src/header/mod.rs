@@ -43,6 +43,11 @@ pub struct Header {
     days: Days,
 }
 
+/// Whether a page has labels for both players, filled in or not.
+pub fn names_players(page: &PageScan) -> bool {
+    Form::of(page).players().0.iter().all(Option::is_some)
+}
+
 /// A year that stands in a line.
 fn year_in(line: &ScannedLine) -> Option<String> {
     let is_year = |word: &&str| word.parse().is_ok_and(|year: u32| (1840..2050).contains(&year));

@@ -120,9 +120,7 @@ fn scan_files(models: &Models, files: &[PathBuf], style: Option<Style>) -> Resul
         }
         for index in 0..document.pages() {
             let page = document.page(index).in_file(file)?;
-            for (frame, mut scan) in
-                scan::sheets::scan(models, &page, told, &|scan| collate::opens(models, scan)).in_file(file)?
-            {
+            for (frame, mut scan) in scan::sheets::scan(models, &page, told, collate::SIGNS).in_file(file)? {
                 scan.place(point(frame.left as f32, frame.top as f32), page.size());
                 pages.push(NamedScan { file: file.clone(), index, scan: scan.into() });
             }

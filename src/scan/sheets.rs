@@ -1,8 +1,9 @@
 //! Parts a picture that shows several sheets, or two games in an open scorebook.
 //!
 //! The picture is read as one sheet first. It is cut along a gap between its cells if what lies beyond
-//! was not read, starts a game, or cannot be the first part's sequel. A very wide gap is always tried. Failing that, its wide margins are
-//! searched for another sheet. Each part is treated in the same way.
+//! was not read, starts a game, cannot be the first part's sequel, or is an unused form. A very wide gap is
+//! always tried. Failing that, its wide margins are searched for another sheet. Each part is treated in the
+//! same way.
 
 use std::ops::Range;
 
@@ -34,8 +35,16 @@ const STRAYS: i32 = 2;
 /// Rows beside a grid that can hold another sheet. A header takes fewer.
 const ROOM: f32 = 13.0;
 
-/// Whether some cells are the first of a game.
-pub type Opens<'a> = &'a dyn Fn(&PageScan) -> bool;
+/// What shows a sheet to one who knows chess and labels.
+#[derive(Clone, Copy)]
+pub struct Signs {
+    /// Whether some cells are the first of a game.
+    pub opens: fn(&Models, &PageScan) -> bool,
+    /// Whether some lines have labels for both players.
+    pub names_players: fn(&PageScan) -> bool,
+}
+
+type Opens<'a> = &'a dyn Fn(&PageScan) -> bool;
 
 /// A stretch along x or y that next to no cell reaches into.
 struct Gap {
@@ -136,6 +145,19 @@ fn breaks_game(gap: &Gap, is_wide: bool, scan: &PageScan, opens: Opens) -> bool 
     is_block && (has_ended && is_wide || opens(&later))
 }
 
+/// Whether a gap parts the moves from another form, whose header or empty rows would pass for theirs.
+fn borders_form(gap: &Gap, scan: &PageScan, signs: Signs) -> bool {
+    let has_moves =
+        |side| scan.cells.iter().any(|cell| gap.is_beyond(&cell.corners) == side && is_move(cell));
+    let has_header = |side| {
+        let mut part = scan.clone();
+        part.lines.retain(|line| gap.is_beyond(&line.corners) == side);
+        (signs.names_players)(&part)
+    };
+    let starts_empty = scan.cells.first().is_some_and(|first| !has_moves(gap.is_beyond(&first.corners)));
+    has_moves(false) != has_moves(true) && (starts_empty || has_header(false) && has_header(true))
+}
+
 /// The place in a gap that has least print around it. A paper's edge is thin, and counts for little.
 fn seam(page: &Page, gap: &Gap, row: f32) -> u32 {
     const ROW: f32 = 12.0;
@@ -191,17 +213,20 @@ fn parted(
     models: &Models,
     page: &Page,
     told: Told,
-    opens: Opens,
+    signs: Signs,
     depth: usize,
 ) -> Result<Vec<(Frame, PageScan)>> {
     let (looks, scan) = glimpse_and_scan(models, page, told)?;
     let (row, whole) =
         (median(looks[0].iter().map(|cell| cell.corners.height())).unwrap_or(1.0), page.frame());
+    let opens: Opens = &|scan| (signs.opens)(models, scan);
+    let is_border = |gap: &Gap| gap.width() > APART * row && borders_form(gap, &scan, signs);
     let cut = looks.iter().filter(|_| depth < DEPTH).find_map(|glimpsed| {
         let gaps = gaps(glimpsed).into_iter().filter(|gap| gap.width() > 0.5 * row).take(8);
         gaps.enumerate().find_map(|(at, gap)| {
             let rows = if at == 0 { gap.width() / row } else { 0.0 };
-            moves_needed(&gap, rows, glimpsed, &scan, opens).map(|needed| (gap, needed))
+            let needed = moves_needed(&gap, rows, glimpsed, &scan, opens);
+            needed.or_else(|| is_border(&gap).then_some(usize::MAX)).map(|needed| (gap, needed))
         })
     });
     let beside = if cut.is_none() && depth < DEPTH { overlooked(models, page, &scan, row)? } else { None };
@@ -211,7 +236,7 @@ fn parted(
     let (mut parts, mut is_lost) = (Vec::new(), false);
     for (frame, side) in whole.halves(gap.axis.x > 0.0, seam(page, &gap, row)).into_iter().zip([false, true])
     {
-        let mut inner = parted(models, &page.part(frame), told, opens, depth + 1)?;
+        let mut inner = parted(models, &page.part(frame), told, signs, depth + 1)?;
         inner.retain(|(_, scan)| moves(scan) >= FEWEST);
         is_lost |= inner.is_empty() && gap.written(&looks[0], side).len() >= NOTICED;
         parts.extend(inner.into_iter().map(|(own, scan)| (own.inside(frame), scan)));
@@ -221,10 +246,10 @@ fn parted(
         parts.len() > 1 && (found >= needed || parts.iter().filter(|(_, own)| opens(own)).count() > 1);
     let (mut sheets, is_lost) = match &mut parts[..] {
         _ if are_apart => (parts, is_lost),
-        // An empty form has drawn the eye from the one beside it.
-        [(frame, own)] if moves(&scan) < FEWEST => {
+        // A form with no moves has drawn the eye from the one beside it, or was taken for a part of it.
+        [(frame, own)] if moves(&scan) < FEWEST || is_border(&gap) => {
             own.place(point(frame.left as f32, frame.top as f32), page.size());
-            (vec![(whole, std::mem::take(own))], false)
+            (vec![(whole, std::mem::take(own))], is_lost)
         }
         _ => (vec![(whole, scan)], unread >= NOTICED),
     };
@@ -234,6 +259,6 @@ fn parted(
 }
 
 /// Each sheet of a picture, with its place there. There is one at least.
-pub fn scan(models: &Models, page: &Page, told: Told, opens: Opens) -> Result<Vec<(Frame, PageScan)>> {
-    parted(models, page, told, opens, 0)
+pub fn scan(models: &Models, page: &Page, told: Told, signs: Signs) -> Result<Vec<(Frame, PageScan)>> {
+    parted(models, page, told, signs, 0)
 }

@@ -160,7 +160,7 @@ async function play(text, isTyped) {
     const earlier = view.changed === before ? undefined : [...view.changed].find((changed) => changed < ply);
     if (earlier !== undefined) go(earlier);
     else if (isAdding && end() === ply + 1) go(end());
-    else goOn(Math.min(ply, end()));
+    else goOn(ply);
   });
 }
 

@@ -35,9 +35,7 @@ impl StoredPage {
     /// Each sheet that a file's page shows.
     pub fn all(models: &Models, page: &Page, style: Option<Style>) -> Result<Vec<Self>> {
         guarded(|| {
-            let sheets = scan::sheets::scan(models, page, Told { style, ..Told::default() }, &|scan| {
-                collate::opens(models, scan)
-            })?;
+            let sheets = scan::sheets::scan(models, page, Told { style, ..Told::default() }, collate::SIGNS)?;
             let is_parted = sheets.len() > 1;
             Ok(sheets
                 .into_iter()

@@ -4,8 +4,11 @@
 
 use std::ffi::OsStr;
 use std::io::Write;
+use std::ops::Range;
 use std::path::Path;
 use std::process::{Command, Stdio};
+
+use image::GrayImage;
 
 pub struct Run {
     pub code: i32,
@@ -45,6 +48,19 @@ pub fn games(pgn: &str) -> Vec<String> {
 /// The true game of a sample.
 pub fn truth(name: &str) -> String {
     games(&text(format!("samples/{name}.pgn"))).remove(0)
+}
+
+/// The English sample, with some of its cells hatched out.
+pub fn hatched(cells: Range<usize>) -> GrayImage {
+    let file = "samples/english.jpg";
+    let mut sheet = image::open(file).unwrap().into_luma8();
+    for cell in &scoresheet::Sheet::new([file]).read().unwrap().cells[cells] {
+        let [[left, top], _, [right, bottom], _] = cell.corners.map(|corner| corner.map(|at| at as u32));
+        for y in top + 6..bottom - 6 {
+            (left + 8..right - 8).filter(|x| (x + y / 2) % 7 < 4).for_each(|x| sheet[(x, y)].0 = [60]);
+        }
+    }
+    sheet
 }
 
 pub fn copy_folder(from: &Path, to: &Path) {
