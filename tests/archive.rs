@@ -4,7 +4,7 @@ mod common;
 
 use std::path::Path;
 
-use common::{games, hatched, text, truth};
+use common::{english, games, hatched, text, truth};
 use image::{GrayImage, Luma, imageops};
 
 /// After 20... Ng4 of `samples/russian.pgn`, where its front ends.
@@ -114,6 +114,26 @@ fn a_form_with_no_moves_lends_nothing_to_the_sheet_beside_it() {
             assert_eq!(games(&run.out), [truth("german")], "{}", run.err);
             assert!(run.out.contains("[White \"Richard") && run.out.contains("[Round \"?"), "{}", run.out);
         }
+    }
+}
+
+#[test]
+fn a_sheet_with_no_game_is_told_of_and_the_one_beside_it_is_read() {
+    let folder = tempfile::tempdir().unwrap();
+    let (file, (mut other, cells)) = (folder.path().join("two.png"), english());
+    // All its cells are copies of one, which has a move or the result.
+    for (copied, warning) in [(44, "more than one game"), (45, "another sheet may lie beside")] {
+        let [left, top, right, bottom] = cells[copied];
+        let ink = imageops::crop_imm(&other, left - 3, top - 2, right - left, bottom - top + 4).to_image();
+        for &[left, top, ..] in &cells[..45] {
+            imageops::replace(&mut other, &ink, i64::from(left) - 3, i64::from(top) - 2);
+        }
+        let mut glass = GrayImage::from_pixel(3000, 1500, Luma([235]));
+        imageops::replace(&mut glass, &image::open("samples/german.jpg").unwrap().into_luma8(), 0, 0);
+        imageops::replace(&mut glass, &other, 1500, 0);
+        glass.save(&file).unwrap();
+        let run = run!("read", file);
+        assert!(games(&run.out) == [truth("german")] && run.err.contains(warning), "{}", run.err);
     }
 }
 

@@ -238,7 +238,8 @@ pub fn collate(
     Ok(Collated { groups, repeats })
 }
 
-/// The sheets of the game with most moves that some pages make, and the number of all their games.
+/// The sheets of the game with most moves that some pages make, and the number of all their games. One that
+/// has no opening comes last.
 pub fn fullest_game(models: &Models, pages: Vec<NamedScan>) -> Result<(Vec<Vec<NamedScan>>, usize)> {
     let summary = |(place, page): (usize, &NamedScan)| {
         let (content, given) =
@@ -253,12 +254,9 @@ pub fn fullest_game(models: &Models, pages: Vec<NamedScan>) -> Result<(Vec<Vec<N
             group.ids().iter().map(|ids| Vec::from_iter(ids.iter().map(|id| scans[0][id.index].clone()))),
         )
     };
-    let moves = |sheets: &Vec<Vec<NamedScan>>| {
-        sheets[0]
-            .iter()
-            .flat_map(|page| &page.scan.cells)
-            .filter(|cell| looks_like_move(&cell.evidence, 0.0))
-            .count()
+    let rank = |group: &&Group| {
+        let cells = group.sheets[0].iter().flat_map(|page| &scans[0][page.id.index].scan.cells);
+        (group.sheets[0][0].may_open(), cells.filter(|cell| looks_like_move(&cell.evidence, 0.0)).count())
     };
-    Ok((groups.iter().rev().map(sheets).max_by_key(moves).unwrap_or_default(), groups.len()))
+    Ok((groups.iter().rev().max_by_key(rank).map(sheets).unwrap_or_default(), groups.len()))
 }

@@ -30,6 +30,8 @@ const SAMPLES: usize = 8;
 const LOOK_AHEAD: usize = 4;
 /// Cells that show whether a table with twice as many holds moves at all.
 const PROBE: usize = 48;
+/// The cells of 20 moves.
+const SMALLEST_FORM: usize = 40;
 
 /// Loads the networks, which a shell can do while it decodes a picture.
 pub fn prepare(models: &Models) {
@@ -84,11 +86,13 @@ fn glimpse_and_scan(models: &Models, page: &Page, told: Told) -> Result<([Vec<Ar
                 let layout = layout(&reader, &found)?;
                 // The first pass's cells are rough and few, so a close call is made again.
                 if !is_sure {
-                    reader = style::reader(models, page, &[layout.first_cells(3 * SAMPLES)], None)?.0;
+                    reader = style::reader(models, page, &[first_cells(models, page, &layout)?], None)?.0;
                 }
                 let scan = read_layout(&reader, &layout)?;
                 // From afar, anything in rows can pass for a few empty cells.
-                if longest >= FIRST_SIZES[0] || emptiness(&scan).is_none() {
+                if longest >= FIRST_SIZES[0] && scan.cells.len() >= SMALLEST_FORM
+                    || emptiness(&scan).is_none()
+                {
                     return Ok(([glimpsed, found.sure_cells()], scan));
                 }
             }
@@ -108,6 +112,13 @@ fn glimpse_and_scan(models: &Models, page: &Page, told: Told) -> Result<([Vec<Ar
 fn layout(reader: &Reader, detection: &Detection) -> Result<Layout> {
     let count = |cells: &[Quad]| Ok(reader.read(cells)?.iter().filter(|it| looks_like_move(it, 0.0)).count());
     detection.layout(reader.models, reader.page, &count)
+}
+
+/// The first cells that seem to have writing, as wide as a move in either notation needs them.
+fn first_cells(models: &Models, page: &Page, layout: &Layout) -> Result<Vec<Quad>> {
+    let blocks = widths::settled(&Reader::descriptive(models, page), &layout.blocks)?;
+    let areas = blocks.iter().flatten().flatten().chain(&layout.running);
+    Ok(areas.filter(|area| area.written > 0.5).take(3 * SAMPLES).map(|area| area.corners).collect())
 }
 
 /// The same cells, seen level and the right way up.

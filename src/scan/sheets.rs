@@ -16,6 +16,7 @@ use crate::evidence::{PageScan, ScannedCell};
 use crate::geometry::{Point, Quad, Rect, median, point};
 use crate::image::{Frame, Page};
 use crate::models::Models;
+use crate::notation::plain::is_plain_move;
 
 /// Cuts inside one another. Each doubles the sheets that a picture can have.
 const DEPTH: usize = 4;
@@ -60,6 +61,13 @@ impl Gap {
     /// The cells with writing beyond it, or before it.
     fn written<'a>(&self, cells: &'a [Area], beyond: bool) -> Vec<&'a Area> {
         cells.iter().filter(|cell| cell.written > 0.5 && self.is_beyond(&cell.corners) == beyond).collect()
+    }
+
+    /// Whether moves were read in it, in rows that the finder had missed.
+    fn is_written(&self, scan: &PageScan) -> bool {
+        let inside =
+            scan.cells.iter().filter(|cell| self.span.contains(&cell.corners.centre().dot(self.axis)));
+        inside.filter(|cell| is_plain_move(&cell.evidence)).count() >= FEWEST / 2
     }
 
     fn width(&self) -> f32 {
@@ -222,8 +230,8 @@ fn parted(
     let opens: Opens = &|scan| (signs.opens)(models, scan);
     let is_border = |gap: &Gap| gap.width() > APART * row && borders_form(gap, &scan, signs);
     let cut = looks.iter().filter(|_| depth < DEPTH).find_map(|glimpsed| {
-        let gaps = gaps(glimpsed).into_iter().filter(|gap| gap.width() > 0.5 * row).take(8);
-        gaps.enumerate().find_map(|(at, gap)| {
+        let gaps = gaps(glimpsed).into_iter().filter(|gap| gap.width() > 0.5 * row && !gap.is_written(&scan));
+        gaps.take(8).enumerate().find_map(|(at, gap)| {
             let rows = if at == 0 { gap.width() / row } else { 0.0 };
             let needed = moves_needed(&gap, rows, glimpsed, &scan, opens);
             needed.or_else(|| is_border(&gap).then_some(usize::MAX)).map(|needed| (gap, needed))
@@ -261,4 +269,16 @@ fn parted(
 /// Each sheet of a picture, with its place there. There is one at least.
 pub fn scan(models: &Models, page: &Page, told: Told, signs: Signs) -> Result<Vec<(Frame, PageScan)>> {
     parted(models, page, told, signs, 0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rows_that_were_read_are_no_gap() {
+        let third_and_fourth = Gap { axis: point(0.0, 1.0), span: 40.0..80.0 };
+        assert!(third_and_fourth.is_written(&PageScan::of_text("e4 e5 Nf3 Nc6 Bb5 a6 Ba4 Nf6 O-O Be7")));
+        assert!(!third_and_fourth.is_written(&PageScan::of_text("e4 e5 Nf3 Nc6 _ _ a4 _ d4 d5")));
+    }
 }

@@ -20,6 +20,13 @@ fn widened(cell: &Quad, [left, right]: [f32; 2]) -> Quad {
     cell.part([-left * share, 1.0 + right * share], [0.0, 1.0])
 }
 
+/// About how many of the cells plainly hold a move that has not lost its first letter.
+fn whole_moves(reader: &Reader, cells: &[Quad]) -> Result<f32> {
+    let read = cells.iter().zip(reader.read(cells)?);
+    let whole = read.filter(|(_, cell)| !cell.text().starts_with(['-', 'x'])).map(|(corners, _)| *corners);
+    legibility(reader, &Vec::from_iter(whole))
+}
+
 pub fn settled(reader: &Reader, blocks: &[Vec<Row>]) -> Result<Vec<Vec<Row>>> {
     let mut blocks = blocks.to_vec();
     for column in 0..2 * blocks.len() {
@@ -33,7 +40,7 @@ pub fn settled(reader: &Reader, blocks: &[Vec<Row>]) -> Result<Vec<Vec<Row>>> {
                 |other: Quad| (other.at(1.0 - side, 0.5) - first.at(side, 0.5)).length() / first.height();
             top(neighbour).and_then(|mut cells| cells.next()).map_or(MOST, gap).min(MOST)
         });
-        let own = legibility(reader, &cells)?;
+        let own = whole_moves(reader, &cells)?;
         let mut best = ((own + 1.2).max(2.0), None);
         for growth in [[room[0], 0.0], [0.0, room[1]]]
             .into_iter()
@@ -43,7 +50,7 @@ pub fn settled(reader: &Reader, blocks: &[Vec<Row>]) -> Result<Vec<Vec<Row>>> {
             // Numbers can pass for pawn moves, but not for anything longer.
             let is_long = |cell: &&Evidence| cell.best_shapes().len() > 2 && looks_like_move(cell, 0.5);
             let (found, long) =
-                (legibility(reader, &wider)?, reader.read(&wider)?.iter().filter(is_long).count());
+                (whole_moves(reader, &wider)?, reader.read(&wider)?.iter().filter(is_long).count());
             best = if found > best.0 && long > 0 { (found, Some(growth)) } else { best };
         }
         match best.1 {

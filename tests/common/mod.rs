@@ -50,14 +50,22 @@ pub fn truth(name: &str) -> String {
     games(&text(format!("samples/{name}.pgn"))).remove(0)
 }
 
-/// The English sample, with some of its cells hatched out.
-pub fn hatched(cells: Range<usize>) -> GrayImage {
+/// The English sample, and the inside of each of its cells as left, top, right and bottom.
+pub fn english() -> (GrayImage, Vec<[u32; 4]>) {
     let file = "samples/english.jpg";
-    let mut sheet = image::open(file).unwrap().into_luma8();
-    for cell in &scoresheet::Sheet::new([file]).read().unwrap().cells[cells] {
+    let cells = scoresheet::Sheet::new([file]).read().unwrap().cells.into_iter().map(|cell| {
         let [[left, top], _, [right, bottom], _] = cell.corners.map(|corner| corner.map(|at| at as u32));
-        for y in top + 6..bottom - 6 {
-            (left + 8..right - 8).filter(|x| (x + y / 2) % 7 < 4).for_each(|x| sheet[(x, y)].0 = [60]);
+        [left + 8, top + 6, right - 8, bottom - 6]
+    });
+    (image::open(file).unwrap().into_luma8(), cells.collect())
+}
+
+/// That sample with some of its cells hatched out.
+pub fn hatched(which: Range<usize>) -> GrayImage {
+    let (mut sheet, cells) = english();
+    for &[left, top, right, bottom] in &cells[which] {
+        for y in top..bottom {
+            (left..right).filter(|x| (x + y / 2) % 7 < 4).for_each(|x| sheet[(x, y)].0 = [60]);
         }
     }
     sheet

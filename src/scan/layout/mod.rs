@@ -58,14 +58,6 @@ pub struct Layout {
     pub lone_column: bool,
 }
 
-impl Layout {
-    /// The first cells that seem to have writing.
-    pub fn first_cells(&self, count: usize) -> Vec<Quad> {
-        let areas = self.blocks.iter().flatten().flatten().chain(&self.running);
-        areas.filter(|area| area.written > 0.5).take(count).map(|area| area.corners).collect()
-    }
-}
-
 /// Says how many of some cells hold a move.
 pub type CountMoves<'a> = &'a dyn Fn(&[Quad]) -> Result<usize>;
 
