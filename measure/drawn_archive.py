@@ -69,8 +69,8 @@ def crowded(seed: int, folder: Path) -> tuple[int, bool]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--first", type=int, default=1000, help="the first seed; those below 1,000 are for tuning")
-    parser.add_argument("--sheets", type=int, default=60, help="in descriptive notation")
+    parser.add_argument("--first", type=int, default=5000, help="the first seed; those below 5,000 are for tuning")
+    parser.add_argument("--sheets", type=int, default=120, help="in descriptive notation")
     parser.add_argument("--scans", type=int, default=30, help="of several sheets")
     parser.add_argument("--keep", type=Path, help="a folder for the pictures")
     args = parser.parse_args()
