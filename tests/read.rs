@@ -48,7 +48,7 @@ fn an_illegible_first_row_of_a_block_is_no_caption() {
     hatched(40..42).save(&file).unwrap();
     let reading = scoresheet::Sheet::new([file]).read().unwrap();
     assert_eq!((reading.cells.len(), reading.cells[42].text.as_str()), (80, "Qf6+"));
-    assert!(reading.moves[40].doubtful && reading.moves[41].doubtful);
+    assert!(reading.moves[40].doubtful && games(&reading.pgn()) == [truth("english")]);
 }
 
 #[test]
