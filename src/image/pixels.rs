@@ -1,5 +1,6 @@
 //! A grey page that can be resampled at any size and angle without aliasing.
 
+use fearless_simd::{Level, dispatch, f32x8, i32x8, prelude::*, u32x8};
 use image::GrayImage;
 use image::codecs::jpeg::JpegEncoder;
 use serde::{Deserialize, Serialize};
@@ -103,28 +104,42 @@ impl Page {
         let step = (area.width() / width as f32).min(area.height() / height as f32);
         let level = ((step * 1.25).log2().max(0.0) as usize).min(self.levels.len() - 1);
         let (source, scale) = (&self.levels[level], 0.5f32.powi(level as i32));
-        let (stride, rows) = (source.width() as usize, source.height() as usize);
-        let pixels = source.as_raw();
         let mut cut = GrayImage::new(width, height);
         for (y, row) in cut.chunks_exact_mut(width as usize).enumerate() {
             let v = (y as f32 + 0.5) / height as f32;
             let along = (area.at(1.0, v) - area.at(0.0, v)) * (scale / width as f32);
             let start = area.at(0.0, v) * scale + along * 0.5 - point(0.5, 0.5);
-            for (x, out) in row.iter_mut().enumerate() {
-                let at = start + along * x as f32;
-                // Fixed point, with 8 bits for the fraction.
-                let fx = ((at.x * 256.0) as i32).clamp(0, (stride as i32 - 1).saturating_mul(256)) as usize;
-                let fy = ((at.y * 256.0) as i32).clamp(0, (rows as i32 - 1).saturating_mul(256)) as usize;
-                let (left, right) = (fx >> 8, fx.div_ceil(256));
-                let blend = |row: usize| {
-                    let row = &pixels[row * stride..];
-                    usize::from(row[left]) * (256 - (fx & 255)) + usize::from(row[right]) * (fx & 255)
-                };
-                *out = ((blend(fy >> 8) * (256 - (fy & 255)) + blend(fy.div_ceil(256)) * (fy & 255) + 32768)
-                    >> 16) as u8;
-            }
+            dispatch!(Level::new(), simd => sample(simd, source, start, along, row));
         }
         cut
+    }
+}
+
+/// The grey at `start` and at each step `along` from there, mixed from the four pixels around.
+#[inline(always)]
+fn sample<S: Simd>(simd: S, source: &GrayImage, start: Point, along: Point, row: &mut [u8]) {
+    let (pixels, stride) = (source.as_raw(), source.width());
+    let mut steps = f32x8::from_fn(simd, |lane| lane as f32);
+    for out in row.chunks_mut(8) {
+        // Fixed point, with 8 bits for the fraction.
+        let mut places = [u32x8::splat(simd, 0); 2];
+        let axes = [(start.x, along.x, stride), (start.y, along.y, source.height())];
+        for (place, (start, along, length)) in places.iter_mut().zip(axes) {
+            let at = ((steps * along + start) * 256.0).max(0.0).min((length - 1) as f32 * 256.0);
+            *place = at.to_int::<i32x8<S>>().bitcast();
+        }
+        let [x, y] = places;
+        let mut around = [(y >> 8) * stride + (x >> 8); 4];
+        for (greys, away) in around.iter_mut().zip([0, 1, stride, stride + 1]) {
+            // A pixel past the edge has no weight.
+            let places = (*greys + away).min(pixels.len() as u32 - 1).to_array();
+            *greys = u32x8::from_fn(simd, |lane| pixels[places[lane] as usize].into());
+        }
+        let ([a, b, c, d], x, y) = (around, x & 255, y & 255);
+        let (upper, lower) = ((a << 8) + (b - a) * x, (c << 8) + (d - c) * x);
+        let greys = (((upper << 8) + (lower - upper) * y + 32768) >> 16).to_array();
+        out.iter_mut().zip(greys).for_each(|(out, grey)| *out = grey as u8);
+        steps += 8.0;
     }
 }
 

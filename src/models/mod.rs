@@ -1,7 +1,9 @@
 //! All that was learned from data. A shell has the bytes, and the core is given them.
 
+mod convolution;
 pub mod costs;
-mod folding;
+mod graph;
+mod layer;
 pub mod memo;
 mod network;
 pub mod prior;

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use tract_onnx::prelude::*;
 
-use super::{Bytes, fingerprint, folding};
+use super::{Bytes, fingerprint, graph};
 use crate::error::{Error, Result};
 
 type Shape = [usize; 4];
@@ -32,15 +32,8 @@ impl Network {
         fingerprint(&self.bytes)
     }
 
-    fn load(&self) -> Result<InferenceModel> {
-        let onnx = tract_onnx::onnx().with_ignore_output_shapes(true);
-        let mut stored = onnx.proto_model_for_read(&mut &*self.bytes).map_err(failed)?;
-        stored.graph.iter_mut().for_each(folding::fold_all);
-        onnx.model_for_proto_model(&stored).map_err(failed)
-    }
-
     pub fn model(&self) -> Result<InferenceModel> {
-        self.model.get_or_init(|| self.load()).clone()
+        self.model.get_or_init(|| graph::load(&self.bytes).map_err(failed)).clone()
     }
 
     /// Gets ready for inputs of one shape.

@@ -46,6 +46,13 @@ fn rank_of(role: Role) -> usize {
     [0, 0, 1, 1, 2, 3, 4][role as usize]
 }
 
+/// `shakmaty`'s own is not inlined.
+#[inline(always)]
+fn distance(a: Square, b: Square) -> u32 {
+    let [a, b] = [a, b].map(u32::from);
+    (a % 8).abs_diff(b % 8).max((a / 8).abs_diff(b / 8))
+}
+
 impl Reach {
     fn of(board: &Board, color: Color) -> Self {
         let mut reach = Self::default();
@@ -82,6 +89,8 @@ pub struct Situation<'a> {
     /// Our most valuable piece in danger, and the piece of theirs that is easiest to win.
     threatened: u32,
     loose: Bitboard,
+    /// What the piece that has just moved attacks.
+    newly_attacked: Bitboard,
     in_check: bool,
     book: Option<u32>,
 }
@@ -102,6 +111,7 @@ impl<'a> Situation<'a> {
             loose: (board.by_color(!us) & !theirs.up_to[4]),
             phase: (pieces.saturating_sub(2) / 4).min(3) * 2 + u32::from(board.queens().any()),
             age: (position.fullmoves().get() / 4).min(6),
+            newly_attacked: recent[0].map_or(Bitboard::EMPTY, |last| board.attacks_from(last.to())),
             in_check: position.is_check(),
             book: book_key(position).filter(|key| book.binary_search(key).is_ok()),
             board,
@@ -140,7 +150,7 @@ impl<'a> Situation<'a> {
             .chain(whole.into_iter().zip(MOVE_INPUTS + 2..).map(|(value, input)| row(input, value)))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn features(&self, m: Move) -> Features {
         let (board, us, role) = (self.board, self.us, m.role());
         let (from, to) = (m.from().unwrap_or(m.to()), m.to());
@@ -163,10 +173,10 @@ impl<'a> Situation<'a> {
         let (piece, victim) = (role as u32, m.capture().map_or(0, |role| role as u32));
         let (start, end) = (piece * 64 + self.seen(from), piece * 64 + self.seen(to));
         let [last, own] = self.recent;
-        let near = |m: Option<Move>| m.map_or(8, |m| m.to().distance(to));
+        let near = |m: Option<Move>| m.map_or(8, |m| distance(m.to(), to));
         let taken = last.and_then(Move::capture).map_or(0, |role| role as u32);
         let again = own.map_or(0, |own| u32::from(own.to() == from) + 2 * u32::from(own.from() == Some(to)));
-        let newly_attacked = last.is_some_and(|last| board.attacks_from(last.to()).contains(from));
+        let newly_attacked = self.newly_attacked.contains(from);
         let file = Bitboard::from_file(to.file());
         let pawns = |color: Color, area: Bitboard| {
             let squares = board.pawns() & board.by_color(color) & area;
@@ -178,6 +188,7 @@ impl<'a> Situation<'a> {
         let home = board.king_of(us).map_or(0, |king| u32::from(king.file()) / 3);
         let hits_last = last.is_some_and(|last| reach.contains(last.to()));
         let guards = (reach & board.by_color(us) & self.theirs.up_to[4] & !self.ours.twice).without(from);
+        let had = attacks::attacks(from, role.of(us), board.occupied());
         let mobility = |squares: Bitboard| (squares & !board.by_color(us)).count() as u32 / 2;
         let keys: [[u32; 4]; CROSSED] = [
             [end, self.phase, self.age, 0],
@@ -206,7 +217,7 @@ impl<'a> Situation<'a> {
                 danger * 4 + (reach & enemies).count().min(3) as u32,
             ],
             [self.threatened * 5 + was_in_danger, piece, victim * 2 + u32::from(check), best(guards)],
-            [piece, from.distance(king), to.distance(king), self.phase],
+            [piece, distance(from, king), distance(to, king), self.phase],
             [end, pawns(us, around), pawns(!us, around), 0],
             [
                 piece * 4 + open,
@@ -215,9 +226,7 @@ impl<'a> Situation<'a> {
                 self.phase / 2 * 2 + u32::from(from.file() == to.file()),
             ],
             [end, home * 3 + u32::from(king.file()) / 3, mobility(reach), u32::from(self.phase > 3)],
-            self.book.map_or([piece, mobility(reach), mobility(board.attacks_from(from)), 0], |key| {
-                [key, start, end, 1]
-            }),
+            self.book.map_or([piece, mobility(reach), mobility(had), 0], |key| [key, start, end, 1]),
         ];
         let mix = |hash: u64, part: u32| {
             (hash.rotate_left(23) ^ u64::from(part)).wrapping_mul(0x9E37_79B9_7F4A_7C15)
@@ -236,11 +245,10 @@ impl<'a> Situation<'a> {
             ((kind * 5 + was_in_danger) * 2 + bit(newly_attacked)) * 4 + bit(check) * 2 + bit(hits_last),
             (kind * 6 + best(reach & enemies)) * 6 + best(reach & self.loose),
             (near(last) * 7 + taken) * 4 + bit(m.is_promotion()) * 2 + bit(uncovers),
-            (kind * 6 + best(guards)) * 6
-                + best(board.attacks_from(from) & board.by_color(us) & self.theirs.up_to[4]),
-            (kind * 8 + from.distance(king)) * 8 + to.distance(king),
+            (kind * 6 + best(guards)) * 6 + best(had & board.by_color(us) & self.theirs.up_to[4]),
+            (kind * 8 + distance(from, king)) * 8 + distance(to, king),
             (kind * 4 + open) * 4 + again,
-            (kind * 14 + mobility(reach)) * 14 + mobility(board.attacks_from(from)),
+            (kind * 14 + mobility(reach)) * 14 + mobility(had),
             kind * 225 + step,
         ];
         Features { places, rows: std::array::from_fn(|input| row(input, values[input])), check }

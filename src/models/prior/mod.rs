@@ -8,6 +8,7 @@ pub mod features;
 
 use std::sync::Arc;
 
+use fearless_simd::{Level, dispatch};
 use shakmaty::{Chess, Move, Position};
 
 pub use features::Recent;
@@ -53,29 +54,32 @@ impl Prior {
         Ok(Self { stored, book, scores: Memo::new(REMEMBERED) })
     }
 
-    #[inline]
+    #[inline(always)]
     fn layer(&self, rows: impl IntoIterator<Item = usize>) -> [i16; UNITS] {
         let (table, mut sums) = (self.stored[WEIGHTS..].as_chunks::<UNITS>().0, [0i16; UNITS]);
         for row in rows {
             sums.iter_mut().zip(&table[row]).for_each(|(sum, &weight)| *sum += i16::from(weight as i8));
         }
-        sums.map(|sum| sum.max(0))
+        sums.iter_mut().for_each(|sum| *sum = 0.max(*sum));
+        sums
     }
 
+    #[inline(always)]
     fn scored(&self, position: &Chess, recent: Recent, moves: &[Move]) -> Arc<[Scored]> {
         const TABLE_STEP: i32 = (ROW_STEPS * ROW_STEPS / STEPS) as i32;
         let situation = Situation::new(position, recent, &self.book);
         let mut gates = self.layer(situation.rows());
         gates[UNITS / 2..].iter_mut().for_each(|gate| *gate = -*gate);
-        let score = |&played: &Move| {
+        let mut scores = vec![0; moves.len()];
+        for (score, &played) in scores.iter_mut().zip(moves) {
             let features = situation.features(played);
             let table: i32 = features.places.iter().map(|&place| i32::from(self.stored[place] as i8)).sum();
             let units = self.layer(features.rows);
             let network: i32 =
                 units.iter().zip(&gates).map(|(&unit, &gate)| i32::from(unit) * i32::from(gate)).sum();
-            2 * (table * TABLE_STEP + network) + i32::from(features.check)
-        };
-        moves.iter().map(score).collect()
+            *score = 2 * (table * TABLE_STEP + network) + i32::from(features.check);
+        }
+        scores.into()
     }
 
     /// Every legal move. `whim` is the share of moves that are taken to be played at random, and
@@ -89,7 +93,8 @@ impl Prior {
     ) {
         let moves = position.legal_moves();
         let key = (position, position.legal_ep_square(), position.fullmoves(), recent);
-        let scores = self.scores.get(key, || self.scored(position, recent, &moves));
+        let scores =
+            self.scores.get(key, || dispatch!(Level::new(), _ => self.scored(position, recent, &moves)));
         choices.clear();
         choices.extend(moves.iter().zip(&*scores).map(|(&played, score)| Choice {
             played,

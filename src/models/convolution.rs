@@ -1,0 +1,312 @@
+//! A convolution of features that lie by row, column and channel.
+//!
+//! `tract`'s own spends much of its time on copying patches. This one works on strips of columns that
+//! stay in the cache, and halves the products of a kernel three wide by Winograd's F(4, 3) along the rows.
+
+use fearless_simd::{Level, dispatch, f32x16, prelude::*};
+use rayon::prelude::*;
+
+/// Output channels that are summed together.
+const PANEL: usize = 16;
+/// Winograd's transform makes so many outputs from so many products.
+const TILE: usize = 4;
+const PHASES: usize = 6;
+/// The rows of output that one thread takes, and the tiles across one strip of them.
+const BAND: usize = 24;
+const STRIP: usize = 8;
+
+/// It fills one line of the cache.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[repr(align(64))]
+struct Panel([f32; PANEL]);
+
+/// How a kernel slides along one axis.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Slide {
+    pub size: usize,
+    pub stride: usize,
+    pub dilation: usize,
+    pub padding: usize,
+}
+
+impl Slide {
+    pub fn outputs(self, inputs: usize) -> usize {
+        (inputs + 2 * self.padding - self.dilation * (self.size - 1) - 1) / self.stride + 1
+    }
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Convolution {
+    pub down: Slide,
+    pub across: Slide,
+    inputs: usize,
+    pub outputs: usize,
+    /// By panel, phase, and the input that they multiply.
+    weights: Vec<Panel>,
+    bias: Vec<Panel>,
+    /// A ReLU follows.
+    is_rectified: bool,
+}
+
+fn transformed_kernel([a, b, c]: [f32; 3]) -> [f32; PHASES] {
+    let (outer, weighted) = ((a + c) * (-1.0 / 6.0), a * (1.0 / 24.0) + c * (1.0 / 6.0));
+    let (middle, half) = (b * (1.0 / 6.0), b * (1.0 / 12.0));
+    [a * 0.25, outer - middle, outer + middle, weighted + half, weighted - half, c]
+}
+
+#[inline(always)]
+fn transformed_inputs([a, b, c, d, e, f]: [f32; PHASES]) -> [f32; PHASES] {
+    let (even, odd, near, far) = (e - 4.0 * c, d - 4.0 * b, e - c, 2.0 * (d - b));
+    [4.0 * (a - c) + near, even + odd, even - odd, near + far, near - far, f - d - 2.0 * far]
+}
+
+#[inline(always)]
+fn outputs_of<S: Simd>([a, b, c, d, e, f]: [f32x16<S>; PHASES]) -> [f32x16<S>; TILE] {
+    let (even, odd, far_even, far_odd) = (b + c, b - c, d + e, d - e);
+    [a + even + far_even, odd + far_odd * 2.0, even + far_even * 4.0, odd + far_odd * 8.0 + f]
+}
+
+/// For each of `starts`, the product of the weights and the values from there on. `N` sums stay in registers.
+#[inline(always)]
+fn multiply<S: Simd, const N: usize>(
+    simd: S,
+    weights: &[Panel],
+    values: &[f32],
+    starts: &[usize],
+    out: &mut [Panel],
+) {
+    for (starts, out) in starts.as_chunks::<N>().0.iter().zip(out.as_chunks_mut::<N>().0) {
+        let mut runs = [&values[..weights.len()]; N];
+        for (run, &start) in runs.iter_mut().zip(starts) {
+            *run = &values[start..][..weights.len()];
+        }
+        let mut sums = [f32x16::splat(simd, 0.0); N];
+        for (at, weight) in weights.iter().enumerate() {
+            let weight = f32x16::load_array_ref(simd, &weight.0);
+            for (sum, run) in sums.iter_mut().zip(runs) {
+                *sum = weight.mul_add(run[at], *sum);
+            }
+        }
+        for (out, sum) in out.iter_mut().zip(sums) {
+            sum.store_array(&mut out.0);
+        }
+    }
+}
+
+impl Convolution {
+    /// `kernel` lies by output, input, row and column, as in ONNX.
+    pub fn new(kernel: &[f32], bias: &[f32], [down, across]: [Slide; 2], is_rectified: bool) -> Self {
+        let (outputs, inputs) = (bias.len(), kernel.len() / bias.len() / down.size / across.size);
+        let mut this =
+            Self { down, across, inputs, outputs, weights: Vec::new(), bias: Vec::new(), is_rectified };
+        let (phases, run, panels) = (this.phases(), this.run(), outputs.div_ceil(PANEL));
+        this.bias = vec![Panel::default(); panels];
+        for (panel, bias) in this.bias.iter_mut().zip(bias.chunks(PANEL)) {
+            panel.0[..bias.len()].copy_from_slice(bias);
+        }
+        this.weights = vec![Panel::default(); panels * phases * down.size * run];
+        for (output, filter) in kernel.chunks(kernel.len() / outputs).enumerate() {
+            let weights = &mut this.weights[output / PANEL * phases * down.size * run..];
+            for (input, rows) in filter.chunks(down.size * across.size).enumerate() {
+                for (y, row) in rows.chunks(across.size).enumerate() {
+                    let mut place = |step: usize, values: &[f32]| {
+                        for (at, &value) in values.iter().enumerate() {
+                            weights[at * step + y * run + input].0[output % PANEL] = value;
+                        }
+                    };
+                    match *row {
+                        [a, b, c] if phases > 1 => place(down.size * run, &transformed_kernel([a, b, c])),
+                        _ => place(inputs, row),
+                    }
+                }
+            }
+        }
+        this
+    }
+
+    fn phases(&self) -> usize {
+        if (self.across.size, self.across.stride, self.inputs % 8) == (3, 1, 0) { PHASES } else { 1 }
+    }
+
+    /// The values that a tile has in one row and phase.
+    fn run(&self) -> usize {
+        if self.phases() > 1 { self.inputs } else { self.across.size * self.inputs }
+    }
+
+    /// The first output column of each tile. The others of a tile follow at steps of the dilation.
+    fn tiles(&self, columns: usize) -> Vec<usize> {
+        let (step, size) = (self.across.dilation, if self.phases() > 1 { TILE } else { 1 });
+        (0..columns).filter(|column| (column / step).is_multiple_of(size)).collect()
+    }
+
+    /// What the tile at `column` takes from a row of the input. Its phases lie `step` apart.
+    #[inline(always)]
+    fn gather(&self, row: &[f32], column: usize, zeros: &[f32], out: &mut [f32], step: usize) {
+        let (Slide { size, stride, dilation, padding }, channels) = (self.across, self.inputs);
+        let from = |tap: usize, pixels: usize| {
+            let x = (column * stride + tap * dilation).checked_sub(padding)?;
+            row.get(x * channels..(x + pixels) * channels)
+        };
+        let pixel = |tap: usize| &from(tap, 1).unwrap_or(zeros)[..channels];
+        if self.phases() > 1 {
+            let taps = [pixel(0), pixel(1), pixel(2), pixel(3), pixel(4), pixel(5)];
+            for at in (0..channels).step_by(8) {
+                let mut block = [[0.0; 8]; PHASES];
+                let mut each = [[0.0; 8]; PHASES];
+                for (each, tap) in each.iter_mut().zip(taps) {
+                    each.copy_from_slice(&tap[at..at + 8]);
+                }
+                for lane in 0..8 {
+                    let [a, b, c, d, e, f] = &each;
+                    let values = transformed_inputs([a[lane], b[lane], c[lane], d[lane], e[lane], f[lane]]);
+                    for (block, value) in block.iter_mut().zip(values) {
+                        block[lane] = value;
+                    }
+                }
+                for (phase, block) in block.iter().enumerate() {
+                    out[phase * step + at..][..8].copy_from_slice(block);
+                }
+            }
+        } else if let Some(pixels) = from(0, size).filter(|_| dilation == 1) {
+            // A call to copy the few grey pixels of a first layer would take longer than their products.
+            match <&[f32; 5]>::try_from(pixels) {
+                Ok(few) => out[..5].copy_from_slice(few),
+                Err(_) => out[..pixels.len()].copy_from_slice(pixels),
+            }
+        } else {
+            out.chunks_mut(channels)
+                .take(size)
+                .enumerate()
+                .for_each(|(tap, out)| out.copy_from_slice(pixel(tap)));
+        }
+    }
+
+    /// The rows of output from `first` on.
+    #[inline(always)]
+    fn band<S: Simd>(&self, simd: S, input: &[f32], width: usize, first: usize, output: &mut [f32]) {
+        let (down, phases, run) = (self.down, self.phases(), self.run());
+        let columns = self.across.outputs(width);
+        let rows = output.len() / columns / self.outputs;
+        let (top, height) =
+            (first * down.stride, (rows - 1) * down.stride + (down.size - 1) * down.dilation + 1);
+        // Padded rows lie so that those of one output follow each other, whatever the dilation.
+        let apart = height.div_ceil(down.dilation);
+        let place = |tile: usize, y: usize| {
+            ((tile * down.dilation + y % down.dilation) * apart + y / down.dilation) * run
+        };
+        let tiles = self.tiles(columns);
+        let wide = STRIP.min(tiles.len());
+        let (step, zeros) = (place(wide, 0), vec![0.0; self.inputs]);
+        let mut values = vec![0.0; phases * step];
+        let row = |y: usize| input.chunks(width * self.inputs).nth((top + y).checked_sub(down.padding)?);
+        let placed = Vec::from_iter((0..height).filter_map(|y| Some((row(y)?, place(0, y)))));
+        let mut starts = Vec::from_iter((0..wide * rows).map(|at| place(at / rows, at % rows * down.stride)));
+        starts.resize(starts.len().next_multiple_of(8), 0);
+        let (mut sums, tall) = (vec![Panel::default(); phases * starts.len()], place(1, 0));
+        let floor = if self.is_rectified { 0.0 } else { f32::MIN };
+        for strip in tiles.chunks(wide) {
+            for (row, place) in &placed {
+                for (tile, &column) in strip.iter().enumerate() {
+                    self.gather(row, column, &zeros, &mut values[tile * tall + place..], step);
+                }
+            }
+            let starts = &starts[..(strip.len() * rows).next_multiple_of(8)];
+            let panels = self.weights.chunks(phases * down.size * run).zip(&self.bias);
+            for (panel, (weights, bias)) in panels.enumerate() {
+                let parts = weights.chunks(down.size * run).zip(values.chunks(step));
+                for ((weights, values), sums) in parts.zip(sums.chunks_mut(starts.len())) {
+                    match S::f32s::LEN {
+                        16 => multiply::<S, 8>(simd, weights, values, starts, sums),
+                        4 if !cfg!(target_arch = "aarch64") => {
+                            multiply::<S, 2>(simd, weights, values, starts, sums)
+                        }
+                        _ => multiply::<S, 4>(simd, weights, values, starts, sums),
+                    }
+                }
+                let (bias, used) =
+                    (f32x16::load_array_ref(simd, &bias.0), PANEL.min(self.outputs - panel * PANEL));
+                for (y, out) in output.chunks_mut(columns * self.outputs).enumerate() {
+                    for (tile, &column) in strip.iter().enumerate() {
+                        let mut each = [bias; PHASES];
+                        for (phase, each) in each.iter_mut().enumerate().take(phases) {
+                            *each =
+                                f32x16::load_array_ref(simd, &sums[phase * starts.len() + tile * rows + y].0);
+                        }
+                        let pixels = if phases > 1 { &outputs_of(each)[..] } else { &each[..1] };
+                        for (x, &pixel) in (column..columns).step_by(self.across.dilation).zip(pixels) {
+                            let (pixel, out) =
+                                ((pixel + bias).max(floor), &mut out[x * self.outputs + panel * PANEL..]);
+                            match used {
+                                PANEL => pixel.store_slice(&mut out[..PANEL]),
+                                8 => out[..8].copy_from_slice(&pixel.as_slice()[..8]),
+                                _ => out[..used].copy_from_slice(&pixel.as_slice()[..used]),
+                            }
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    pub fn apply(&self, input: &[f32], width: usize, output: &mut [f32]) {
+        let bands = output.par_chunks_mut(BAND * self.across.outputs(width) * self.outputs).enumerate();
+        bands.for_each(
+            |(at, out)| dispatch!(Level::new(), simd => self.band(simd, input, width, at * BAND, out)),
+        );
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_convolution_gives_the_plain_sums() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for _ in 0..80 {
+            let [down, across] = [(); 2].map(|()| {
+                let (size, dilation) = ([1, 3, 3, 5][rng.usize(..4)], [1, 1, 2, 3][rng.usize(..4)]);
+                Slide { size, stride: 1 + rng.usize(..3) / 2, dilation, padding: size / 2 * dilation }
+            });
+            let (inputs, outputs) = ([1, 3, 8, 16][rng.usize(..4)], [3, 16, 24][rng.usize(..3)]);
+            let (height, width, is_rectified) = (rng.usize(1..60), rng.usize(1..45), rng.bool());
+            let [kernel, bias, input] =
+                [outputs * inputs * down.size * across.size, outputs, height * width * inputs]
+                    .map(|count| Vec::from_iter((0..count).map(|_| rng.f32() - 0.5)));
+            let columns = across.outputs(width);
+            let plain = |at: usize| {
+                let (y, x, output) = (at / outputs / columns, at / outputs % columns, at % outputs);
+                let taps = kernel.chunks(kernel.len() / outputs).nth(output).unwrap().iter().enumerate();
+                let products = taps.filter_map(|(tap, weight)| {
+                    let place = |at: usize, tap: usize, slide: Slide, length: usize| {
+                        (at * slide.stride + tap % slide.size * slide.dilation)
+                            .checked_sub(slide.padding)
+                            .filter(|&at| at < length)
+                    };
+                    let pixel =
+                        place(y, tap / across.size, down, height)? * width + place(x, tap, across, width)?;
+                    Some(weight * input[pixel * inputs + tap / across.size / down.size])
+                });
+                (products.sum::<f32>() + bias[output]).max(if is_rectified { 0.0 } else { f32::MIN })
+            };
+            let expected = Vec::from_iter((0..down.outputs(height) * columns * outputs).map(plain));
+            let convolution = Convolution::new(&kernel, &bias, [down, across], is_rectified);
+            let mut found = vec![f32::NAN; expected.len()];
+            convolution.apply(&input, width, &mut found);
+            assert!(found.iter().zip(&expected).all(|(a, b)| (a - b).abs() < 1e-4), "{down:?} {across:?}");
+        }
+    }
+
+    #[test]
+    fn products_are_the_same_however_many_sums_the_registers_hold() {
+        let weights = [1.0, 2.0, 3.0].map(|weight| Panel([weight; PANEL]));
+        let (values, starts) = (Vec::from_iter((0..10u8).map(f32::from)), Vec::from_iter(0..8));
+        let mut sums = [[Panel::default(); 8]; 3];
+        dispatch!(Level::baseline(), simd => {
+            multiply::<_, 2>(simd, &weights, &values, &starts, &mut sums[0]);
+            multiply::<_, 4>(simd, &weights, &values, &starts, &mut sums[1]);
+            multiply::<_, 8>(simd, &weights, &values, &starts, &mut sums[2]);
+        });
+        assert_eq!(sums, [std::array::from_fn(|at| Panel([6.0 * at as f32 + 8.0; PANEL])); 3]);
+    }
+}
