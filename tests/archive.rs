@@ -10,16 +10,24 @@ use image::{GrayImage, Luma, imageops};
 /// After 20... Ng4 of `samples/russian.pgn`, where its front ends.
 const FEN: &str = "2rr2k1/1b2qppp/pb2p3/1p2P3/1P3Pn1/P1NB4/1B2Q1PP/R4R1K w - - 3 21";
 
-/// Samples on a scanner's glass, two in a row, each turned by some quarters.
-fn flatbed(file: &Path, sheets: &[(&str, u8)]) {
-    const PLACE: u32 = 1500;
-    let mut glass = GrayImage::from_pixel(2 * PLACE, PLACE * sheets.len().div_ceil(2) as u32, Luma([235]));
-    for (at, (name, turns)) in (0..).zip(sheets) {
-        let sheet = image::open(format!("samples/{name}.jpg")).unwrap().thumbnail(PLACE, PLACE).into_luma8();
-        let sheet = (0..*turns).fold(sheet, |sheet, _| imageops::rotate90(&sheet));
-        imageops::replace(&mut glass, &sheet, (at % 2 * PLACE).into(), (at / 2 * PLACE).into());
+/// Pictures on a scanner's glass, each with its top left corner.
+fn on_glass(file: &Path, (width, height): (u32, u32), pictures: &[(&GrayImage, (u32, u32))]) {
+    let mut glass = GrayImage::from_pixel(width, height, Luma([235]));
+    for &(picture, (left, top)) in pictures {
+        imageops::replace(&mut glass, picture, left.into(), top.into());
     }
     glass.save(file).unwrap();
+}
+
+/// Samples, two in a row, each turned by some quarters.
+fn flatbed(file: &Path, sheets: &[(&str, u8)]) {
+    const PLACE: u32 = 1500;
+    let turned = Vec::from_iter(sheets.iter().map(|(name, turns)| {
+        let sheet = image::open(format!("samples/{name}.jpg")).unwrap().thumbnail(PLACE, PLACE).into_luma8();
+        (0..*turns).fold(sheet, |sheet, _| imageops::rotate90(&sheet))
+    }));
+    let placed = Vec::from_iter(turned.iter().zip((0..).map(|at| (at % 2 * PLACE, at / 2 * PLACE))));
+    on_glass(file, (2 * PLACE, PLACE * sheets.len().div_ceil(2) as u32), &placed);
 }
 
 #[test]
@@ -87,13 +95,13 @@ fn sheets_on_one_scan_become_pages_whichever_way_they_lie() {
 fn a_sheet_with_small_rows_is_found_beside_one_with_large_rows() {
     let folder = tempfile::tempdir().unwrap();
     let [file, out] = ["two.png", "out"].map(|name| folder.path().join(name));
-    let mut glass = GrayImage::from_pixel(4200, 2400, Luma([235]));
-    for (name, size, left) in [("english", 2400, 0), ("german", 900, 3200)] {
-        let sheet = image::open(format!("samples/{name}.jpg")).unwrap();
-        let sheet = sheet.resize(size, size, imageops::Triangle).into_luma8();
-        imageops::replace(&mut glass, &sheet, left, 0);
-    }
-    glass.save(&file).unwrap();
+    let [large, small] = [("english", 2400), ("german", 900)].map(|(name, size)| {
+        image::open(format!("samples/{name}.jpg"))
+            .unwrap()
+            .resize(size, size, imageops::Triangle)
+            .into_luma8()
+    });
+    on_glass(&file, (4200, 2400), &[(&large, (0, 0)), (&small, (3200, 0))]);
     assert_eq!(run!("batch", file, "-o", out).code, 0);
     assert_eq!(games(&text(out.join("games.pgn"))), ["english", "german"].map(truth));
 }
@@ -106,10 +114,7 @@ fn a_form_with_no_moves_lends_nothing_to_the_sheet_beside_it() {
         .map(|file| image::open(file).unwrap().into_luma8());
     for other in [empty, hatched(0..46)] {
         for [own, beside] in [[(0, 0), (1500, 0)], [(1500, 0), (0, 0)], [(0, 1500), (0, 0)]] {
-            let mut glass = GrayImage::from_pixel(1500 + own.0 + beside.0, 1500 + own.1, Luma([235]));
-            imageops::replace(&mut glass, &sheet, own.0.into(), own.1.into());
-            imageops::replace(&mut glass, &other, beside.0.into(), beside.1.into());
-            glass.save(&file).unwrap();
+            on_glass(&file, (1500 + own.0 + beside.0, 1500 + own.1), &[(&sheet, own), (&other, beside)]);
             let run = run!("read", file);
             assert_eq!(games(&run.out), [truth("german")], "{}", run.err);
             assert!(run.out.contains("[White \"Richard") && run.out.contains("[Round \"?"), "{}", run.out);
@@ -128,10 +133,8 @@ fn a_sheet_with_no_game_is_told_of_and_the_one_beside_it_is_read() {
         for &[left, top, ..] in &cells[..45] {
             imageops::replace(&mut other, &ink, i64::from(left) - 3, i64::from(top) - 2);
         }
-        let mut glass = GrayImage::from_pixel(3000, 1500, Luma([235]));
-        imageops::replace(&mut glass, &image::open("samples/german.jpg").unwrap().into_luma8(), 0, 0);
-        imageops::replace(&mut glass, &other, 1500, 0);
-        glass.save(&file).unwrap();
+        let sheet = image::open("samples/german.jpg").unwrap().into_luma8();
+        on_glass(&file, (3000, 1500), &[(&sheet, (0, 0)), (&other, (1500, 0))]);
         let run = run!("read", file);
         assert!(games(&run.out) == [truth("german")] && run.err.contains(warning), "{}", run.err);
     }

@@ -22,9 +22,8 @@ use crate::game::{Assigned, Context, Game, NamedScan, PageId, State};
 use crate::header::{self, Header, Names};
 use crate::image::Page;
 use crate::models::Models;
-use crate::notation::looks_like_move;
 use crate::notation::plain::{Destination, any_destination, is_plain_move, result_in};
-use crate::scan::{self, sheets::Signs};
+use crate::scan::{self, is_move, sheets::Signs};
 use crate::warning::{Warning, WarningKind};
 
 /// A page that scores more than this as an opening is taken for a game's first.
@@ -115,7 +114,7 @@ impl PageSummary {
         Self {
             opening: if let Content::Moves(score) = content { score } else { f32::MIN },
             targets: likeness::targets(&[scan]),
-            is_full: scan.cells.iter().rev().take(4).any(|cell| looks_like_move(&cell.evidence, 0.0)),
+            is_full: scan.cells.iter().rev().take(4).any(is_move),
             has_ended: (scan.cells.iter().rev().map(|cell| &cell.evidence))
                 .take_while(|cell| !is_plain_move(cell))
                 .any(|cell| result_in(cell, 0.3).is_some()),
@@ -256,7 +255,7 @@ pub fn fullest_game(models: &Models, pages: Vec<NamedScan>) -> Result<(Vec<Vec<N
     };
     let rank = |group: &&Group| {
         let cells = group.sheets[0].iter().flat_map(|page| &scans[0][page.id.index].scan.cells);
-        (group.sheets[0][0].may_open(), cells.filter(|cell| looks_like_move(&cell.evidence, 0.0)).count())
+        (group.sheets[0][0].may_open(), cells.filter(|cell| is_move(cell)).count())
     };
     Ok((groups.iter().rev().max_by_key(rank).map(sheets).unwrap_or_default(), groups.len()))
 }

@@ -21,7 +21,7 @@ pub fn follow(reader: &Reader, cells: &mut [Quad]) -> Result<()> {
         };
         let rows = cells.iter().skip(at - 2 * NEAR.min(at / 2)).step_by(2).take(2 * NEAR + 1);
         let near: Vec<Quad> = rows.filter(is_in_column).map(|cell| cell.part([0.0, 1.0], view)).collect();
-        legibility(reader, &near).map(|sum| sum / (NEAR + 1).max(near.len()) as f32)
+        reader.read(&near).map(|read| legibility(&read) / (NEAR + 1).max(near.len()) as f32)
     };
     let mut gains = [Vec::new(), Vec::new()];
     for at in 0..cells.len() {

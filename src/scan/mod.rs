@@ -2,6 +2,7 @@
 
 mod doubts;
 mod drift;
+mod gaps;
 mod ghosts;
 mod header;
 mod ink;
@@ -137,14 +138,13 @@ fn upright(reader: &Reader, detection: Detection, is_told: bool) -> Result<Detec
 }
 
 /// About how many of the cells plainly hold a move.
-fn legibility(reader: &Reader, cells: &[Quad]) -> Result<f32> {
-    let read = reader.read(cells)?;
-    Ok(read.iter().filter(|cell| looks_like_move(cell, 0.0)).map(|cell| cell.sureness().sqrt()).sum())
+fn legibility<'a>(cells: impl IntoIterator<Item = &'a Evidence>) -> f32 {
+    cells.into_iter().filter(|cell| looks_like_move(cell, 0.0)).map(|cell| cell.sureness().sqrt()).sum()
 }
 
 /// Whether the page is upside down, and whether that is beyond doubt.
 fn way_up(reader: &Reader, detection: &Detection) -> Result<(bool, bool)> {
-    let legible = |cells: &[Quad]| Ok::<_, Error>(legibility(reader, cells)? / SAMPLES as f32);
+    let legible = |cells: &[Quad]| Ok::<_, Error>(legibility(&reader.read(cells)?) / SAMPLES as f32);
     let cells = detection.samples(SAMPLES);
     let upright = legible(&cells)?;
     if upright > 0.7 {
@@ -155,7 +155,7 @@ fn way_up(reader: &Reader, detection: &Detection) -> Result<(bool, bool)> {
     Ok((lead > 0.0, lead.abs() > 0.5))
 }
 
-fn is_move(cell: &ScannedCell) -> bool {
+pub fn is_move(cell: &ScannedCell) -> bool {
     looks_like_move(&cell.evidence, 0.0)
 }
 

@@ -5,23 +5,17 @@
 //! always tried. Failing that, its wide margins are searched for another sheet. Each part is treated in the
 //! same way.
 
-use std::ops::Range;
-
-use imageproc::filter::box_filter;
-
+use super::gaps::{FEWEST, Gap, STRAYS, gaps, seam};
 use super::layout::{Area, Detection, FIRST_SIZES};
 use super::{Told, glimpse_and_scan, is_move};
 use crate::error::{Result, guarded};
 use crate::evidence::{PageScan, ScannedCell};
-use crate::geometry::{Point, Quad, Rect, median, point};
+use crate::geometry::{Rect, median, point};
 use crate::image::{Frame, Page};
 use crate::models::Models;
-use crate::notation::plain::is_plain_move;
 
 /// Cuts inside one another. Each doubles the sheets that a picture can have.
 const DEPTH: usize = 4;
-/// Written cells that make a sheet.
-const FEWEST: usize = 6;
 /// Written cells that the user is told of, if they are not read.
 const NOTICED: usize = 3 * FEWEST;
 /// Rows that the margins of two sheets take at least.
@@ -30,9 +24,6 @@ const MARGINS: f32 = 1.8;
 const APART: f32 = 3.3;
 /// Rows in the widest gap across the columns of one sheet.
 const LONGEST_PAUSE: f32 = 3.0;
-
-/// Cells that may be seen in a header.
-const STRAYS: i32 = 2;
 /// Rows beside a grid that can hold another sheet. A header takes fewer.
 const ROOM: f32 = 13.0;
 
@@ -45,78 +36,19 @@ pub struct Signs {
     pub names_players: fn(&PageScan) -> bool,
 }
 
-type Opens<'a> = &'a dyn Fn(&PageScan) -> bool;
-
-/// A stretch along x or y that next to no cell reaches into.
-struct Gap {
-    axis: Point,
-    span: Range<f32>,
-}
-
-impl Gap {
-    fn is_beyond(&self, cell: &Quad) -> bool {
-        2.0 * cell.centre().dot(self.axis) > self.span.start + self.span.end
-    }
-
-    /// The cells with writing beyond it, or before it.
-    fn written<'a>(&self, cells: &'a [Area], beyond: bool) -> Vec<&'a Area> {
-        cells.iter().filter(|cell| cell.written > 0.5 && self.is_beyond(&cell.corners) == beyond).collect()
-    }
-
-    /// Whether moves were read in it, in rows that the finder had missed.
-    fn is_written(&self, scan: &PageScan) -> bool {
-        let inside =
-            scan.cells.iter().filter(|cell| self.span.contains(&cell.corners.centre().dot(self.axis)));
-        inside.filter(|cell| is_plain_move(&cell.evidence)).count() >= FEWEST / 2
-    }
-
-    fn width(&self) -> f32 {
-        self.span.end - self.span.start
-    }
-}
-
-/// The widest first.
-fn gaps(cells: &[Area]) -> Vec<Gap> {
-    let mut found = Vec::new();
-    for (axis, strays) in
-        [point(1.0, 0.0), point(0.0, 1.0)].into_iter().flat_map(|axis| [(axis, 0), (axis, STRAYS)])
-    {
-        let ends = cells.iter().flat_map(|cell| {
-            let along = cell.corners.0.map(|corner| corner.dot(axis));
-            [
-                (along.into_iter().fold(f32::MAX, f32::min), 1),
-                (along.into_iter().fold(f32::MIN, f32::max), -1),
-            ]
-        });
-        let mut ends = Vec::from_iter(ends);
-        ends.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let (mut depth, mut start) = (0, None);
-        for (at, change) in ends {
-            depth += change;
-            match (depth, change) {
-                (_, -1) if depth == strays => start = Some(at),
-                (_, 1) if depth == strays + 1 => {
-                    found.extend(start.take().map(|start| Gap { axis, span: start..at }))
-                }
-                _ => {}
-            }
-        }
-    }
-    let inside = |gap: &Gap| {
-        cells.iter().filter(|cell| gap.span.contains(&cell.corners.centre().dot(gap.axis))).count()
-    };
-    found.retain(|gap| inside(gap) < FEWEST.min(cells.len() / 8).max(1));
-    found.sort_by(|a, b| b.width().total_cmp(&a.width()));
-    found
-}
-
 fn moves(scan: &PageScan) -> usize {
     scan.cells.iter().filter(|cell| is_move(cell)).count()
 }
 
 /// If the gap may part two sheets: how many moves the parts must have together to show that it does, unless
 /// two of them open a game. `rows` is the gap's width if it is the widest, and else 0.
-fn moves_needed(gap: &Gap, rows: f32, glimpsed: &[Area], scan: &PageScan, opens: Opens) -> Option<usize> {
+fn moves_needed(
+    gap: &Gap,
+    rows: f32,
+    glimpsed: &[Area],
+    scan: &PageScan,
+    opens: impl Fn(&PageScan) -> bool,
+) -> Option<usize> {
     let is_wide = rows > MARGINS;
     let written = [false, true].map(|side| gap.written(glimpsed, side));
     let is_read = |cell: &&&Area| {
@@ -133,7 +65,7 @@ fn moves_needed(gap: &Gap, rows: f32, glimpsed: &[Area], scan: &PageScan, opens:
 }
 
 /// Whether the cells that were read on both sides of a gap cannot be one game.
-fn breaks_game(gap: &Gap, is_wide: bool, scan: &PageScan, opens: Opens) -> bool {
+fn breaks_game(gap: &Gap, is_wide: bool, scan: &PageScan, opens: impl Fn(&PageScan) -> bool) -> bool {
     let Some(first) = scan.cells.first().map(|cell| cell.corners).filter(|_| !scan.running) else {
         return false;
     };
@@ -164,27 +96,6 @@ fn borders_form(gap: &Gap, scan: &PageScan, signs: Signs) -> bool {
     };
     let starts_empty = scan.cells.first().is_some_and(|first| !has_moves(gap.is_beyond(&first.corners)));
     has_moves(false) != has_moves(true) && (starts_empty || has_header(false) && has_header(true))
-}
-
-/// The place in a gap that has least print around it. A paper's edge is thin, and counts for little.
-fn seam(page: &Page, gap: &Gap, row: f32) -> u32 {
-    const ROW: f32 = 12.0;
-    let size = page.size();
-    let small = page.reduced(size.x.max(size.y) * (ROW / row).min(1.0));
-    let (scale, around) = (small.width() as f32 / size.x, box_filter(&small, 6, 6));
-    let mut marks = vec![0u32; small.width().max(small.height()) as usize];
-    for ((x, y, grey), around) in small.enumerate_pixels().zip(around.iter()) {
-        marks[if gap.axis.x > 0.0 { x } else { y } as usize] +=
-            u32::from(around.saturating_sub(grey.0[0]) > 20);
-    }
-    let busy = |at: usize| {
-        let near =
-            &marks[at.saturating_sub(ROW as usize).min(marks.len())..(at + ROW as usize).min(marks.len())];
-        near.iter().map(|&count| count.min(12)).sum::<u32>()
-    };
-    let [start, end] = [gap.span.start, gap.span.end].map(|at| (at * scale) as usize);
-    let best = (start..=end).min_by_key(|&at| (busy(at), (2 * at).abs_diff(start + end)));
-    (best.unwrap_or(start) as f32 / scale) as u32
 }
 
 /// The gap to writing that the first looks missed, as its rows are small or lie another way, and how many
@@ -227,7 +138,7 @@ fn parted(
     let (looks, scan) = glimpse_and_scan(models, page, told)?;
     let (row, whole) =
         (median(looks[0].iter().map(|cell| cell.corners.height())).unwrap_or(1.0), page.frame());
-    let opens: Opens = &|scan| (signs.opens)(models, scan);
+    let opens = |scan: &PageScan| (signs.opens)(models, scan);
     let is_border = |gap: &Gap| gap.width() > APART * row && borders_form(gap, &scan, signs);
     let cut = looks.iter().filter(|_| depth < DEPTH).find_map(|glimpsed| {
         let gaps = gaps(glimpsed).into_iter().filter(|gap| gap.width() > 0.5 * row && !gap.is_written(&scan));
@@ -269,16 +180,4 @@ fn parted(
 /// Each sheet of a picture, with its place there. There is one at least.
 pub fn scan(models: &Models, page: &Page, told: Told, signs: Signs) -> Result<Vec<(Frame, PageScan)>> {
     parted(models, page, told, signs, 0)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn rows_that_were_read_are_no_gap() {
-        let third_and_fourth = Gap { axis: point(0.0, 1.0), span: 40.0..80.0 };
-        assert!(third_and_fourth.is_written(&PageScan::of_text("e4 e5 Nf3 Nc6 Bb5 a6 Ba4 Nf6 O-O Be7")));
-        assert!(!third_and_fourth.is_written(&PageScan::of_text("e4 e5 Nf3 Nc6 _ _ a4 _ d4 d5")));
-    }
 }

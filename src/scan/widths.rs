@@ -21,10 +21,8 @@ fn widened(cell: &Quad, [left, right]: [f32; 2]) -> Quad {
 }
 
 /// About how many of the cells plainly hold a move that has not lost its first letter.
-fn whole_moves(reader: &Reader, cells: &[Quad]) -> Result<f32> {
-    let read = cells.iter().zip(reader.read(cells)?);
-    let whole = read.filter(|(_, cell)| !cell.text().starts_with(['-', 'x'])).map(|(corners, _)| *corners);
-    legibility(reader, &Vec::from_iter(whole))
+fn whole_moves(cells: &[Evidence]) -> f32 {
+    legibility(cells.iter().filter(|cell| !cell.text().starts_with(['-', 'x'])))
 }
 
 pub fn settled(reader: &Reader, blocks: &[Vec<Row>]) -> Result<Vec<Vec<Row>>> {
@@ -40,17 +38,16 @@ pub fn settled(reader: &Reader, blocks: &[Vec<Row>]) -> Result<Vec<Vec<Row>>> {
                 |other: Quad| (other.at(1.0 - side, 0.5) - first.at(side, 0.5)).length() / first.height();
             top(neighbour).and_then(|mut cells| cells.next()).map_or(MOST, gap).min(MOST)
         });
-        let own = whole_moves(reader, &cells)?;
+        let own = whole_moves(&reader.read(&cells)?);
         let mut best = ((own + 1.2).max(2.0), None);
         for growth in [[room[0], 0.0], [0.0, room[1]]]
             .into_iter()
             .filter(|[a, b]| a + b > LEAST && own < 0.5 * ROWS as f32)
         {
-            let wider: Vec<Quad> = cells.iter().map(|cell| widened(cell, growth)).collect();
+            let wider = reader.read(&Vec::from_iter(cells.iter().map(|cell| widened(cell, growth))))?;
             // Numbers can pass for pawn moves, but not for anything longer.
             let is_long = |cell: &&Evidence| cell.best_shapes().len() > 2 && looks_like_move(cell, 0.5);
-            let (found, long) =
-                (whole_moves(reader, &wider)?, reader.read(&wider)?.iter().filter(is_long).count());
+            let (found, long) = (whole_moves(&wider), wider.iter().filter(is_long).count());
             best = if found > best.0 && long > 0 { (found, Some(growth)) } else { best };
         }
         match best.1 {
