@@ -9,7 +9,7 @@ use shakmaty::{Chess, Position};
 use crate::chess::{Outcome, Ply, Side, Start, Tags};
 use crate::error::Error;
 use crate::evidence::PageScan;
-use crate::header::Field;
+use crate::header::{Field, PLAYERS};
 use crate::notation::forms::Style;
 use crate::notation::pgn::{Item, Pgn, nag_of};
 use crate::notation::{Language, Notation};
@@ -209,13 +209,21 @@ impl Reading {
         Ok(())
     }
 
-    /// Takes the values of some fields. Its own fields keep their places.
+    /// Takes the values of some fields. Their ink is on the first page, unless its own fields have it elsewhere.
     pub(crate) fn take(&mut self, fields: &[Field]) {
         for field in fields.iter().filter(|field| field.tag != "Result") {
             // A value that PGN cannot hold is left out.
             let _ = self.tags.keep(&field.tag, &field.value);
-            if let Some(own) = self.header.iter_mut().find(|own| own.tag == field.tag) {
-                *own = Field { sheet: own.sheet, page: own.page, corners: own.corners, ..field.clone() };
+            match self.header.iter_mut().find(|own| own.tag == field.tag) {
+                Some(own) if (own.sheet, own.page) == (0, 0) => *own = field.clone(),
+                Some(own) => {
+                    *own = Field { sheet: own.sheet, page: own.page, corners: own.corners, ..field.clone() }
+                }
+                None if PLAYERS.contains(&field.tag.as_str()) => {
+                    let after = self.header.iter().take_while(|own| own.tag == PLAYERS[0]).count();
+                    self.header.insert(after, field.clone());
+                }
+                None => {}
             }
         }
         self.tags = self.tags.without_unknown();

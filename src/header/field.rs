@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::geometry::Quad;
 
 /// A field that is less likely than this is doubtful, and one below `GUESS` is not given.
-const SURE: f32 = 0.92;
+pub const SURE: f32 = 0.92;
 pub const GUESS: f32 = 0.3;
 /// The order in which fields are listed.
 const TAGS: [&str; 11] = [

@@ -84,7 +84,7 @@ fn fit(meaning: Meaning, text: &str) -> f32 {
         Meaning::TimeControl => figures > 0,
         Meaning::Result => figures + letters <= 6,
         Meaning::Other => return -0.7,
-        _ if letters == 0 => return NONE,
+        _ if letters < 2 => return NONE,
         _ => letters > figures,
     };
     if fits { 0.0 } else { -2.5 }

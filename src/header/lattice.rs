@@ -82,16 +82,22 @@ impl Lattice {
 
     /// The probability of exactly this text: the CTC forward sum.
     pub fn chance_of(&self, text: &[char]) -> f64 {
+        self.lenient_chance_of(text, 0.0)
+    }
+
+    /// The same, if any frame may be any letter, or none, with the probability `least`.
+    pub fn lenient_chance_of(&self, text: &[char], least: f64) -> f64 {
         // Even states are the blanks around the letters.
         let mut states = vec![0.0; 2 * text.len() + 1];
         states[0] = 1.0;
         for frame in &self.0 {
-            let blank = chance(frame, BLANK);
+            let blank = chance(frame, BLANK).max(least);
             for state in (0..states.len()).rev() {
                 let is_letter = state % 2 == 1;
                 let skips = is_letter && state > 1 && text[state / 2] != text[state / 2 - 1];
                 let sum: f64 = states[state.saturating_sub(1 + usize::from(skips))..=state].iter().sum();
-                states[state] = sum * if is_letter { chance(frame, text[state / 2]) } else { blank };
+                states[state] =
+                    sum * if is_letter { chance(frame, text[state / 2]).max(least) } else { blank };
             }
         }
         states.iter().rev().take(2).sum()

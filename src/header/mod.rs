@@ -11,6 +11,7 @@ mod numbers;
 pub mod pairings;
 pub mod players;
 mod results;
+mod strays;
 #[cfg(test)]
 pub mod tests;
 mod text;
@@ -40,6 +41,8 @@ pub struct Header {
     pub fields: Vec<Field>,
     /// The ink of White's name and of Black's, each with the probability that it is that.
     players: [Option<(Writing, f32)>; 2],
+    /// Other lines that may be their names.
+    strays: [Vec<ScannedLine>; 2],
     days: Days,
 }
 
@@ -58,7 +61,14 @@ impl Header {
     pub fn read(page: &PageScan, models: &Models) -> Self {
         let spelling = &models.spelling;
         let (form, mut header) = (Form::of(page), Self::default());
-        header.read_players(&form, spelling);
+        let taken = header.read_players(&form, spelling);
+        header.strays = strays::of(page, &form, taken);
+        for (tag, strays) in PLAYERS.into_iter().zip(&mut header.strays) {
+            // A name that can be read, and is on no list, is a stranger's.
+            if header.fields.iter().any(|field| field.tag == tag && field.confidence >= field::GUESS) {
+                strays.clear();
+            }
+        }
         for entry in &form.entries {
             let read = |(line, link): (&ScannedLine, f32)| {
                 let writing = &line.writing;
@@ -91,7 +101,8 @@ impl Header {
             .extend(value.map(|(value, chance)| Field::new(tag, (value, chance * link), line.corners)));
     }
 
-    fn read_players(&mut self, form: &Form, spelling: &Spelling) {
+    /// Returns the places of their names.
+    fn read_players(&mut self, form: &Form, spelling: &Spelling) -> [Option<Rect>; 2] {
         let (entries, has_colours) = form.players();
         let share = if has_colours { 1.0 } else { UNLABELLED };
         let mut lines = entries.map(|entry| entry?.value.as_ref().map(|(line, link)| (line, link * share)));
@@ -125,6 +136,7 @@ impl Header {
                 self.read_player(side, line.clone(), link, spelling);
             }
         }
+        lines.map(|line| Some(line?.0.place))
     }
 
     /// A name may have a rating or a score after it.
@@ -216,26 +228,34 @@ fn in_word(word: &ScannedCell) -> Option<Field> {
     day.or_else(|| result_in(evidence, 0.7).map(|outcome| results::stated(outcome, sureness, word.corners)))
 }
 
-/// What a list of players and the pile's dates make of one game's headers. Where the ink is does not count.
+/// What a list of players and the pile's dates make of one game's headers. A name that only the list has
+/// found is on the first of them.
 pub fn informed(headers: &[&Header], players: &[&Players], calendar: &Calendar) -> Vec<Field> {
-    let own = |tag: &'static str| {
-        headers.iter().flat_map(|header| &header.fields).find(move |field| field.tag == tag)
-    };
-    let mut found = Vec::new();
-    for (index, (tag, side)) in PLAYERS.into_iter().zip([Side::White, Side::Black]).enumerate() {
-        let inks = Vec::from_iter(headers.iter().filter_map(|header| header.players[index].as_ref()));
+    let labelled = |side: usize| {
+        let inks = Vec::from_iter(headers.iter().filter_map(|header| header.players[side].as_ref()));
         let link = inks.iter().map(|(_, link)| *link).fold(0.0, f32::max);
-        let matched = players::find(players, &Vec::from_iter(inks.iter().map(|(writing, _)| writing)));
-        if let Some(((player, chance), field)) = matched.zip(own(tag)) {
-            let name = Field { value: player.name.to_owned(), ..field.clone() }.believed(chance * link);
-            let rating = player.rating.map(|rating| rating.to_string());
-            found.extend(rating.map(|value| Field {
-                tag: rating_tag(side).to_owned(),
-                value,
-                ..name.clone()
-            }));
-            found.push(name);
-        }
+        let (player, chance) =
+            players::find(players, &Vec::from_iter(inks.iter().map(|(writing, _)| writing)))?;
+        let own =
+            headers.iter().flat_map(|header| &header.fields).find(|field| field.tag == PLAYERS[side])?;
+        Some((Field { value: player.name, ..own.clone() }.believed(chance * link), player.rating))
+    };
+    let mut named = [0, 1].map(labelled);
+    for side in 0..2 {
+        let stray = |line: &ScannedLine| {
+            let (player, chance) = players::find(players, &[&line.writing])?;
+            let is_other = named[1 - side].as_ref().is_some_and(|(other, _)| other.value == player.name);
+            let name = Field::new(PLAYERS[side], (player.name, chance * UNLABELLED), line.corners);
+            (chance > field::SURE && !is_other).then_some((name, player.rating))
+        };
+        named[side] = named[side].clone().or_else(|| headers.first()?.strays[side].iter().find_map(stray));
+    }
+    let mut found = Vec::new();
+    for (side, named) in [Side::White, Side::Black].into_iter().zip(named) {
+        let Some((name, rating)) = named else { continue };
+        let tag = rating_tag(side).to_owned();
+        found.extend(rating.map(|rating| Field { tag, value: rating.to_string(), ..name.clone() }));
+        found.push(name);
     }
     let day = |header: &&Header| {
         let ((value, chance), field) =

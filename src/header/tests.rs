@@ -189,3 +189,22 @@ fn a_date_is_found_beside_a_speck_and_in_another_field() {
 fn a_recent_year_wins_a_near_tie() {
     assert_eq!(read("0,-4 Datum:; 2,-4 ~25.9.20[12]6"), "Date=2026.09.25?");
 }
+
+#[test]
+fn a_list_finds_a_name_that_its_label_has_missed() {
+    let list = Players::of_names(["Okafor, Benjamin", "Lindqvist, Annika"]);
+    let found = |lines: &str| informed(&[&header(lines)], &[&list], &Calendar::default());
+    let white = "0,-6 White; 2,-6 ~Annika Lindqvist; 0,-4 Black; 0,-2.6 Event; 2,-2.6 ~Benjamin Okafor";
+    let fields = found(white);
+    assert_eq!(listed(&fields), "White=Lindqvist, Annika|Black=Okafor, Benjamin?");
+    assert_eq!(fields[1].corners[0], [140.0, 182.0]);
+    // Neither an arbiter nor anyone beside a stranger's name is taken for a player.
+    for lines in [white.replace("Event", "Arbiter"), format!("{white}; 2,-4 ~Tom Jones")] {
+        assert_eq!(listed(&found(&lines)), "White=Lindqvist, Annika");
+    }
+}
+
+#[test]
+fn the_last_letter_of_a_label_is_no_name() {
+    assert_eq!(read("0,-3 White; 1,-3 e; 6,-3.3 ~Ann Lee"), "White=Ann Lee");
+}

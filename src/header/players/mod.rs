@@ -2,17 +2,21 @@
 
 mod file;
 mod forms;
+mod name;
 
 use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::lattice::Lattice;
+use name::{Fit, Name};
+
 use crate::evidence::Writing;
 use crate::evidence::letters::{self, BLANK};
 
 /// The share of sheets that are taken to name someone who is on no list.
 const STRANGERS: f64 = 0.15;
+/// How far a match is believed that the ink does not quite spell. That makes it a doubt.
+const IF_FAR: f64 = 0.85;
 /// Letters fall into this many buckets for the first sieve. Bucket 0 parts a name's words.
 const BUCKETS: usize = 64;
 
@@ -53,11 +57,11 @@ impl From<Vec<Player>> for Players {
 }
 
 /// For each two buckets, how far the inks show a letter of one right before a letter of the other.
-fn pairs_in(inks: &[Lattice]) -> Vec<[f32; BUCKETS]> {
+fn pairs_in(inks: &[Name]) -> Vec<[f32; BUCKETS]> {
     let mut pairs = vec![[0.0f32; BUCKETS]; BUCKETS];
     for ink in inks {
         let mut last = [0.0; BUCKETS];
-        for frame in ink.frames() {
+        for frame in ink.lattice.frames() {
             let before = last;
             let blank = frame.iter().find(|(key, _)| *key == BLANK).map_or(0.0, |(_, chance)| *chance as f32);
             last.iter_mut().for_each(|chance| *chance *= blank);
@@ -92,7 +96,7 @@ impl Players {
         let names = starts.zip(&self.ends).map(|(&start, &end)| &self.buckets[start..end]);
         let mut scores =
             Vec::from_iter(names.map(|name| name.split(|&b| b == 0).map(word).sum::<f32>()).enumerate());
-        let most = 24 + scores.len() / 5000;
+        let most = 48 + scores.len() / 5000;
         if scores.len() > most {
             scores.select_nth_unstable_by(most, |a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
             scores.truncate(most);
@@ -102,24 +106,14 @@ impl Players {
     }
 }
 
-/// How likely it is that a stranger writes this ink: their name is about what it reads as, and names are many.
-fn as_stranger(writing: &Writing, ink: &Lattice) -> f64 {
-    let text = writing.text();
-    let lengths = text.split([' ', '.', ',']).map(|word| letters::keys(word).count() as f64);
-    let rarity: f64 = lengths.map(|length| (2.3 * length).min(8.0 + 0.6 * length)).sum();
-    ink.chance_of(&Vec::from_iter(letters::keys(&text))) * (-rarity).exp()
-}
-
 /// The player whom the inks name, with the probability of that. The first list that has them gives the spelling.
 pub fn find(lists: &[&Players], writings: &[&Writing]) -> Option<(Player, f32)> {
     let count: usize = lists.iter().map(|list| list.players.len()).sum();
     if count == 0 || writings.is_empty() {
         return None;
     }
-    let inks = Vec::from_iter(writings.iter().map(|writing| Lattice::of_keys(writing)));
-    let (pairs, strangers) =
-        (pairs_in(&inks), Vec::from_iter(writings.iter().zip(&inks).map(|(a, b)| as_stranger(a, b))));
-    let (mut found, mut places) = (Vec::<(Player, f64)>::new(), HashMap::new());
+    let inks = Vec::from_iter(writings.iter().map(|writing| Name::new(writing)));
+    let (pairs, mut found, mut places) = (pairs_in(&inks), Vec::<(Player, Fit)>::new(), HashMap::new());
     for list in lists {
         let earlier = found.len();
         for player in list.sieved(&pairs) {
@@ -130,21 +124,18 @@ pub fn find(lists: &[&Players], writings: &[&Writing]) -> Option<(Player, f32)> 
                 continue;
             }
             let forms = forms::all(&player.name);
-            let odds = inks.iter().zip(&strangers).map(|(ink, stranger)| {
-                forms.iter().map(|(keys, share)| share * ink.chance_of(keys)).sum::<f64>() / stranger
-            });
+            let fits = Vec::from_iter(inks.iter().map(|ink| ink.fit(&forms)));
             // A second sheet adds its odds only in part: both may show the same stranger.
-            let (best, all) =
-                odds.fold((0.0, 0.0), |(best, all), odds| (odds.max(best), all + odds.max(1.0).ln()));
-            found.push((
-                player.clone(),
-                best * (all - best.max(1.0).ln()).sqrt().exp() * (1.0 - STRANGERS) / count as f64,
-            ));
+            let (best, all) = fits
+                .iter()
+                .fold((0.0, 0.0), |(best, all), Fit { odds, .. }| (odds.max(best), all + odds.max(1.0).ln()));
+            let odds = best * (all - best.max(1.0).ln()).sqrt().exp() * (1.0 - STRANGERS) / count as f64;
+            found.push((player.clone(), Fit { odds, is_far: fits.iter().all(|fit| fit.is_far) }));
         }
     }
-    let total = STRANGERS + found.iter().map(|(_, odds)| odds).sum::<f64>();
-    let (player, odds) = found.into_iter().max_by(|a, b| a.1.total_cmp(&b.1))?;
-    (odds > total / 2.0).then_some((player, (odds / total) as f32))
+    let total = STRANGERS + found.iter().map(|(_, fit)| fit.odds).sum::<f64>();
+    let (player, Fit { odds, is_far }) = found.into_iter().max_by(|a, b| a.1.odds.total_cmp(&b.1.odds))?;
+    (odds > total / 2.0).then_some((player, (odds / total * if is_far { IF_FAR } else { 1.0 }) as f32))
 }
 
 #[cfg(test)]
@@ -169,6 +160,21 @@ mod tests {
         }
         assert_eq!(found("Олег Дмитриев").unwrap().1, Some(2100));
         assert_eq!(found("Wei Li"), Some(("Li, Wei".to_owned(), None)), "namesakes give no rating");
+    }
+
+    #[test]
+    fn a_name_that_is_only_like_a_listed_one_is_never_sure() {
+        let list = Players::of_names(["Konstantinopoulos, Alexandra"]);
+        let chance = |written| find(&[&list], &[&Writing::of_text(written)]).unwrap().1;
+        assert!(chance("Alexandra Konstantinopoulos") > 0.99);
+        assert!(chance("Alexandros Konstantinopoulos") < crate::header::field::SURE);
+    }
+
+    #[test]
+    fn murky_ink_may_lack_letters_that_plain_ink_may_not() {
+        assert_eq!(found("Tomas Miller"), None);
+        let murky = "[Tfl][oae][mwv][aeo][sz5] [MNH][uvw][lit][lit][eco][rvn]";
+        assert_eq!(found(murky).unwrap().0, "Müller, Jonas");
     }
 
     #[test]

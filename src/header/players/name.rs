@@ -1,0 +1,50 @@
+//! How well the ink of one name shows a listed player, against a stranger.
+
+use crate::evidence::{Writing, letters};
+use crate::header::lattice::Lattice;
+
+/// What any letter gets in any frame of ink that cannot be read at all. Plain ink gets next to nothing.
+const LENIENCE: f64 = 0.1;
+/// A name that is so many times less likely than the plain reading differs from it by more than a letter.
+const FAR: f64 = 2e4;
+
+pub struct Name {
+    pub lattice: Lattice,
+    least: f64,
+    /// Of the plainest reading: its letters, its probability, and how few strangers have that name.
+    length: usize,
+    plain: f64,
+    rarity: f64,
+}
+
+pub struct Fit {
+    /// Against a stranger, whose name is about what the ink reads as.
+    pub odds: f64,
+    /// The ink may as well be of someone with a like name.
+    pub is_far: bool,
+}
+
+impl Name {
+    pub fn new(writing: &Writing) -> Self {
+        let (lattice, text) = (Lattice::of_keys(writing), writing.text());
+        let keys = Vec::from_iter(letters::keys(&text));
+        let murk = 1.0 - lattice.chance_of(&keys).powf(1.0 / keys.len().max(1) as f64);
+        let least = LENIENCE * murk.powi(3);
+        let lengths = text.split([' ', '.', ',']).map(|word| letters::keys(word).count() as f64);
+        let rarity = lengths.map(|length| (2.3 * length).min(8.0 + 0.6 * length)).sum::<f64>().exp();
+        Self { plain: lattice.lenient_chance_of(&keys, least), length: keys.len(), lattice, least, rarity }
+    }
+
+    /// `forms` are the ways to write a player's name, with their shares.
+    pub fn fit(&self, forms: &[(Vec<char>, f64)]) -> Fit {
+        let mut fit = Fit { odds: 0.0, is_far: true };
+        for (keys, share) in forms {
+            let likeness = self.lattice.lenient_chance_of(keys, self.least) / self.plain;
+            // A short name is found in any long scrawl.
+            let unused = self.length.saturating_sub(keys.len()) as f64;
+            fit.odds += share * likeness * self.rarity * (-unused).exp();
+            fit.is_far &= likeness * FAR < 1.0;
+        }
+        fit
+    }
+}
