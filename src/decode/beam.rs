@@ -4,7 +4,7 @@
 //! lines that put a piece on a square where no better line has it. The other rook, or the other
 //! reading of an illegible cell, then stays alive until a move far ahead needs it.
 
-use shakmaty::{Chess, Color, Move, Position, Role, Square};
+use shakmaty::{Bitboard, Chess, Color, Move, Position, Role, Square};
 
 /// How hard to search.
 #[derive(Debug, Clone, Copy)]
@@ -21,7 +21,10 @@ pub struct Effort {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Placement([u64; 12]);
 
-fn kind(color: Color, role: Role) -> usize {
+/// A figure for each kind of piece on each square.
+pub type Worths = [[f32; 64]; 12];
+
+pub fn kind(color: Color, role: Role) -> usize {
     6 * usize::from(color.is_white()) + role as usize - 1
 }
 
@@ -32,6 +35,18 @@ impl Placement {
             squares[kind(color, role)] = position.board().by_piece(role.of(color)).into();
         }
         Self(squares)
+    }
+
+    /// How much more its pieces are worth than those of another.
+    pub fn lead(&self, other: &Self, worths: &Worths) -> f32 {
+        let mut lead = 0.0;
+        for ((own, other), worths) in self.0.iter().zip(other.0).zip(worths) {
+            for square in Bitboard(own ^ other) {
+                let worth = worths[usize::from(square)];
+                lead += if Bitboard(other).contains(square) { -worth } else { worth };
+            }
+        }
+        lead
     }
 
     /// After a move by `color`. It is much quicker than playing that.

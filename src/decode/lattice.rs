@@ -67,6 +67,14 @@ impl Lattice {
         (score, path)
     }
 
+    /// After each of its moves, how far the best game is behind the line that leads then.
+    pub fn lags(&self) -> Vec<f32> {
+        let lag = |(edge, layer): (&Edge, &Layer)| {
+            layer.scores.iter().copied().fold(f32::MIN, f32::max) - layer.scores[edge.to as usize]
+        };
+        self.best().1.iter().zip(&self.0[1..]).map(lag).collect()
+    }
+
     /// Sums over all games, forward and backward.
     pub fn odds(&self) -> Vec<Odds> {
         let mut forward = vec![vec![0.0]];
@@ -115,5 +123,30 @@ impl Lattice {
             Odds { reached: moves.iter().map(|(_, chance)| chance).sum(), shifted: shifted.sum(), moves }
         };
         self.0.iter().enumerate().skip(1).map(odds).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use shakmaty::{Chess, Position};
+
+    use super::*;
+
+    #[test]
+    fn a_game_that_wins_late_is_behind_until_then() {
+        let played = Chess::default().legal_moves()[0];
+        let layer = |scores: [f32; 2], from: [u32; 2], end: f32| {
+            let edge = |to| Edge {
+                from: from[to as usize],
+                to,
+                played,
+                cells: [None; 2],
+                weight: 0.0,
+                is_pin: false,
+            };
+            Layer { edges: vec![edge(0), edge(1)], scores: scores.into(), ends: vec![end; 2] }
+        };
+        let (first, second) = (layer([-1.0, -13.0], [0, 0], -99.0), layer([-14.0, -20.0], [1, 0], 0.0));
+        assert_eq!(Lattice(vec![Layer::default(), first, second]).lags(), [12.0, 0.0]);
     }
 }

@@ -11,6 +11,7 @@ mod ink;
 mod lattice;
 pub mod likeness;
 mod observations;
+mod outlook;
 mod passes;
 mod pins;
 mod reading;

@@ -4,9 +4,10 @@
 
 use rayon::prelude::*;
 
+use super::beam::Worths;
 use super::ink::{Ink, Quirk};
 use super::spelling::{Letters, Spellings};
-use super::{ending, habits};
+use super::{ending, habits, outlook};
 use crate::chess::{Ply, Side};
 use crate::evidence::Evidence;
 use crate::evidence::alphabet::Shape;
@@ -103,6 +104,11 @@ impl<'a> Inked<'a> {
             .for_each(|(entry, ink)| *ink = ink_of(entry, Some(self.style), &self.script, &all, costs));
     }
 
+    /// Whether its cells tell their sides, and name squares as both players do.
+    pub fn has_outlook(&self) -> bool {
+        self.style != Style::Descriptive && self.cells.iter().all(|(entry, _)| entry.side.is_some())
+    }
+
     /// About how many moves are written from one cell on.
     pub fn moves_from(&self, cell: usize) -> f32 {
         self.in_game()[cell..].iter().map(|(_, ink)| ink.move_like).sum()
@@ -128,6 +134,8 @@ pub struct Observations<'a> {
     /// From each cell on: the score if the game is over, and about what it will be if not.
     pub over: Vec<f32>,
     pub ahead: Vec<f32>,
+    /// What the pieces are worth to the cells from each one on.
+    pub worths: Vec<Worths>,
 }
 
 impl<'a> Observations<'a> {
@@ -161,9 +169,12 @@ impl<'a> Observations<'a> {
             moves_left += ink.move_like / strange(at);
             over[at] += costs.giving_up.ln() * (moves_left / 2.0).min(1.0);
         }
+        let cells: Vec<_> = inked.par_iter().map(|(_, ink)| Spellings::new(ink, letters, costs)).collect();
+        let sides = Vec::from_iter(inked.iter().map(|(entry, _)| entry.side));
         Self {
-            cells: inked.par_iter().map(|(_, ink)| Spellings::new(ink, letters, costs)).collect(),
-            sides: inked.iter().map(|(entry, _)| entry.side).collect(),
+            worths: outlook::worths(&cells, &sides),
+            cells,
+            sides,
             skips: inked.iter().enumerate().map(skip).collect(),
             wrong_column: costs.wrong_column.ln(),
             left_out: costs.left_out.ln(),

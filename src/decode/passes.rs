@@ -1,7 +1,7 @@
 //! The searches that make one reading.
 //!
 //! A quick search finds most of the game and shows the writer's habits. A second one uses those,
-//! and is wide only near the plies where the first met trouble.
+//! and is wide only near the plies where the first met trouble or its game was far behind.
 //!
 //! With two sheets, the ways to line them up can crowd the true game out of the beam. So when a pair
 //! is in trouble, each sheet is read alone, and a search that keeps its sure moves is tried too.
@@ -24,13 +24,17 @@ use crate::notation::plain::extent_of_notation;
 
 const QUICK: Effort = Effort { width: 32, margin: 9.0, variety: 0, reach: 13.0 };
 const CAREFUL: Effort = Effort { width: 32, margin: 10.0, variety: 1, reach: 13.0 };
-const WIDE: Effort = Effort { width: 160, margin: 14.0, variety: 2, reach: 21.0 };
+const WIDE: Effort = Effort { width: 64, margin: 13.0, variety: 1, reach: 21.0 };
+/// For running text and descriptive notation, where the search has no outlook.
+const WIDER: Effort = Effort { width: 160, margin: 14.0, variety: 2, reach: 21.0 };
 /// For fixes that no likely game meets.
 const UTMOST: Effort = Effort { width: 600, margin: 25.0, variety: 6, reach: 40.0 };
 
 /// The plies around trouble in which the search is wide. Its cause mostly lies well before it.
 const WIDE_BEFORE: usize = 24;
 const WIDE_AFTER: usize = 4;
+/// It is wide too where the first search's game was this far behind, or it could lose that game.
+const BEHIND: f32 = 5.0;
 
 /// The confidence from which one sheet's move guides the search of a pair.
 const LIKELY: f32 = 0.8;
@@ -182,12 +186,15 @@ pub fn best(
         }
     }
     let whim = first.as_ref().map_or(habits::UNKNOWN_WHIM, |first| habits::whim(&first.steps));
+    let lags = first.as_ref().map(|first| first.lattice.lags()).unwrap_or_default();
     let (length, troubles) =
         first.map_or((0, vec![0]), |first| (first.steps.len(), steps::troubles(&first.steps, inked)));
+    let wide = if inked.iter().all(Inked::has_outlook) { WIDE } else { WIDER };
     let effort = |Ply(ply)| {
         let step = (ply - request.start.ply(0).0).min(length);
         let near = step.saturating_sub(WIDE_AFTER)..=step + WIDE_BEFORE;
-        if troubles.iter().any(|trouble| near.contains(trouble)) { WIDE } else { CAREFUL }
+        let is_behind = lags.get(step).is_some_and(|&lag| lag > BEHIND);
+        if is_behind || troubles.iter().any(|trouble| near.contains(trouble)) { wide } else { CAREFUL }
     };
     let pass = Pass { models, request, inked, letters: &letters, whim, guides: &guides, limit };
     pass.run(effort).or_else(|_| pass.run(|_| UTMOST))

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use shakmaty::san::San;
 use shakmaty::{Bitboard, Chess, Move, Position, Role};
 
-use super::beam::{Effort, Placement, Pruner};
+use super::beam::{Effort, Placement, Pruner, Worths};
 use super::lattice::{Edge, Lattice, Layer};
 use super::observations::{Observations, Transition};
 use super::pins::{Pins, satisfies};
@@ -45,6 +45,8 @@ pub enum Unmet {
 
 /// Moves in a row that may be made up, on no sheet, to reach a pin.
 const MOST_UNSEEN: usize = 4;
+/// A line falls back by at most this much for the squares that its pieces are on.
+const UNPROMISING: f32 = 4.0;
 
 struct Hypothesis {
     position: Chess,
@@ -156,7 +158,7 @@ impl<'a> Problem<'a> {
             }
             let effort = effort(ply);
             let candidates = self.candidates(&lines, Turn { ply, reach: effort.reach, best_end });
-            let (next, edges) = select(&lines, &candidates, effort);
+            let (next, edges) = select(&lines, &candidates, &self.worths(&candidates), effort);
             if next.is_empty() {
                 break;
             }
@@ -173,6 +175,20 @@ impl<'a> Problem<'a> {
             }
             None => Ok(Lattice(layers)),
         }
+    }
+
+    /// What the pieces are worth to the cells that follow the best candidate's.
+    fn worths(&self, candidates: &[Candidate]) -> Worths {
+        let at = candidates.iter().max_by(|a, b| a.rank.total_cmp(&b.rank)).map_or([0; 2], |best| best.at);
+        let mut mean = [[0.0; 64]; 12];
+        for (sheet, at) in self.sheets.iter().zip(at) {
+            let own = sheet.worths[at].as_flattened();
+            mean.as_flattened_mut()
+                .iter_mut()
+                .zip(own)
+                .for_each(|(mean, own)| *mean += own / self.sheets.len() as f32);
+        }
+        mean
     }
 
     /// Every line's next steps that come within reach of the best one.
@@ -293,22 +309,34 @@ impl<'a> Problem<'a> {
 }
 
 /// Each line's first edge is its best, and gives it its position.
-fn select(lines: &[Hypothesis], candidates: &[Candidate], effort: Effort) -> (Vec<Hypothesis>, Vec<Edge>) {
-    // Candidates are large, so their places are sorted.
-    let mut order = Vec::from_iter(candidates.iter().map(|candidate| candidate.rank).zip(0u32..));
-    order.sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
-    let best = order.first().map_or(0.0, |(rank, _)| *rank);
+fn select(
+    lines: &[Hypothesis],
+    candidates: &[Candidate],
+    worths: &Worths,
+    effort: Effort,
+) -> (Vec<Hypothesis>, Vec<Edge>) {
     let placements = Vec::from_iter(lines.iter().map(|line| Placement::of(&line.position)));
+    let after = |edge: &Edge| placements[edge.from as usize].after(edge.played, lines[0].position.turn());
+    let promise =
+        |candidate: &Candidate| candidate.rank + after(&candidate.edge).lead(&placements[0], worths);
+    let promises = Vec::from_iter(candidates.iter().map(promise));
+    let likeliest = candidates.iter().map(|candidate| candidate.rank).fold(f32::MIN, f32::max);
+    let best = promises.iter().copied().fold(f32::MIN, f32::max);
+    let behind = |(candidate, promise): (&Candidate, f32)| {
+        (best - promise).min(likeliest - candidate.rank + UNPROMISING)
+    };
+    // Candidates are large, so their places are sorted.
+    let mut order = Vec::from_iter(candidates.iter().zip(promises).map(behind).zip(0u32..));
+    order.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
     let (mut next, mut edges, mut pruner) = (Vec::new(), Vec::new(), Pruner::new(effort));
     let (mut known, mut boards) =
         (HashMap::<_, _, FixedState>::default(), HashSet::<_, FixedState>::default());
-    for (_, place) in order {
-        let Candidate { rank, at, edge } = candidates[place as usize];
+    for (behind, place) in order {
+        let Candidate { at, edge, .. } = candidates[place as usize];
         let line = &lines[edge.from as usize];
         let pins = line.pins + usize::from(edge.is_pin);
-        let placement = placements[edge.from as usize].after(edge.played, line.position.turn());
-        let (board, is_wanted) =
-            (memo::hash((placement, at, pins)), pruner.wants(best - rank, &placement, at));
+        let placement = after(&edge);
+        let (board, is_wanted) = (memo::hash((placement, at, pins)), pruner.wants(behind, &placement, at));
         if !is_wanted && !boards.contains(&board) {
             continue;
         }

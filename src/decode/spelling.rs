@@ -129,7 +129,8 @@ pub struct Spellings<'a> {
     promotions: [OnceLock<Vec<Track>>; 6],
     /// By head and square, with no origin written.
     short: [[f32; 64]; 7],
-    /// By role and square, for a writer's slip.
+    /// By role and square, with any origin, and for a writer's slip.
+    written: [[f32; 64]; 6],
     slipped: [[f32; 64]; 6],
     /// `ed`, `Nxe` and `NxP`: by what takes (a pawn's file, then the pieces) and what is taken.
     abbreviated: OnceLock<[[f32; 14]; 14]>,
@@ -167,6 +168,7 @@ impl<'a> Spellings<'a> {
             origins: Default::default(),
             whole_origins: Default::default(),
             promotions: Default::default(),
+            written: [[0.0; 64]; 6],
             slipped: [[0.0; 64]; 6],
             abbreviated: OnceLock::new(),
             scores: OnceLock::new(),
@@ -178,13 +180,13 @@ impl<'a> Spellings<'a> {
             heads,
             short,
         };
+        spellings.written = spellings.with_any_origin();
         spellings.slipped = spellings.slips().map(|row| row.map(|chance| chance * costs.slips));
         spellings
     }
 
-    /// For each role and square, the likelihood that the writer meant it and wrote something near it.
-    fn slips(&self) -> [[f32; 64]; 6] {
-        let written = Role::ALL.map(|role| {
+    fn with_any_origin(&self) -> [[f32; 64]; 6] {
+        Role::ALL.map(|role| {
             let head = if role == Role::Pawn { UNLETTERED } else { index(role) };
             let mut row = self.short[head];
             if self.ink.is_long || role == Role::Pawn {
@@ -195,7 +197,12 @@ impl<'a> Spellings<'a> {
                     .for_each(|&to| row[usize::from(to)] += self.ink.meet(&any, &self.ink.squares, to));
             }
             row
-        });
+        })
+    }
+
+    /// For each role and square, the likelihood that the writer meant it and wrote something near it.
+    fn slips(&self) -> [[f32; 64]; 6] {
+        let written = &self.written;
         let any_role: [f32; 64] = std::array::from_fn(|to| written.iter().map(|row| row[to]).sum());
         written.map(|row| {
             let on_file: [f32; 8] = std::array::from_fn(|file| row.iter().skip(file).step_by(8).sum());
@@ -265,7 +272,6 @@ impl<'a> Spellings<'a> {
     }
 
     pub fn fit(&self, (m, side): (Move, Color), origin: Origin, check: bool) -> Fit {
-        let (ink, habits) = (self.ink, &self.letters.habits);
         let (letters, slipped) = match m.castling_side() {
             Some(wing) => {
                 let long = usize::from(wing == CastlingSide::QueenSide);
@@ -274,13 +280,33 @@ impl<'a> Spellings<'a> {
             None if let Some(described) = &self.described => (described.fit(m, side), 0.0),
             None => (self.letters_fit(m, origin), self.slipped[index(m.role())][usize::from(m.to())]),
         };
+        Fit { exact: letters, total: self.total(letters + slipped, self.signs(m.is_capture(), check)) }
+    }
+
+    fn signs(&self, captures: bool, checks: bool) -> f32 {
+        let (ink, habits) = (self.ink, &self.letters.habits);
         let sign = |seen: f32, is_due: bool, habit: f32, stray: f32| match is_due {
             true => seen * habit + (1.0 - seen) * (1.0 - habit),
             false => seen * stray + (1.0 - seen),
         };
-        let signs = sign(ink.capture, m.is_capture(), habits.captures, STRAY_CAPTURE)
-            * sign(ink.check, check, habits.checks, STRAY_CHECK);
-        Fit { exact: letters, total: (letters + slipped) * signs * ink.trust + self.floor * signs.sqrt() }
+        sign(ink.capture, captures, habits.captures, STRAY_CAPTURE)
+            * sign(ink.check, checks, habits.checks, STRAY_CHECK)
+    }
+
+    fn total(&self, letters: f32, signs: f32) -> f32 {
+        letters * signs * self.ink.trust + self.floor * signs.sqrt()
+    }
+
+    /// The total fit of a move to each square, from anywhere, that has the signs which the cell shows.
+    pub fn unplaced(&self, role: Role) -> [f32; 64] {
+        let signs = self.signs(self.ink.capture > 0.5, self.ink.check > 0.5);
+        std::array::from_fn(|to| {
+            self.total(self.written[index(role)][to] + self.slipped[index(role)][to], signs)
+        })
+    }
+
+    pub fn is_described(&self) -> bool {
+        self.described.is_some()
     }
 
     /// The likelihood of a form that ends in a square, with `tails` for the squares and what follows them.
