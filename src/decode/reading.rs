@@ -209,17 +209,19 @@ impl Reading {
         Ok(())
     }
 
-    /// Takes the values of some fields. Their ink is on the first page, unless its own fields have it elsewhere.
+    /// Takes the values of some fields. Its own keep their places, but a list may have found a name elsewhere
+    /// on the first page.
     pub(crate) fn take(&mut self, fields: &[Field]) {
         for field in fields.iter().filter(|field| field.tag != "Result") {
             // A value that PGN cannot hold is left out.
             let _ = self.tags.keep(&field.tag, &field.value);
+            let is_name = PLAYERS.contains(&field.tag.as_str());
             match self.header.iter_mut().find(|own| own.tag == field.tag) {
-                Some(own) if (own.sheet, own.page) == (0, 0) => *own = field.clone(),
+                Some(own) if is_name && (own.sheet, own.page) == (0, 0) => *own = field.clone(),
                 Some(own) => {
                     *own = Field { sheet: own.sheet, page: own.page, corners: own.corners, ..field.clone() }
                 }
-                None if PLAYERS.contains(&field.tag.as_str()) => {
+                None if is_name => {
                     let after = self.header.iter().take_while(|own| own.tag == PLAYERS[0]).count();
                     self.header.insert(after, field.clone());
                 }

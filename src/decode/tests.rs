@@ -46,6 +46,18 @@ fn a_clean_sheet_is_read_with_no_doubt() {
 }
 
 #[test]
+fn a_listed_name_brings_its_place_and_a_rating_keeps_its_own() {
+    let page = crate::header::tests::page("0,-3 Black; 2,-3 ~Ann Lee; 8,-3 Black Elo; 10.5,-3 ~1850");
+    let mut reading = read_with(&[&page], &[]).unwrap();
+    let [name, rating] = <[_; 2]>::try_from(reading.header.clone()).unwrap();
+    let elsewhere = [[1.0, 2.0]; 4];
+    let listed = |tag: &str| crate::header::Field { tag: tag.to_owned(), corners: elsewhere, ..name.clone() };
+    reading.take(&["White", "Black", "BlackElo"].map(listed));
+    let places = Vec::from_iter(reading.header.iter().map(|field| (field.tag.as_str(), field.corners)));
+    assert_eq!(places, [("White", elsewhere), ("Black", elsewhere), ("BlackElo", rating.corners)]);
+}
+
+#[test]
 fn every_language_is_detected() {
     let game = format!("{} Ke7", GAME.split(" Qb8+").next().unwrap()).replace("Nxd7 Ke7", "Ke7 Kb1");
     for language in Language::distinct() {
