@@ -51,22 +51,34 @@ impl Placement {
 
     /// After a move by `color`. It is much quicker than playing that.
     pub fn after(mut self, played: Move, color: Color) -> Self {
-        let mut flip = |color, role, square: Square| self.0[kind(color, role)] ^= 1 << u8::from(square);
-        played.from().inspect(|&from| flip(color, played.role(), from));
-        if let Some(wing) = played.castling_side() {
-            flip(color, Role::Rook, played.to());
-            flip(color, Role::Rook, wing.rook_to(color));
-            flip(color, Role::King, wing.king_to(color));
-        } else {
-            let taken_on = match played {
-                Move::EnPassant { from, to } => Square::from_coords(to.file(), from.rank()),
-                _ => played.to(),
-            };
-            played.capture().inspect(|&victim| flip(!color, victim, taken_on));
-            flip(color, played.promotion().unwrap_or(played.role()), played.to());
-        }
+        changes(played, color, |kind, square, _| self.0[kind] ^= 1 << u8::from(square));
         self
     }
+}
+
+/// Tells of each kind of piece that a move takes from a square (-1), or puts on one (1).
+#[inline(always)]
+fn changes(played: Move, color: Color, mut tell: impl FnMut(usize, Square, f32)) {
+    played.from().inspect(|&from| tell(kind(color, played.role()), from, -1.0));
+    if let Some(wing) = played.castling_side() {
+        tell(kind(color, Role::Rook), played.to(), -1.0);
+        tell(kind(color, Role::Rook), wing.rook_to(color), 1.0);
+        tell(kind(color, Role::King), wing.king_to(color), 1.0);
+    } else {
+        let taken_on = match played {
+            Move::EnPassant { from, to } => Square::from_coords(to.file(), from.rank()),
+            _ => played.to(),
+        };
+        played.capture().inspect(|&victim| tell(kind(!color, victim), taken_on, -1.0));
+        tell(kind(color, played.promotion().unwrap_or(played.role())), played.to(), 1.0);
+    }
+}
+
+/// How much more the pieces are worth after a move by `color`.
+pub fn gain(played: Move, color: Color, worths: &Worths) -> f32 {
+    let mut gain = 0.0;
+    changes(played, color, |kind, square, sign| gain += sign * worths[kind][usize::from(square)]);
+    gain
 }
 
 /// Is offered lines from the best down.
@@ -128,6 +140,8 @@ mod tests {
         // Both castlings, one in which the king stays where it is, promotions, and a pawn to take in passing.
         let fens =
             ["r3k2r/1P6/8/3pP3/8/8/6p1/R3K2R w KQkq d6 0 9", "1r4kr/8/8/8/3pP3/8/p7/1R4KR b BHbh e3 0 9"];
+        let worths =
+            std::array::from_fn(|kind| std::array::from_fn(|at| ((kind + 3) * at * at % 101) as f32));
         for fen in fens {
             let position: Chess = fen.parse::<Fen>().unwrap().into_position(CastlingMode::Chess960).unwrap();
             let moves = position.legal_moves();
@@ -139,6 +153,8 @@ mod tests {
             for played in moves {
                 let after = Placement::of(&position.clone().play(played).unwrap());
                 assert_eq!(Placement::of(&position).after(played, position.turn()), after, "{played}");
+                let lead = after.lead(&Placement::of(&position), &worths);
+                assert_eq!(gain(played, position.turn(), &worths), lead, "{played}");
             }
         }
     }

@@ -6,6 +6,7 @@ use shakmaty::{Move, Role};
 use super::beam::Effort;
 use super::ink::Ink;
 use super::observations::{Entry, Inked, Observations};
+use super::outlook::SHARES;
 use super::search::Problem;
 use super::spelling::{Habits, Letters};
 use crate::chess::Start;
@@ -19,9 +20,6 @@ const TRIALS: usize = 6;
 const TRIAL_CELLS: usize = 70;
 /// A language within this log probability of the best one is a rival to it.
 const CLOSE: f32 = 2.5;
-/// The share of moves that each piece makes.
-const SHARES: [(Role, f32); 5] =
-    [(Role::Knight, 0.18), (Role::Bishop, 0.16), (Role::Rook, 0.16), (Role::Queen, 0.12), (Role::King, 0.1)];
 
 pub struct Detection {
     pub language: &'static Language,
@@ -42,7 +40,7 @@ fn log_prior(place: usize) -> f32 {
 
 /// Whether one language may be written with another's usual letters. Their games then differ only by chance.
 fn includes(wider: &Language, other: &Language) -> bool {
-    SHARES.iter().all(|&(role, _)| wider.symbols(role).contains(&other.symbols(role)[0]))
+    Role::ALL[1..].iter().all(|&role| wider.symbols(role).contains(&other.symbols(role)[0]))
 }
 
 pub fn detect(models: &Models, inked: &Inked, start: &Start) -> Detection {
@@ -53,8 +51,9 @@ pub fn detect(models: &Models, inked: &Inked, start: &Start) -> Detection {
     // The letters alone, with no board, rule out most languages.
     let by_letters = |(place, language): (usize, &'static Language)| {
         let letters = Letters::new(language, inked.style, Habits::default());
-        let fit =
-            |ink| SHARES.iter().map(|&(role, share)| share * letters.any_square(ink, role)).sum::<f32>();
+        let fit = |ink| {
+            Role::ALL[1..].iter().map(|&role| SHARES[role].0 * letters.any_square(ink, role)).sum::<f32>()
+        };
         let score: f32 = cells
             .iter()
             .filter(|_| !is_described)

@@ -5,12 +5,12 @@ use shakmaty::Position;
 use super::ink::Ink;
 use super::observations::{Entry, Inked};
 use super::steps::{Step, end_on};
-use super::{Cell, Request};
+use super::{Cell, Request, Source};
 use crate::chess::{Outcome, Side};
-use crate::evidence::Evidence;
+use crate::evidence::{Evidence, PageScan};
 use crate::geometry::Quad;
 use crate::header::labels::{self, Meaning};
-use crate::header::{self, Field};
+use crate::header::{self, Field, Header};
 use crate::models::Models;
 use crate::notation::plain::{chance, is_plain_move, result_in};
 use crate::warning::{Warning, WarningKind};
@@ -73,21 +73,28 @@ fn in_grid(rest: &[(Entry, Ink)], to_move: Side, cells: &[Cell]) -> Option<Field
     )
 }
 
+/// What each sheet states outside its grid.
+pub fn headers(request: &Request, models: &Models) -> Vec<Vec<Field>> {
+    let of_sheet = |(sheet, source): (usize, &Source)| {
+        let of_page = |(page, scan): (usize, &&PageScan)| {
+            Header::read(scan, models).fields.into_iter().map(move |field| field.on(sheet, page))
+        };
+        source.pages.iter().enumerate().flat_map(of_page).collect()
+    };
+    request.sheets.iter().enumerate().map(of_sheet).collect()
+}
+
 /// All that the sheets state, the result, and a warning if the board contradicts that.
 pub fn stated(
     request: &Request,
     inked: &[Inked],
     steps: &[Step],
     cells: &[Vec<Cell>],
-    models: &Models,
+    headers: Vec<Vec<Field>>,
 ) -> (Vec<Field>, Outcome, Option<Warning>) {
     let (mut stated, to_move) = (Vec::new(), request.start.ply(steps.len()).side());
-    for (sheet, (source, inked)) in request.sheets.iter().zip(inked).enumerate() {
-        for (page, scan) in source.pages.iter().enumerate() {
-            stated.extend(
-                header::Header::read(scan, models).fields.into_iter().map(|field| field.on(sheet, page)),
-            );
-        }
+    for (sheet, (header, inked)) in headers.into_iter().zip(inked).enumerate() {
+        stated.extend(header);
         stated.extend(in_grid(&inked.cells[end_on(steps, sheet)..], to_move, &cells[sheet]));
     }
     let mut fields = header::merged(&stated);

@@ -18,6 +18,13 @@ use crate::notation::signs::{self, CAPTURE, CHECK, COMMENTS, Choices, DASH, DRAW
 /// A number for each frame, and one for the end.
 pub type Track = [f32; FRAMES + 1];
 
+/// Of tracks with their weights.
+pub fn sum(tracks: impl Iterator<Item = (Track, f32)>) -> Track {
+    tracks.fold([0.0; FRAMES + 1], |sum, (track, weight)| {
+        std::array::from_fn(|at| sum[at] + weight * track[at])
+    })
+}
+
 /// Shapes that differ in little but size, with how often the first is read for the second.
 const LOOK_ALIKES: [(&str, &str, f32); 14] = [
     ("c", "C", 0.1),

@@ -186,9 +186,12 @@ pub fn decode(models: &Models, request: &Request) -> Result<Decoded> {
         inked.truncate(1);
     }
 
-    let found =
-        passes::best(models, request, &mut inked, &languages).map_err(|unmet| refusal(request, unmet))?;
-    Ok(report::report(request, &languages, &inked, &found, warnings, models))
+    let (found, headers) = rayon::join(
+        || passes::best(models, request, &mut inked, &languages),
+        || ending::headers(request, models),
+    );
+    let found = found.map_err(|unmet| refusal(request, unmet))?;
+    Ok(report::report(request, &languages, &inked, &found, headers, warnings, &models.costs))
 }
 
 /// How well a page's writing plays as the start of a game, and as the sequel to each of several.

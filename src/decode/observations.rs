@@ -104,11 +104,6 @@ impl<'a> Inked<'a> {
             .for_each(|(entry, ink)| *ink = ink_of(entry, Some(self.style), &self.script, &all, costs));
     }
 
-    /// Whether its cells tell their sides, and name squares as both players do.
-    pub fn has_outlook(&self) -> bool {
-        self.style != Style::Descriptive && self.cells.iter().all(|(entry, _)| entry.side.is_some())
-    }
-
     /// About how many moves are written from one cell on.
     pub fn moves_from(&self, cell: usize) -> f32 {
         self.in_game()[cell..].iter().map(|(_, ink)| ink.move_like).sum()
@@ -134,7 +129,7 @@ pub struct Observations<'a> {
     /// From each cell on: the score if the game is over, and about what it will be if not.
     pub over: Vec<f32>,
     pub ahead: Vec<f32>,
-    /// What the pieces are worth to the cells from each one on.
+    /// What the pieces are worth to the cells from each one on, if the sheet has an outlook.
     pub worths: Vec<Worths>,
 }
 
@@ -170,11 +165,11 @@ impl<'a> Observations<'a> {
             over[at] += costs.giving_up.ln() * (moves_left / 2.0).min(1.0);
         }
         let cells: Vec<_> = inked.par_iter().map(|(_, ink)| Spellings::new(ink, letters, costs)).collect();
-        let sides = Vec::from_iter(inked.iter().map(|(entry, _)| entry.side));
+        let worths = outlook::sides(inked, letters.style).map(|sides| outlook::worths(&cells, &sides));
         Self {
-            worths: outlook::worths(&cells, &sides),
+            worths: worths.unwrap_or_default(),
             cells,
-            sides,
+            sides: inked.iter().map(|(entry, _)| entry.side).collect(),
             skips: inked.iter().enumerate().map(skip).collect(),
             wrong_column: costs.wrong_column.ln(),
             left_out: costs.left_out.ln(),

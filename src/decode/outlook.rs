@@ -9,12 +9,14 @@ use std::sync::LazyLock;
 use shakmaty::{Bitboard, ByColor, ByRole, CastlingSide, Color, File, Move, Rank, Role, Square, attacks};
 
 use super::beam::{Worths, kind};
+use super::ink::Ink;
+use super::observations::Entry;
 use super::spelling::Spellings;
 use crate::chess::Side;
-use crate::notation::forms::Origin;
+use crate::notation::forms::{Origin, Style};
 
 /// The share of all moves that each role makes, and about how many of a player's pieces have a part in that.
-const SHARES: ByRole<(f32, f32)> = ByRole {
+pub const SHARES: ByRole<(f32, f32)> = ByRole {
     pawn: (0.27, 6.0),
     knight: (0.17, 1.5),
     bishop: (0.15, 1.3),
@@ -120,14 +122,17 @@ fn odds_before(cell: &Spellings, color: Color, after: &Worths) -> Worths {
     odds.map(|row| row.map(|odds| odds.clamp(1.0 / MOST, MOST)))
 }
 
-/// The worths before each cell and after the last. A cell that does not tell its side, or its square as
-/// both players name it, has none.
-pub fn worths(cells: &[Spellings], sides: &[Option<Side>]) -> Vec<Worths> {
+/// The side of each cell, if the sheet has an outlook. Running text does not tell the sides, and the names
+/// of squares in descriptive notation tell too little to narrow the search by.
+pub fn sides(cells: &[(Entry, Ink)], style: Style) -> Option<Vec<Side>> {
+    cells.iter().map(|(entry, _)| entry.side.filter(|_| style != Style::Descriptive)).collect()
+}
+
+/// The worths before each cell and after the last.
+pub fn worths(cells: &[Spellings], sides: &[Side]) -> Vec<Worths> {
     let mut all = vec![[[1.0; 64]; 12]; cells.len() + 1];
     for (at, (cell, side)) in cells.iter().zip(sides).enumerate().rev() {
-        if let Some(side) = side.filter(|_| !cell.is_described()) {
-            all[at] = odds_before(cell, Color::from_white(side == Side::White), &all[at + 1]);
-        }
+        all[at] = odds_before(cell, Color::from_white(*side == Side::White), &all[at + 1]);
     }
     all.as_flattened_mut().as_flattened_mut().iter_mut().for_each(|odds| *odds = WEIGHT * odds.ln());
     all

@@ -16,7 +16,7 @@ use super::pins::{Pins, satisfies};
 use super::search::{Problem, Unmet};
 use super::spelling::{Habits, Letters};
 use super::steps::{self, DEPARTS, Step};
-use super::{Request, habits, illegal};
+use super::{Request, habits, illegal, outlook};
 use crate::chess::{Fix, Ply};
 use crate::models::Models;
 use crate::notation::Language;
@@ -189,7 +189,8 @@ pub fn best(
     let lags = first.as_ref().map(|first| first.lattice.lags()).unwrap_or_default();
     let (length, troubles) =
         first.map_or((0, vec![0]), |first| (first.steps.len(), steps::troubles(&first.steps, inked)));
-    let wide = if inked.iter().all(Inked::has_outlook) { WIDE } else { WIDER };
+    let has_outlook = |inked: &Inked| outlook::sides(&inked.cells, inked.style).is_some();
+    let wide = if inked.iter().all(has_outlook) { WIDE } else { WIDER };
     let effort = |Ply(ply)| {
         let step = (ply - request.start.ply(0).0).min(length);
         let near = step.saturating_sub(WIDE_AFTER)..=step + WIDE_BEFORE;

@@ -11,7 +11,8 @@ use super::steps::{DEPARTS, Step, end_on};
 use super::{Alternative, Cell, Move, Reading};
 use super::{Decoded, Request, ending};
 use crate::chess::Tags;
-use crate::models::Models;
+use crate::header::Field;
+use crate::models::Costs;
 use crate::notation::Language;
 use crate::notation::forms::Style;
 use crate::notation::pgn::nag_of;
@@ -142,10 +143,10 @@ pub fn report(
     languages: &[Language],
     inked: &[Inked],
     found: &Searched,
+    headers: Vec<Vec<Field>>,
     mut warnings: Vec<Warning>,
-    models: &Models,
+    costs: &Costs,
 ) -> Decoded {
-    let costs = &models.costs;
     let (steps, odds) = (believed(found, request, inked), found.lattice.odds());
     let sheets: Vec<Vec<Cell>> = request
         .sheets
@@ -210,7 +211,7 @@ pub fn report(
             last.note.get_or_insert_with(|| "the game may go on".to_owned());
         }
     }
-    let (fields, result, contradiction) = ending::stated(request, inked, steps, &sheets, models);
+    let (fields, result, contradiction) = ending::stated(request, inked, steps, &sheets, headers);
     warnings.extend(contradiction);
     for (sheet, source) in request.sheets.iter().enumerate() {
         for (page, scan) in source.pages.iter().enumerate() {

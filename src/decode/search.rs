@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use shakmaty::san::San;
 use shakmaty::{Bitboard, Chess, Move, Position, Role};
 
-use super::beam::{Effort, Placement, Pruner, Worths};
+use super::beam::{Effort, Placement, Pruner, Worths, gain};
 use super::lattice::{Edge, Lattice, Layer};
 use super::observations::{Observations, Transition};
 use super::pins::{Pins, satisfies};
@@ -158,10 +158,8 @@ impl<'a> Problem<'a> {
             }
             let effort = effort(ply);
             let candidates = self.candidates(&lines, Turn { ply, reach: effort.reach, best_end });
-            let (next, edges) = select(&lines, &candidates, &self.worths(&candidates), effort);
-            if next.is_empty() {
-                break;
-            }
+            let Some(best) = candidates.iter().max_by(|a, b| a.rank.total_cmp(&b.rank)) else { break };
+            let (next, edges) = select(&lines, &candidates, best.rank, &self.worths(best.at), effort);
             lines = next;
             most_pins = lines.iter().map(|line| line.pins).fold(most_pins, usize::max);
             layers.push(Layer { edges, ..Layer::default() });
@@ -177,15 +175,13 @@ impl<'a> Problem<'a> {
         }
     }
 
-    /// What the pieces are worth to the cells that follow the best candidate's.
-    fn worths(&self, candidates: &[Candidate]) -> Worths {
-        let at = candidates.iter().max_by(|a, b| a.rank.total_cmp(&b.rank)).map_or([0; 2], |best| best.at);
+    /// What the pieces are worth to the cells from `at` on.
+    fn worths(&self, at: [usize; 2]) -> Worths {
         let mut mean = [[0.0; 64]; 12];
-        for (sheet, at) in self.sheets.iter().zip(at) {
-            let own = sheet.worths[at].as_flattened();
+        for own in self.sheets.iter().zip(at).filter_map(|(sheet, at)| sheet.worths.get(at)) {
             mean.as_flattened_mut()
                 .iter_mut()
-                .zip(own)
+                .zip(own.as_flattened())
                 .for_each(|(mean, own)| *mean += own / self.sheets.len() as f32);
         }
         mean
@@ -193,11 +189,10 @@ impl<'a> Problem<'a> {
 
     /// Every line's next steps that come within reach of the best one.
     fn candidates(&self, lines: &[Hypothesis], turn: Turn) -> Vec<Candidate> {
-        /// The best lines go first, and set a bar for the others, which are shared out in sets of this size.
-        const SHARE: usize = 8;
-        let first = SHARE.min(lines.len());
-        let (mut found, bar) = self.extend(lines, 0..first, turn, f32::MIN);
-        let starts = (first..lines.len()).into_par_iter().step_by(SHARE);
+        /// The best line goes first, and sets a bar for the others, which are shared out in sets of this size.
+        const SHARE: usize = 4;
+        let (mut found, bar) = self.extend(lines, 0..1, turn, f32::MIN);
+        let starts = (1..lines.len()).into_par_iter().step_by(SHARE);
         let rest: Vec<_> =
             starts.map(|at| self.extend(lines, at..(at + SHARE).min(lines.len()), turn, bar)).collect();
         let bar = rest.iter().map(|(_, bar)| *bar).fold(bar, f32::max);
@@ -219,7 +214,7 @@ impl<'a> Problem<'a> {
             self.fixes.iter().filter(|fix| fix.ply == ply).filter_map(|fix| fix.san.as_ref()).collect();
         let is_unwritten = self.unwritten.contains(&ply);
         let (mut choices, mut transitions): (Vec<Choice>, [Vec<Transition>; 2]) = Default::default();
-        let mut scores: [Vec<f32>; 2] = Default::default();
+        let (mut pairs, mut scores): (_, [Vec<f32>; 2]) = (Vec::new(), Default::default());
         let is_free = fixed.is_empty() && self.fixes.iter().all(|fix| fix.ply < ply);
         // Each line goes on with a move that is read, or with its next pin.
         let branches = which.flat_map(|from| {
@@ -243,7 +238,7 @@ impl<'a> Problem<'a> {
                     _ => transitions.retain(|transition| self.pins.allow(line.pins, index, transition)),
                 }
             }
-            let mut pairs = Vec::new();
+            pairs.clear();
             for (i, a) in transitions[0].iter().enumerate() {
                 for (j, b) in transitions[1].iter().enumerate() {
                     let unseen = pin.is_none() && !is_unwritten && a.cell.is_none() && b.cell.is_none();
@@ -308,19 +303,21 @@ impl<'a> Problem<'a> {
     }
 }
 
-/// Each line's first edge is its best, and gives it its position.
+/// Each line's first edge is its best, and gives it its position. `likeliest` is the highest rank.
 fn select(
     lines: &[Hypothesis],
     candidates: &[Candidate],
+    likeliest: f32,
     worths: &Worths,
     effort: Effort,
 ) -> (Vec<Hypothesis>, Vec<Edge>) {
     let placements = Vec::from_iter(lines.iter().map(|line| Placement::of(&line.position)));
-    let after = |edge: &Edge| placements[edge.from as usize].after(edge.played, lines[0].position.turn());
-    let promise =
-        |candidate: &Candidate| candidate.rank + after(&candidate.edge).lead(&placements[0], worths);
+    let leads = Vec::from_iter(placements.iter().map(|own| own.lead(&placements[0], worths)));
+    let turn = lines[0].position.turn();
+    let promise = |Candidate { rank, edge, .. }: &Candidate| {
+        rank + leads[edge.from as usize] + gain(edge.played, turn, worths)
+    };
     let promises = Vec::from_iter(candidates.iter().map(promise));
-    let likeliest = candidates.iter().map(|candidate| candidate.rank).fold(f32::MIN, f32::max);
     let best = promises.iter().copied().fold(f32::MIN, f32::max);
     let behind = |(candidate, promise): (&Candidate, f32)| {
         (best - promise).min(likeliest - candidate.rank + UNPROMISING)
@@ -335,7 +332,7 @@ fn select(
         let Candidate { at, edge, .. } = candidates[place as usize];
         let line = &lines[edge.from as usize];
         let pins = line.pins + usize::from(edge.is_pin);
-        let placement = after(&edge);
+        let placement = placements[edge.from as usize].after(edge.played, turn);
         let (board, is_wanted) = (memo::hash((placement, at, pins)), pruner.wants(behind, &placement, at));
         if !is_wanted && !boards.contains(&board) {
             continue;

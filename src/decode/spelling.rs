@@ -5,10 +5,10 @@ use std::sync::OnceLock;
 use shakmaty::{CastlingSide, Color, File, Move, Rank, Role, Square};
 
 use super::described::Described;
-use super::ink::{Head, Ink, Track, file_shape, rank_shape};
+use super::ink::{Head, Ink, Track, file_shape, rank_shape, sum};
 use crate::evidence::alphabet::{Shape, shapes};
 use crate::models::Costs;
-use crate::models::memo::Memo;
+use crate::models::memo::Figures;
 use crate::notation::Language;
 use crate::notation::descriptive::Order;
 use crate::notation::forms::{BARE_PROMOTION, Form, Kind, Origin, Style, Target};
@@ -49,7 +49,7 @@ pub struct Letters {
     symbols: [Vec<(Vec<Shape>, f32)>; 6],
     /// Arabic and Hebrew letters may stand to the right of the square.
     may_follow: bool,
-    style: Style,
+    pub style: Style,
     order: Order,
     habits: Habits,
 }
@@ -76,10 +76,6 @@ impl Letters {
         Self { symbols, may_follow, style, order: Order::of(language), habits }
     }
 
-    pub fn symbols(&self, role: Role) -> &[(Vec<Shape>, f32)] {
-        &self.symbols[index(role)]
-    }
-
     pub fn head(&self, ink: &Ink, after: &Head, role: Role) -> Head {
         ink.either(
             self.symbols[index(role)].iter().map(|(symbol, weight)| (ink.spell(after, symbol), *weight)),
@@ -96,11 +92,12 @@ impl Letters {
 
     /// The tail of each square with a piece's symbol after it.
     fn followed_by(&self, ink: &Ink, role: Role) -> Vec<Track> {
-        let mut rest = [0.0; crate::evidence::FRAMES + 1];
-        for (symbol, weight) in &self.symbols[index(role)] {
-            rest.iter_mut().zip(ink.ending(symbol)).for_each(|(sum, ending)| *sum += ending * weight);
-        }
-        ink.square_tails(&rest)
+        ink.square_tails(&self.before(ink, role, ink.ending(&[])))
+    }
+
+    /// The ways to write a piece's symbol and then `rest`.
+    pub fn before(&self, ink: &Ink, role: Role, rest: Track) -> Track {
+        sum(self.symbols[index(role)].iter().map(|(symbol, weight)| (ink.before(symbol, rest), *weight)))
     }
 }
 
@@ -139,7 +136,7 @@ pub struct Spellings<'a> {
     /// The likelihood of any move at all, for a cell that cannot be read.
     floor: f32,
     /// The lines of a search try mostly the same moves.
-    scores: OnceLock<Memo<f32>>,
+    scores: OnceLock<Figures>,
 }
 
 impl<'a> Spellings<'a> {
@@ -238,14 +235,13 @@ impl<'a> Spellings<'a> {
     /// A capture that is written with no square.
     fn abbreviated(&self, m: Move, from: Square, form: Form) -> f32 {
         let table = self.abbreviated.get_or_init(|| {
-            let add = |head: &Head, code: usize| match code.checked_sub(8) {
-                None => self.ink.spell(head, &[file_shape(File::ALL[code])]),
-                Some(role) => self.letters.head(self.ink, head, Role::ALL[role]),
-            };
-            std::array::from_fn(|taker| {
-                let head = add(&self.ink.start, taker).after_blank();
-                std::array::from_fn(|taken| self.ink.alone(&add(&head, taken)))
-            })
+            let (ink, letters) = (self.ink, self.letters);
+            let files = File::ALL.map(|file| [file_shape(file)]);
+            let takers = files.iter().map(|file| ink.spell(&ink.start, file)).chain(self.heads[..6].to_vec());
+            let takers = Vec::from_iter(takers.map(|head| head.after_blank().ways()));
+            let victims = Role::ALL.map(|role| letters.before(ink, role, ink.ending(&[])));
+            let taken = [&files.map(|file| ink.ending(&file))[..], &victims].concat();
+            std::array::from_fn(|a| std::array::from_fn(|b| ink.joined(&takers[a], &taken[b])))
         });
         let taker = if form.letter { 8 + index(m.role()) } else { usize::from(from.file()) };
         let taken = m.capture().filter(|_| form.target == Target::Victim);
@@ -254,21 +250,12 @@ impl<'a> Spellings<'a> {
 
     /// The logarithm of a move's total fit.
     pub fn score(&self, (m, side): (Move, Color), origin: Origin, check: bool) -> f32 {
-        let role = |role: Option<Role>| role.map_or(0, |role| role as u8);
-        let squares = [m.from().unwrap_or(m.to()), m.to()].map(u8::from);
-        let roles = [Some(m.role()), m.capture(), m.promotion()].map(role);
-        let flags = u8::from(check) + 2 * u8::from(side.is_white()) + 4 * u8::from(m.is_castle());
-        let key = u64::from_le_bytes([
-            squares[0],
-            squares[1],
-            roles[0],
-            roles[1],
-            roles[2],
-            flags,
-            origin as u8,
-            0,
-        ]);
-        self.scores.get_or_init(|| Memo::new(512)).get(key, || self.fit((m, side), origin, check).total.ln())
+        let role = |role: Option<Role>| role.map_or(0, |role| role as u32);
+        let [from, to] = [m.from().unwrap_or(m.to()), m.to()].map(u32::from);
+        let flags = u32::from(check) + 2 * u32::from(side.is_white()) + 4 * u32::from(m.is_castle());
+        let small = [role(Some(m.role())), role(m.capture()), role(m.promotion()), flags, origin as u32];
+        let key = small.iter().fold(64 * from + to, |key, part| 8 * key + part);
+        self.scores.get_or_init(Figures::default).get(key, || self.fit((m, side), origin, check).total.ln())
     }
 
     pub fn fit(&self, (m, side): (Move, Color), origin: Origin, check: bool) -> Fit {
@@ -303,10 +290,6 @@ impl<'a> Spellings<'a> {
         std::array::from_fn(|to| {
             self.total(self.written[index(role)][to] + self.slipped[index(role)][to], signs)
         })
-    }
-
-    pub fn is_described(&self) -> bool {
-        self.described.is_some()
     }
 
     /// The likelihood of a form that ends in a square, with `tails` for the squares and what follows them.

@@ -62,11 +62,10 @@ impl Header {
         let spelling = &models.spelling;
         let (form, mut header) = (Form::of(page), Self::default());
         let taken = header.read_players(&form, spelling);
-        header.strays = strays::of(page, &form, taken);
-        for (tag, strays) in PLAYERS.into_iter().zip(&mut header.strays) {
+        for (side, tag) in PLAYERS.into_iter().enumerate() {
             // A name that can be read, and is on no list, is a stranger's.
-            if header.fields.iter().any(|field| field.tag == tag && field.confidence >= field::GUESS) {
-                strays.clear();
+            if header.fields.iter().all(|field| field.tag != tag || field.confidence < field::GUESS) {
+                header.strays[side] = strays::of(page, &form, taken, side);
             }
         }
         for entry in &form.entries {

@@ -15,36 +15,34 @@ fn distance(label: Rect, line: Rect) -> f32 {
     (line.centre().y - label.centre().y).abs() + beside
 }
 
-/// For White and for Black, the nearest first. `taken` has the places of the lines that are read as their names.
-pub fn of(page: &PageScan, form: &Form, taken: [Option<Rect>; 2]) -> [Vec<ScannedLine>; 2] {
+/// For White (0) or Black, the nearest first. `taken` has the places of the lines that are read as their names.
+pub fn of(page: &PageScan, form: &Form, taken: [Option<Rect>; 2], side: usize) -> Vec<ScannedLine> {
     let labels = form.players().0.map(|entry| Some(entry?.place));
     // An arbiter is on the list too.
     let others = form.entries.iter().filter(|entry| entry.label.meaning == Meaning::Other);
     let others = Vec::from_iter(others.filter_map(|entry| Some(entry.value.as_ref()?.0.place)));
-    [0, 1].map(|side| {
-        let away = |line: Rect| match (labels[side], labels[1 - side].or(taken[1 - side])) {
-            (Some(label), other) => Some(distance(label, line))
-                .filter(|own| other.is_none_or(|other| *own < distance(other, line))),
-            (None, Some(other)) => {
-                let step = line.centre() - other.centre();
-                let is_later = if line.is_level_with(other) { step.x > 0.0 } else { step.y > 0.0 };
-                (is_later == (side == 1)).then_some(step.y.abs() / 2.0)
-            }
-            (None, None) => None,
-        };
-        let is_free = |line: &&ScannedLine| {
-            let middle = Rect::around([line.place.centre()]).unwrap_or(line.place);
-            let has_line = |place: &Rect| place.overlaps(middle);
-            line.writing.text().chars().filter(|c| c.is_alphabetic()).count() > 3
-                && !taken[1 - side].iter().chain(&others).any(has_line)
-        };
-        let mut near = Vec::from_iter(
-            page.lines.iter().filter(is_free).filter_map(|line| Some((away(line.place)?, line))),
-        );
-        near.retain(|(away, line)| {
-            *away < NEAR && !(line.is_print() && labels.iter().flatten().any(|it| it.overlaps(line.place)))
-        });
-        near.sort_by(|a, b| a.0.total_cmp(&b.0));
-        near.into_iter().take(MOST).map(|(_, line)| line.clone()).collect()
-    })
+    let away = |line: Rect| match (labels[side], labels[1 - side].or(taken[1 - side])) {
+        (Some(label), other) => {
+            Some(distance(label, line)).filter(|own| other.is_none_or(|other| *own < distance(other, line)))
+        }
+        (None, Some(other)) => {
+            let step = line.centre() - other.centre();
+            let is_later = if line.is_level_with(other) { step.x > 0.0 } else { step.y > 0.0 };
+            (is_later == (side == 1)).then_some(step.y.abs() / 2.0)
+        }
+        (None, None) => None,
+    };
+    let is_free = |line: &&ScannedLine| {
+        let middle = Rect::around([line.place.centre()]).unwrap_or(line.place);
+        let has_line = |place: &Rect| place.overlaps(middle);
+        line.writing.text().chars().filter(|c| c.is_alphabetic()).count() > 3
+            && !taken.iter().flatten().chain(&others).any(has_line)
+    };
+    let mut near =
+        Vec::from_iter(page.lines.iter().filter(is_free).filter_map(|line| Some((away(line.place)?, line))));
+    near.retain(|(away, line)| {
+        *away < NEAR && !(line.is_print() && labels.iter().flatten().any(|it| it.overlaps(line.place)))
+    });
+    near.sort_by(|a, b| a.0.total_cmp(&b.0));
+    near.into_iter().take(MOST).map(|(_, line)| line.clone()).collect()
 }

@@ -2,16 +2,21 @@
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{UTF_16BE, UTF_16LE};
-use unicode_normalization::UnicodeNormalization;
+use rayon::prelude::*;
+use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use super::Language;
 use crate::chess::tags::turns_text;
 use crate::error::{Error, Result};
 
+/// The detector is slow, and is given only so many of the lines that are more than ASCII.
+const TELLING_LINES: usize = 20_000;
+
 /// Tidied text. Moves alone are too little to detect a code page by, so a language names its own.
 pub fn decoded(bytes: &[u8], language: Option<&Language>) -> Result<String> {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes, true);
+    let telling = bytes.split_inclusive(|&byte| byte == b'\n').filter(|line| !line.is_ascii());
+    detector.feed(&Vec::from_iter(telling.take(TELLING_LINES)).concat(), true);
     // The detector knows no UTF-16, which shows by a zero in every other byte.
     let zeros = |first: usize| bytes.iter().skip(first).step_by(2).filter(|&&byte| byte == 0).count();
     let encoding = match detector.guess(None, Utf8Detection::Allow) {
@@ -38,5 +43,21 @@ pub fn tidied(text: &str) -> String {
         _ if c.is_whitespace() => Some(' '),
         _ => (!c.is_control()).then_some(c),
     };
-    text.replace("\r\n", "\n").nfc().filter_map(tidy).collect()
+    let line = |line: &str| match is_nfc(line) {
+        true => String::from_iter(line.chars().filter_map(tidy)),
+        false => String::from_iter(line.nfc().filter_map(tidy)),
+    };
+    text.replace("\r\n", "\n").par_split_inclusive('\n').map(line).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_code_page_is_found_however_late_its_letters_come() {
+        let text = "Smith, John\n".repeat(2 * TELLING_LINES) + "Рубинштейн, Акиба\nЧигорин, Михаил\n";
+        let found = decoded(&encoding_rs::WINDOWS_1251.encode(&text).0, None).unwrap();
+        assert!(found == text, "{:?}", found.lines().last());
+    }
 }

@@ -1,5 +1,7 @@
 //! Moves cells up or down to writing that has drifted across the rules.
 
+use rayon::prelude::*;
+
 use super::legibility;
 use crate::error::Result;
 use crate::geometry::Quad;
@@ -15,22 +17,25 @@ const GAIN: f32 = 0.15;
 
 /// `cells` are in reading order, and all are written. A page drifts one way, or two cells would share their ink.
 pub fn follow(reader: &Reader, cells: &mut [Quad]) -> Result<()> {
-    let legible = |at: usize, view: [f32; 2]| {
+    let near = |at: usize, view: [f32; 2]| {
         let is_in_column = |other: &&Quad| {
             (other.centre() - cells[at].centre()).length() < (NEAR + 1) as f32 * cells[at].height()
         };
         let rows = cells.iter().skip(at - 2 * NEAR.min(at / 2)).step_by(2).take(2 * NEAR + 1);
-        let near: Vec<Quad> = rows.filter(is_in_column).map(|cell| cell.part([0.0, 1.0], view)).collect();
+        Vec::from_iter(rows.filter(is_in_column).map(|cell| cell.part([0.0, 1.0], view)))
+    };
+    let legible = |near: Vec<Quad>| {
         reader.read(&near).map(|read| legibility(&read) / (NEAR + 1).max(near.len()) as f32)
     };
-    let mut gains = [Vec::new(), Vec::new()];
+    let mut poor = Vec::new();
     for at in 0..cells.len() {
-        let own = legible(at, [0.0, 1.0])?;
-        for (view, gains) in VIEWS.into_iter().zip(&mut gains).filter(|_| own < POOR) {
-            gains.push((at, legible(at, view)? - own));
-        }
+        poor.extend(Some((at, legible(near(at, [0.0, 1.0]))?)).filter(|(_, own)| *own < POOR));
     }
-    let [up, down] = gains.each_ref().map(|gains| gains.iter().map(|(_, gain)| gain).sum::<f32>());
+    let gains = VIEWS.par_iter().map(|&view| {
+        poor.iter().map(|&(at, own)| Ok((at, legible(near(at, view))? - own))).collect::<Result<Vec<_>>>()
+    });
+    let gains = gains.collect::<Result<Vec<_>>>()?;
+    let [up, down] = [0, 1].map(|way| gains[way].iter().map(|(_, gain)| gain).sum::<f32>());
     let way = usize::from(down > up);
     for &(at, _) in gains[way].iter().filter(|(_, gain)| *gain > GAIN) {
         cells[at] = cells[at].part([0.0, 1.0], VIEWS[way]).rounded();

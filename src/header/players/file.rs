@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use rayon::prelude::*;
+
 use super::{Player, Players};
 use crate::chess::Tags;
 use crate::error::{Error, Result};
@@ -104,7 +106,8 @@ impl Players {
             of_table(&rows)
         } else {
             let is_heading = |player: &Player| columns::meaning(&player.name) == Some("Name");
-            text.lines().filter_map(of_line).skip_while(is_heading).collect()
+            let all: Vec<Player> = text.par_lines().filter_map(of_line).collect();
+            all.into_iter().skip_while(is_heading).collect()
         };
         match players.is_empty() {
             true => Err(Error::input("no player's name was found: give one a line, or a column called Name")),

@@ -6,6 +6,7 @@ mod name;
 
 use std::collections::HashMap;
 
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize, Serializer};
 
 use name::{Fit, Name};
@@ -92,10 +93,11 @@ impl Players {
             let shown = word.array_windows().map(|&[a, b]| pairs[usize::from(a)][usize::from(b)] - 0.3);
             shown.sum::<f32>().max(-0.3)
         };
-        let starts = std::iter::once(&0).chain(&self.ends);
-        let names = starts.zip(&self.ends).map(|(&start, &end)| &self.buckets[start..end]);
-        let mut scores =
-            Vec::from_iter(names.map(|name| name.split(|&b| b == 0).map(word).sum::<f32>()).enumerate());
+        let score = |(place, &end): (usize, &usize)| {
+            let name = &self.buckets[place.checked_sub(1).map_or(0, |before| self.ends[before])..end];
+            (place, name.split(|&b| b == 0).map(word).sum::<f32>())
+        };
+        let mut scores: Vec<_> = self.ends.par_iter().enumerate().with_min_len(1000).map(score).collect();
         let most = 48 + scores.len() / 5000;
         if scores.len() > most {
             scores.select_nth_unstable_by(most, |a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));

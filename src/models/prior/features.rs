@@ -77,6 +77,14 @@ impl Reach {
     }
 }
 
+/// Inlined, it is given SIMD's products of 64 bits, which are several times slower than the plain ones.
+#[inline(never)]
+fn places(keys: &[[u32; 4]; CROSSED]) -> [usize; CROSSED] {
+    let mix =
+        |hash: u64, part: &u32| (hash.rotate_left(23) ^ u64::from(*part)).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+    std::array::from_fn(|family| (keys[family].iter().fold(family as u64 + 1, mix) >> 40) as usize % WEIGHTS)
+}
+
 /// What the features of all moves in one position share.
 pub struct Situation<'a> {
     board: &'a Board,
@@ -228,13 +236,6 @@ impl<'a> Situation<'a> {
             [end, home * 3 + u32::from(king.file()) / 3, mobility(reach), u32::from(self.phase > 3)],
             self.book.map_or([piece, mobility(reach), mobility(had), 0], |key| [key, start, end, 1]),
         ];
-        let mix = |hash: u64, part: u32| {
-            (hash.rotate_left(23) ^ u64::from(part)).wrapping_mul(0x9E37_79B9_7F4A_7C15)
-        };
-        let mut places = [0; CROSSED];
-        for (family, [a, b, c, d]) in keys.into_iter().enumerate() {
-            places[family] = (mix(mix(mix(mix(family as u64 + 1, a), b), c), d) >> 40) as usize % WEIGHTS;
-        }
         let (kind, bit) = (piece - 1, u32::from);
         let step =
             (self.seen(to) / 8 + 7 - self.seen(from) / 8) * 15 + self.seen(to) % 8 + 7 - self.seen(from) % 8;
@@ -251,6 +252,10 @@ impl<'a> Situation<'a> {
             (kind * 14 + mobility(reach)) * 14 + mobility(had),
             kind * 225 + step,
         ];
-        Features { places, rows: std::array::from_fn(|input| row(input, values[input])), check }
+        Features {
+            places: places(&keys),
+            rows: std::array::from_fn(|input| row(input, values[input])),
+            check,
+        }
     }
 }

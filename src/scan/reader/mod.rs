@@ -25,8 +25,8 @@ const SURE: f32 = 0.85;
 pub struct Reader<'a> {
     pub models: &'a Models,
     pub page: &'a Page,
-    /// The network for every cell, and the one for unsure cells.
-    networks: (CellReader<'a>, CellReader<'a>),
+    /// The network for every cell, and the one for unsure cells if there is one.
+    networks: (CellReader<'a>, Option<CellReader<'a>>),
     seen: Mutex<HashMap<[[i32; 2]; 4], Arc<Output>>>,
 }
 
@@ -35,17 +35,14 @@ impl<'a> Reader<'a> {
         Self {
             models,
             page,
-            networks: (CellReader::first(models), CellReader::second(models)),
+            networks: (CellReader::first(models), Some(CellReader::second(models))),
             seen: Mutex::default(),
         }
     }
 
     /// One for descriptive notation.
     pub fn descriptive(models: &'a Models, page: &'a Page) -> Self {
-        Self {
-            networks: (CellReader::descriptive(models), CellReader::descriptive(models)),
-            ..Self::new(models, page)
-        }
+        Self { networks: (CellReader::descriptive(models), None), ..Self::new(models, page) }
     }
 
     /// One of the same kind for another page.
@@ -84,17 +81,18 @@ impl<'a> Reader<'a> {
                 return Ok(known.clone());
             }
             let cell = cell.rounded();
-            let (whole, closer) =
-                (window::window(self.page, &cell), window::closer(self.page, &cell, first.span()));
-            let look = |reader, window| Output::at(reader, window).map(|output| output.frames);
-            let closely = views::evidence(&[
-                (look(self.networks.1, &whole)?, 1.0 - share),
-                (look(self.networks.1, &closer)?, 1.0 - share),
-                (first.frames.clone(), share),
-                (look(self.networks.0, &closer)?, share),
-            ]);
+            let closer = window::closer(self.page, &cell, first.span());
+            let look = |reader, window: &_| Output::at(reader, window).map(|output| output.frames);
+            let mut looks = Vec::new();
+            if let Some(second) = self.networks.1 {
+                for window in [&window::window(self.page, &cell), &closer] {
+                    looks.push((look(second, window)?, 1.0 - share));
+                }
+            }
+            looks.extend([(first.frames.clone(), share), (look(self.networks.0, &closer)?, share)]);
+            let closely = views::evidence(&looks);
             Ok(first.closely.get_or_init(|| closely).clone())
         };
-        cells.par_iter().zip(&outputs).with_max_len(4).map(one).collect()
+        cells.par_iter().zip(&outputs).with_max_len(1).map(one).collect()
     }
 }

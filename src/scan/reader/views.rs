@@ -11,19 +11,29 @@ type Frames = Vec<Vec<f32>>;
 const ANY_SHAPES: f32 = 0.3;
 const BLANKS: f32 = 0.01;
 
-fn likeness(a: &[f32], b: &[f32]) -> f32 {
-    let (inked, blank) = ((1.0 - a[0]).max(0.0) * (1.0 - b[0]).max(0.0), a[0] * b[0]);
-    let shared = || a.iter().zip(b).skip(1).map(|(a, b)| (a * b).sqrt()).sum::<f32>();
-    BLANKS * blank + if inked > 1e-5 { ANY_SHAPES * inked.sqrt() + shared() } else { 0.0 }
+/// A frame's blank, and the square roots of its shapes in lanes that run side by side.
+fn rooted(frame: &[f32]) -> (f32, Vec<[f32; 8]>) {
+    let lanes = |shapes: &[f32]| std::array::from_fn(|lane| shapes.get(lane).map_or(0.0, |it| it.sqrt()));
+    (frame[0], frame[1..].chunks(8).map(lanes).collect())
+}
+
+fn likeness((a, a_roots): &(f32, Vec<[f32; 8]>), (b, b_roots): &(f32, Vec<[f32; 8]>)) -> f32 {
+    let inked = (1.0 - a).max(0.0) * (1.0 - b).max(0.0);
+    let add =
+        |sums: [f32; 8], (a, b): (&[f32; 8], &[f32; 8])| std::array::from_fn(|at| sums[at] + a[at] * b[at]);
+    let shared = || a_roots.iter().zip(b_roots).fold([0.0; 8], add).iter().sum::<f32>();
+    BLANKS * a * b + if inked > 1e-5 { ANY_SHAPES * inked.sqrt() + shared() } else { 0.0 }
 }
 
 /// `share` is the part of `b`. A frame that only one look has stands beside a blank.
 fn blend(a: &Frames, b: &Frames, share: f32) -> Frames {
     let mut best = vec![vec![0.0f32; b.len() + 1]; a.len() + 1];
+    let roots = [a, b].map(|frames| Vec::from_iter(frames.iter().map(|frame| rooted(frame))));
     for i in (0..a.len()).rev() {
         for j in (0..b.len()).rev() {
-            best[i][j] =
-                (best[i + 1][j + 1] + likeness(&a[i], &b[j])).max(best[i + 1][j]).max(best[i][j + 1]);
+            best[i][j] = (best[i + 1][j + 1] + likeness(&roots[0][i], &roots[1][j]))
+                .max(best[i + 1][j])
+                .max(best[i][j + 1]);
         }
     }
     let blank: Vec<f32> = (0..a.first().map_or(0, Vec::len)).map(|class| f32::from(class == 0)).collect();
