@@ -30,7 +30,7 @@ pub fn decoded(bytes: &[u8], language: Option<&Language>) -> Result<String> {
     if text.trim_end_matches('\0').contains('\0') {
         return Err(Error::input("not a text file"));
     }
-    Ok(tidied(&text))
+    Ok(text.par_split_inclusive('\n').map(tidied).collect())
 }
 
 /// One kind of line end and of space, composed accents, and no invisible marks.
@@ -43,11 +43,12 @@ pub fn tidied(text: &str) -> String {
         _ if c.is_whitespace() => Some(' '),
         _ => (!c.is_control()).then_some(c),
     };
-    let line = |line: &str| match is_nfc(line) {
-        true => String::from_iter(line.chars().filter_map(tidy)),
-        false => String::from_iter(line.nfc().filter_map(tidy)),
-    };
-    text.replace("\r\n", "\n").par_split_inclusive('\n').map(line).collect()
+    let text = text.replace("\r\n", "\n");
+    if is_nfc(&text) {
+        text.chars().filter_map(tidy).collect()
+    } else {
+        text.nfc().filter_map(tidy).collect()
+    }
 }
 
 #[cfg(test)]

@@ -17,22 +17,20 @@ const GAIN: f32 = 0.15;
 
 /// `cells` are in reading order, and all are written. A page drifts one way, or two cells would share their ink.
 pub fn follow(reader: &Reader, cells: &mut [Quad]) -> Result<()> {
-    let near = |at: usize, view: [f32; 2]| {
+    let legible = |at: usize, view: [f32; 2]| {
         let is_in_column = |other: &&Quad| {
             (other.centre() - cells[at].centre()).length() < (NEAR + 1) as f32 * cells[at].height()
         };
         let rows = cells.iter().skip(at - 2 * NEAR.min(at / 2)).step_by(2).take(2 * NEAR + 1);
-        Vec::from_iter(rows.filter(is_in_column).map(|cell| cell.part([0.0, 1.0], view)))
-    };
-    let legible = |near: Vec<Quad>| {
+        let near: Vec<Quad> = rows.filter(is_in_column).map(|cell| cell.part([0.0, 1.0], view)).collect();
         reader.read(&near).map(|read| legibility(&read) / (NEAR + 1).max(near.len()) as f32)
     };
     let mut poor = Vec::new();
     for at in 0..cells.len() {
-        poor.extend(Some((at, legible(near(at, [0.0, 1.0]))?)).filter(|(_, own)| *own < POOR));
+        poor.extend(Some((at, legible(at, [0.0, 1.0])?)).filter(|(_, own)| *own < POOR));
     }
     let gains = VIEWS.par_iter().map(|&view| {
-        poor.iter().map(|&(at, own)| Ok((at, legible(near(at, view))? - own))).collect::<Result<Vec<_>>>()
+        poor.iter().map(|&(at, own)| Ok((at, legible(at, view)? - own))).collect::<Result<Vec<_>>>()
     });
     let gains = gains.collect::<Result<Vec<_>>>()?;
     let [up, down] = [0, 1].map(|way| gains[way].iter().map(|(_, gain)| gain).sum::<f32>());

@@ -17,7 +17,7 @@ const LONGEST: usize = 200;
 fn rating(text: &str) -> Option<u16> {
     let plain = text.parse().ok().or_else(|| {
         let mut tags = Tags::default();
-        tags.set("WhiteElo", text).ok().and_then(|()| tags.get("WhiteElo")?.parse().ok())
+        tags.set("WhiteElo", &columns::whole(text)).ok().and_then(|()| tags.get("WhiteElo")?.parse().ok())
     });
     plain.filter(|rating| (100..4000).contains(rating))
 }
@@ -130,6 +130,7 @@ mod tests {
             "Müller, Anna,North,1850\nOkafor\tBen\tSouth\n",
             "Club list\nNo.;Name;Club;Rtg\n1;Müller, Anna;North;1.850\n2;Okafor, Ben;South;0\n",
             "\u{feff}First name,Last name,Rating\nAnna,Müller,1850.0\nBen,Okafor,unr.\n",
+            "Name;Elo\nMüller, Anna;1,85E+03\nOkafor, Ben;0,00E+00\n",
             "Nachname\tVorname\tDWZ\nMüller\tAnna\t1850\nOkafor\tBen\t\n",
             "Board,White,Rtg,Black,Rtg\n1,\"Müller, Anna\",1850,\"Okafor, Ben\",\n",
             "[Date \"x\"]\n[White \"Okafor, Ben\"]\n[Black \"Müller, Anna\"]\n[BlackElo \"1850\"]\n\n1. e4 *\n\n\
