@@ -36,19 +36,19 @@ pub fn decoded(bytes: &[u8], language: Option<&Language>) -> Result<String> {
 /// One kind of line end and of space, composed accents, and no invisible marks.
 pub fn tidied(text: &str) -> String {
     let tidy = |c: char| match c {
+        '\n' | '\t' | ' '..='~' | 'À'..='ӿ' => Some(c),
         '\r' | '\u{c}' | '\u{85}' | '\u{2028}' | '\u{2029}' => Some('\n'),
-        '\n' | '\t' => Some(c),
         '\u{feff}' | '\u{ad}' | '\u{200b}'..='\u{200d}' | '\u{fe0e}' | '\u{fe0f}' => None,
         _ if turns_text(c) => None,
         _ if c.is_whitespace() => Some(' '),
         _ => (!c.is_control()).then_some(c),
     };
-    let text = text.replace("\r\n", "\n");
-    if is_nfc(&text) {
-        text.chars().filter_map(tidy).collect()
-    } else {
-        text.nfc().filter_map(tidy).collect()
+    let (text, mut tidied) = (text.replace("\r\n", "\n"), String::with_capacity(text.len()));
+    match is_nfc(&text) {
+        true => tidied.extend(text.chars().filter_map(tidy)),
+        false => tidied.extend(text.nfc().filter_map(tidy)),
     }
+    tidied
 }
 
 #[cfg(test)]

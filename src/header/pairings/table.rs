@@ -13,6 +13,7 @@ const MOST_ABOVE: usize = 200;
 
 /// A row's line in the file, and its cells. Not all of them are empty.
 pub type Row = (u64, Vec<String>);
+pub type Rows<'a> = Box<dyn Iterator<Item = Result<Row>> + 'a>;
 
 /// A column's name without letter case, spaces or stops.
 pub fn key(name: &str) -> String {
@@ -27,18 +28,18 @@ fn is_filled((_, cells): &Row) -> bool {
     cells.iter().any(|cell| !cell.is_empty())
 }
 
-fn tidy(text: &str) -> String {
-    if text.split(' ').all(|word| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_graphic())) {
-        return text.to_owned();
-    }
+/// A cell's text on one line. It is tidied already.
+fn cell_of(text: &str) -> String {
     // East Asian keyboards have wide forms of the Latin letters and the figures.
     let narrow = |c: char| {
         char::from_u32(u32::from(c).wrapping_sub(0xFEE0)).filter(char::is_ascii_graphic).unwrap_or(c)
     };
-    String::from_iter(encoding::tidied(text).chars().map(narrow))
-        .split_whitespace()
-        .collect::<Vec<_>>()
-        .join(" ")
+    let mut cell = String::with_capacity(text.len());
+    for word in text.split_whitespace() {
+        cell.extend((!cell.is_empty()).then_some(' '));
+        cell.extend(word.chars().map(narrow));
+    }
+    cell
 }
 
 /// The rows of all its sheets.
@@ -52,7 +53,9 @@ fn workbook(bytes: &[u8]) -> Result<Vec<Row>> {
     let rows = sheets
         .iter()
         .flat_map(|(_, range)| (range.start().map_or(0, |start| u64::from(start.0)) + 1..).zip(range.rows()));
-    let rows = rows.map(|(line, cells)| (line, cells.iter().map(|cell| tidy(&cell.to_string())).collect()));
+    let rows = rows.map(|(line, cells)| {
+        (line, cells.iter().map(|cell| cell_of(&encoding::tidied(&cell.to_string()))).collect())
+    });
     Ok(rows.filter(is_filled).collect())
 }
 
@@ -79,7 +82,10 @@ fn web_page(text: &str) -> Vec<Row> {
             b"br" if in_cell => cells.last_mut().into_iter().for_each(|cell| cell.push(' ')),
             _ if ends_row => {
                 let row = std::mem::replace(&mut cells, vec![String::new()]);
-                let row = (rows.len() as u64 + 1, row.iter().map(|cell| tidy(cell)).collect());
+                let row = (
+                    rows.len() as u64 + 1,
+                    row.iter().map(|cell| cell_of(&encoding::tidied(cell))).collect(),
+                );
                 rows.extend(is_filled(&row).then_some(row));
                 in_cell = false;
             }
@@ -91,18 +97,20 @@ fn web_page(text: &str) -> Vec<Row> {
 
 fn delimited(text: &str, delimiter: u8) -> impl Iterator<Item = Result<Row>> {
     let mut builder = csv::ReaderBuilder::new();
-    builder.delimiter(delimiter).has_headers(false).flexible(true).trim(csv::Trim::All);
-    let row = |record: csv::StringRecord| {
+    builder.delimiter(delimiter).has_headers(false).flexible(true);
+    let (mut reader, mut record) = (builder.from_reader(text.as_bytes()), csv::StringRecord::new());
+    let mut next = move || {
+        if !reader.read_record(&mut record).map_err(Error::input)? {
+            return Ok(None);
+        }
         let line = record.position().map_or(0, csv::Position::line);
-        match record.iter().any(|cell| cell.matches('\n').count() > 2) {
+        let is_open = |cell: &str| cell.trim().matches('\n').count() > 2;
+        match record.as_slice().contains('\n') && record.iter().any(is_open) {
             true => Err(Error::input(format!("line {line}: a quotation mark is not closed"))),
-            false => Ok((line, record.iter().map(tidy).collect())),
+            false => Ok(Some((line, record.iter().map(cell_of).collect()))),
         }
     };
-    let records = builder.from_reader(text.as_bytes()).into_records();
-    records
-        .map(move |record| row(record.map_err(Error::input)?))
-        .filter(|row| row.as_ref().map_or(true, is_filled))
+    std::iter::from_fn(move || next().transpose()).filter(|row| row.as_ref().map_or(true, is_filled))
 }
 
 /// A file as text, which is empty for a workbook.
@@ -110,10 +118,20 @@ pub fn text_of(bytes: &[u8]) -> Result<String> {
     if is_workbook(bytes) { Ok(String::new()) } else { encoding::decoded(bytes, None) }
 }
 
-/// All rows of a file, which has this `text`, if `is_header` takes one of them. Text is parted by whichever delimiter gives one.
+/// All rows of a file, which has this `text`, if `is_header` takes one of them.
 pub fn rows_in(bytes: &[u8], text: &str, is_header: impl Fn(&[String]) -> bool) -> Result<Option<Vec<Row>>> {
+    row_by_row(bytes, text, is_header)?.map(Iterator::collect).transpose()
+}
+
+/// The same for a table that may be very long. Text is parted by whichever delimiter gives a header.
+pub fn row_by_row<'a>(
+    bytes: &[u8],
+    text: &'a str,
+    is_header: impl Fn(&[String]) -> bool,
+) -> Result<Option<Rows<'a>>> {
     let is_header = |(_, cells): &Row| cells.len() > 1 && is_header(cells);
-    let with_header = |rows: Vec<Row>| rows.iter().any(is_header).then_some(rows);
+    let with_header =
+        |rows: Vec<Row>| rows.iter().any(is_header).then(|| Box::new(rows.into_iter().map(Ok)) as Rows);
     if is_workbook(bytes) {
         return workbook(bytes).map(with_header);
     }
@@ -122,10 +140,9 @@ pub fn rows_in(bytes: &[u8], text: &str, is_header: impl Fn(&[String]) -> bool) 
     }
     let has_header =
         |&delimiter: &u8| delimited(text, delimiter).take(MOST_ABOVE).flatten().any(|row| is_header(&row));
-    b",;\t|"
+    Ok(b",;\t|"
         .iter()
         .copied()
         .find(has_header)
-        .map(|delimiter| delimited(text, delimiter).collect())
-        .transpose()
+        .map(|delimiter| Box::new(delimited(text, delimiter)) as Rows))
 }

@@ -65,19 +65,24 @@ fn columns_of(header: &[String]) -> Vec<(usize, Option<usize>, Option<usize>)> {
     Some(Vec::from_iter(sides)).filter(|sides| sides.len() == 2).unwrap_or_else(|| Vec::from_iter(single))
 }
 
-fn of_table(rows: &[table::Row]) -> Vec<Player> {
-    let mut rows = rows.iter().map(|(_, cells)| cells).skip_while(|cells| columns_of(cells).is_empty());
-    let Some(header) = rows.next() else { return Vec::new() };
-    let columns = columns_of(header);
-    let of_row = |cells: &Vec<String>, &(name, given, elo): &(usize, Option<usize>, Option<usize>)| {
+fn of_table(rows: table::Rows) -> Result<Vec<Player>> {
+    let of_row = |cells: &[String], &(name, given, elo): &(usize, Option<usize>, Option<usize>)| {
         let cell = |at: Option<usize>| at.and_then(|at| cells.get(at)).map_or("", String::as_str);
         match given {
             Some(_) => player(&format!("{}, {}", cell(Some(name)), cell(given)), cell(elo)),
             None => player(cell(Some(name)), cell(elo)),
         }
     };
-    let rows = rows.filter(|cells| *cells != header);
-    rows.flat_map(|cells| columns.iter().filter_map(|columns| of_row(cells, columns))).collect()
+    let (mut players, mut header, mut columns) = (Vec::new(), Vec::new(), Vec::new());
+    for row in rows {
+        let (_, cells) = row?;
+        if columns.is_empty() {
+            (columns, header) = (columns_of(&cells), cells);
+        } else if cells != header {
+            players.extend(columns.iter().filter_map(|columns| of_row(&cells, columns)));
+        }
+    }
+    Ok(players)
 }
 
 /// A name, which may have a number before it, and a rating and more after it.
@@ -102,8 +107,8 @@ impl Players {
             of_pgn(&text)
         } else if trf::is_report(&text) {
             trf::players(&text).filter_map(|[name, elo]| player(&name, &elo)).collect()
-        } else if let Some(rows) = table::rows_in(bytes, &text, |header| !columns_of(header).is_empty())? {
-            of_table(&rows)
+        } else if let Some(rows) = table::row_by_row(bytes, &text, |header| !columns_of(header).is_empty())? {
+            of_table(rows)?
         } else {
             let is_heading = |player: &Player| columns::meaning(&player.name) == Some("Name");
             let all: Vec<Player> = text.par_lines().filter_map(of_line).collect();
