@@ -16,6 +16,7 @@ fn distance(label: Rect, line: Rect) -> f32 {
 }
 
 /// For White (0) or Black, the nearest first. `taken` has the places of the lines that are read as their names.
+/// A player's own line is tried too, since it may have been read with a speck or a label beside it.
 pub fn of(page: &PageScan, form: &Form, taken: [Option<Rect>; 2], side: usize) -> Vec<ScannedLine> {
     let labels = form.players().0.map(|entry| Some(entry?.place));
     // An arbiter is on the list too.
@@ -36,7 +37,7 @@ pub fn of(page: &PageScan, form: &Form, taken: [Option<Rect>; 2], side: usize) -
         let middle = Rect::around([line.place.centre()]).unwrap_or(line.place);
         let has_line = |place: &Rect| place.overlaps(middle);
         line.writing.text().chars().filter(|c| c.is_alphabetic()).count() > 3
-            && !taken.iter().flatten().chain(&others).any(has_line)
+            && !taken[1 - side].iter().chain(&others).any(has_line)
     };
     let mut near =
         Vec::from_iter(page.lines.iter().filter(is_free).filter_map(|line| Some((away(line.place)?, line))));
