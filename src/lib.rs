@@ -19,7 +19,7 @@
     allow(dead_code, unused_imports, reason = "the app needs only a part of the core")
 )]
 
-// The core. Each line imports only those above it, which `tests/layers.rs` checks.
+// The core. Each line imports only those above it, which `tests/program/layers.rs` checks.
 mod error;
 
 mod limits;

@@ -1,11 +1,10 @@
 //! `scoresheet read`, on the samples and on bad input.
 
-mod common;
-
 use std::fs;
 
-use common::{games, hatched, program, run_with, text, truth};
 use serde_json::{Value, json};
+
+use crate::common::{games, hatched, program, run_with, text, truth};
 
 /// The game on the pictures in `tests/data/formats`.
 const SHORT_GAME: &str = "1. e4 c6 2. d4 d5 3. Nc3 dxe4 4. Nxe4 Nf6 5. Qd3 e5 6. dxe5 Qa5+ *";

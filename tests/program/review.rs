@@ -1,15 +1,14 @@
 //! The review server, as the page talks to it. `browser/` tests the page itself.
 
-mod common;
-
 use std::fs;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::path::Path;
 use std::process::{Child, Stdio};
 
-use common::{copy_folder, games, program, text, truth};
 use serde_json::{Value, json};
+
+use crate::common::{copy_folder, games, program, text, truth};
 
 struct Server {
     child: Child,

@@ -1,13 +1,12 @@
 //! `scoresheet batch`, `merge` and `export`, on piles made of the samples.
 
-mod common;
-
 use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use common::{games, program, text, truth};
 use tempfile::TempDir;
+
+use crate::common::{games, program, text, truth};
 
 /// A folder whose `scans` are these samples, numbered from 1.
 fn pile(samples: &[&str]) -> (TempDir, PathBuf, PathBuf) {

@@ -1,12 +1,11 @@
 //! Workspaces of every format, stale pages and damaged files.
 
-mod common;
-
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use common::{copy_folder, games, text, truth};
 use tempfile::TempDir;
+
+use crate::common::{copy_folder, games, text, truth};
 
 /// The folders in `tests/data` were written by releases, in another place, and must never be changed.
 const FORMATS: [&str; 2] = ["format-1", "format-2"];

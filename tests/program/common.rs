@@ -1,7 +1,5 @@
 //! Runs the program as a user would.
 
-#![allow(dead_code, reason = "each test file uses a part")]
-
 use std::ffi::OsStr;
 use std::io::Write;
 use std::ops::Range;
@@ -30,7 +28,6 @@ pub fn run_with(arguments: &[&dyn AsRef<OsStr>], input: &[u8]) -> Run {
     Run { code: done.status.code().unwrap(), out: text(done.stdout), err: text(done.stderr) }
 }
 
-#[macro_export]
 macro_rules! run {
     ($($argument:expr),*) => { $crate::common::run_with(&[$(&$argument),*], b"") };
 }

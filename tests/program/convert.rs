@@ -1,11 +1,10 @@
 //! Typed notation, in every language and as people save it.
 
-mod common;
-
-use common::{games, run_with};
 use scoresheet::{Language, convert};
 use shakmaty::san::SanPlus;
 use shakmaty::{Chess, Move, Position, Role};
+
+use crate::common::{games, run_with};
 
 const SPANISH_GAME: &str = "1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 4. O-O Nf6 1/2-1/2";
 

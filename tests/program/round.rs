@@ -1,13 +1,11 @@
 //! An arbiter's round from the command line.
 
-mod common;
-
 use std::fs;
 use std::path::Path;
 use std::process::Stdio;
 use std::time::Duration;
 
-use common::{games, program, text, truth};
+use crate::common::{games, program, text, truth};
 
 const PAIRINGS: &str = "tests/data/pairings/cr-swiss.xlsx";
 

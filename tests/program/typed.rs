@@ -1,17 +1,16 @@
 //! Every word where a move should stand is played, or gets a message.
 
-mod common;
-
 use std::ops::ControlFlow;
 
-use common::{games, run_with};
 use fastrand::Rng;
 use pgn_reader::{Nag, Outcome, RawComment, Reader, Skip, Visitor};
 use scoresheet::convert;
 use shakmaty::san::SanPlus;
 use shakmaty::{Chess, Position};
 
-fn typed(text: &str) -> common::Run {
+use crate::common::{games, run_with};
+
+fn typed(text: &str) -> crate::common::Run {
     run_with(&[&"convert"], text.as_bytes())
 }
 

@@ -1,11 +1,10 @@
 //! What an archive holds: descriptive notation, games from other starts, and several sheets to a scan.
 
-mod common;
-
 use std::path::Path;
 
-use common::{english, games, hatched, text, truth};
 use image::{GrayImage, Luma, imageops};
+
+use crate::common::{english, games, hatched, text, truth};
 
 /// After 20... Ng4 of `samples/russian.pgn`, where its front ends.
 const FEN: &str = "2rr2k1/1b2qppp/pb2p3/1p2P3/1P3Pn1/P1NB4/1B2Q1PP/R4R1K w - - 3 21";

@@ -1,16 +1,15 @@
 //! The header: its fields, lists of players, and leaving the names out.
 
-mod common;
-
 use std::fs;
 
-use common::text;
 use serde_json::{Value, json};
+
+use crate::common::text;
 
 /// Paul Morphy against Louis Paulsen, round 4, board 12, on 03/11/1857. The grid ends in 0-1.
 const SHEET: &str = "tests/data/header.jpg";
 
-fn parsed(run: common::Run) -> Value {
+fn parsed(run: crate::common::Run) -> Value {
     serde_json::from_str(&run.out).unwrap_or_else(|_| panic!("{}", run.err))
 }
 
@@ -93,7 +92,7 @@ fn the_pairings_are_held_against_colours_and_result() {
 #[test]
 fn a_stored_header_and_its_list_open_whole() {
     let folder = tempfile::tempdir().unwrap();
-    common::copy_folder("tests/data/format-2-header".as_ref(), folder.path());
+    crate::common::copy_folder("tests/data/format-2-header".as_ref(), folder.path());
     let (out, list) = (folder.path().join("workspace"), folder.path().join("club.txt"));
     let stored = text(out.join("games.pgn"));
     assert!(stored.contains("[WhiteElo \"2690\"]") && stored.contains("[Round \"4\"]"));
