@@ -87,6 +87,16 @@ impl Lattice {
 
     /// The same, if any frame may be any letter, or none, with the probability `least`.
     pub fn lenient_chance_of(&self, text: &[char], least: f64) -> f64 {
+        self.forward(text, least, least)
+    }
+
+    /// The probability of this text with anything before and after it.
+    pub fn chance_within(&self, text: &[char]) -> f64 {
+        self.forward(text, 0.0, 1.0)
+    }
+
+    /// A frame before or after the text has at least the probability `around`.
+    fn forward(&self, text: &[char], least: f64, around: f64) -> f64 {
         // Even states are the blanks around the letters.
         let mut states = vec![0.0; 2 * text.len() + 1];
         states[0] = 1.0;
@@ -96,8 +106,12 @@ impl Lattice {
                 let is_letter = state % 2 == 1;
                 let skips = is_letter && state > 1 && text[state / 2] != text[state / 2 - 1];
                 let sum: f64 = states[state.saturating_sub(1 + usize::from(skips))..=state].iter().sum();
-                states[state] =
-                    sum * if is_letter { chance(frame, text[state / 2]).max(least) } else { blank };
+                states[state] = sum
+                    * match state {
+                        _ if is_letter => chance(frame, text[state / 2]).max(least),
+                        _ if state == 0 || state == 2 * text.len() => blank.max(around),
+                        _ => blank,
+                    };
             }
         }
         states.iter().rev().take(2).sum()

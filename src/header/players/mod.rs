@@ -165,6 +165,14 @@ mod tests {
     }
 
     #[test]
+    fn a_whole_name_is_found_in_a_longer_line() {
+        for written in ["WFM Anna Müller", "Müller, Anna (SV Turm Leipzig)", "Name Anna Müller Verein"] {
+            assert_eq!(found(written).unwrap().0, "Müller, Anna", "{written}");
+        }
+        assert_eq!(found("Petra Müller SV Turm"), None);
+    }
+
+    #[test]
     fn a_name_that_is_only_like_a_listed_one_is_never_sure() {
         let list = Players::of_names(["Konstantinopoulos, Alexandra"]);
         let chance = |written| find(&[&list], &[&Writing::of_text(written)]).unwrap().1;

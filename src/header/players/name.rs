@@ -7,6 +7,8 @@ use crate::header::lattice::Lattice;
 const LENIENCE: f64 = 0.1;
 /// A name that is so many times less likely than the plain reading differs from it by more than a letter.
 const FAR: f64 = 2e4;
+/// The share of lines that have more than the name in them, such as a title, a club or a part of the form.
+const CROWDED: f64 = 0.03;
 
 pub struct Name {
     pub lattice: Lattice,
@@ -24,14 +26,19 @@ pub struct Fit {
     pub is_far: bool,
 }
 
+/// The log odds against a stranger having a word of so many letters in their name.
+fn rarity_of(letters: usize) -> f64 {
+    (2.3 * letters as f64).min(8.0 + 0.6 * letters as f64)
+}
+
 impl Name {
     pub fn new(writing: &Writing) -> Self {
         let (lattice, text) = (Lattice::of_keys(writing), writing.text());
         let keys = Vec::from_iter(letters::keys(&text));
         let murk = 1.0 - lattice.chance_of(&keys).powf(1.0 / keys.len().max(1) as f64);
         let least = LENIENCE * murk.powi(3);
-        let lengths = text.split([' ', '.', ',']).map(|word| letters::keys(word).count() as f64);
-        let rarity = lengths.map(|length| (2.3 * length).min(8.0 + 0.6 * length)).sum::<f64>().exp();
+        let lengths = text.split([' ', '.', ',']).map(|word| letters::keys(word).count());
+        let rarity = lengths.map(rarity_of).sum::<f64>().exp();
         Self { plain: lattice.lenient_chance_of(&keys, least), length: keys.len(), lattice, least, rarity }
     }
 
@@ -44,6 +51,11 @@ impl Name {
             let unused = self.length.saturating_sub(keys.len()) as f64;
             fit.odds += share * likeness * self.rarity * (-unused).exp();
             fit.is_far &= likeness * FAR < 1.0;
+        }
+        // A part of a name with more beside it is someone else's, so only the whole is looked for.
+        let whole = forms.iter().map(|(keys, _)| keys.len()).max().unwrap_or(0);
+        for (keys, share) in forms.iter().filter(|(keys, _)| keys.len() == whole && whole + 1 < self.length) {
+            fit.odds += CROWDED * share * self.lattice.chance_within(keys) * rarity_of(whole).exp();
         }
         fit
     }
