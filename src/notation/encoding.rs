@@ -1,7 +1,7 @@
 //! Text as people save it.
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{UTF_16BE, UTF_16LE};
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 use rayon::prelude::*;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
@@ -22,13 +22,15 @@ pub fn decoded(bytes: &[u8], language: Option<&Language>) -> Result<String> {
     let encoding = match detector.guess(None, Utf8Detection::Allow) {
         _ if 4 * zeros(1) > bytes.len() => UTF_16LE,
         _ if 4 * zeros(0) > bytes.len() => UTF_16BE,
-        found => {
-            language.and_then(Language::code_page).filter(|_| found != encoding_rs::UTF_8).unwrap_or(found)
-        }
+        found => language.and_then(Language::code_page).filter(|_| found != UTF_8).unwrap_or(found),
     };
-    let text = encoding.decode(bytes).0;
+    let (text, encoding, has_errors) = encoding.decode(bytes);
     if text.trim_end_matches('\0').contains('\0') {
         return Err(Error::input("not a text file"));
+    }
+    if has_errors && encoding == UTF_8 {
+        let line = 1 + text.lines().take_while(|line| !line.contains(char::REPLACEMENT_CHARACTER)).count();
+        return Err(Error::input(format!("it begins in UTF-8, but line {line} is in another encoding")));
     }
     Ok(text.par_split_inclusive('\n').map(tidied).collect())
 }
@@ -36,6 +38,7 @@ pub fn decoded(bytes: &[u8], language: Option<&Language>) -> Result<String> {
 /// One kind of line end and of space, composed accents, and no invisible marks.
 pub fn tidied(text: &str) -> String {
     let tidy = |c: char| match c {
+        // Most letters are let through first, for speed.
         '\n' | '\t' | ' '..='~' | 'À'..='ӿ' => Some(c),
         '\r' | '\u{c}' | '\u{85}' | '\u{2028}' | '\u{2029}' => Some('\n'),
         '\u{feff}' | '\u{ad}' | '\u{200b}'..='\u{200d}' | '\u{fe0e}' | '\u{fe0f}' => None,
@@ -60,5 +63,12 @@ mod tests {
         let text = "Smith, John\n".repeat(2 * TELLING_LINES) + "Рубинштейн, Акиба\nЧигорин, Михаил\n";
         let found = decoded(&encoding_rs::WINDOWS_1251.encode(&text).0, None).unwrap();
         assert!(found == text, "{:?}", found.lines().last());
+    }
+
+    #[test]
+    fn a_file_that_changes_its_encoding_late_loses_no_letters_unnoticed() {
+        let bytes = ["Müller, Anna\n".repeat(TELLING_LINES).as_bytes(), b"B\xf6hm, Hans\n"].concat();
+        let message = decoded(&bytes, None).unwrap_err().to_string();
+        assert!(message.contains("line 20001 is in another encoding"), "{message}");
     }
 }
