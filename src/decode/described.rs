@@ -72,8 +72,8 @@ impl<'a> Described<'a> {
         })
     }
 
-    /// With `crown` after it.
-    fn crowned(&self, victim: Option<Role>, to: Square, crown: &str) -> Track {
+    /// What is taken or the square that is reached, with `crown` after it.
+    fn target(&self, victim: Option<Role>, to: Square, crown: &str) -> Track {
         let mut names: Weighted = self.order.targets(victim, to);
         let near = [to.offset(8), to.offset(-8), Some(to.flip_vertical()), Some(to.flip_horizontal())];
         let slips =
@@ -84,7 +84,7 @@ impl<'a> Described<'a> {
 
     fn tail(&self, victim: Option<Role>, to: Square) -> &Track {
         self.tails[64 * index(victim.unwrap_or(Role::King)) + usize::from(to)]
-            .get_or_init(|| self.crowned(victim, to, "").into())
+            .get_or_init(|| self.target(victim, to, "").into())
     }
 
     /// Of a move that is no castling, relative to the cell's likeliest reading.
@@ -92,7 +92,7 @@ impl<'a> Described<'a> {
         let [from, to] = [m.from().unwrap_or(m.to()), m.to()].map(|square| seen_by(side, square));
         let (head, tail) = (self.head(m.role(), from), self.tail(m.capture(), to));
         let Some(crown) = m.promotion() else { return self.ink.joined(head, tail) };
-        let crowned = self.crowned(m.capture(), to, &crown.upper_char().to_string());
+        let crowned = self.target(m.capture(), to, &crown.upper_char().to_string());
         BARE_PROMOTION[usize::from(crown != Role::Queen)] * self.ink.joined(head, tail)
             + self.ink.joined(head, &crowned)
     }

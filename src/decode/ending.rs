@@ -5,13 +5,12 @@ use shakmaty::Position;
 use super::ink::Ink;
 use super::observations::{Entry, Inked};
 use super::steps::{Step, end_on};
-use super::{Cell, Request, Source};
+use super::{Cell, Request};
 use crate::chess::{Outcome, Side};
-use crate::evidence::{Evidence, PageScan};
+use crate::evidence::Evidence;
 use crate::geometry::Quad;
 use crate::header::labels::{self, Meaning};
-use crate::header::{self, Field, Header};
-use crate::models::Models;
+use crate::header::{self, Field};
 use crate::notation::plain::{chance, is_plain_move, result_in};
 use crate::warning::{Warning, WarningKind};
 
@@ -71,17 +70,6 @@ fn in_grid(rest: &[(Entry, Ink)], to_move: Side, cells: &[Cell]) -> Option<Field
         header::stated_result(outcome, confidence, Quad(cell.corners.map(Into::into)))
             .on(cell.sheet, cell.page),
     )
-}
-
-/// What each sheet states outside its grid.
-pub fn headers(request: &Request, models: &Models) -> Vec<Vec<Field>> {
-    let of_sheet = |(sheet, source): (usize, &Source)| {
-        let of_page = |(page, scan): (usize, &&PageScan)| {
-            Header::read(scan, models).fields.into_iter().map(move |field| field.on(sheet, page))
-        };
-        source.pages.iter().enumerate().flat_map(of_page).collect()
-    };
-    request.sheets.iter().enumerate().map(of_sheet).collect()
 }
 
 /// All that the sheets state, the result, and a warning if the board contradicts that.

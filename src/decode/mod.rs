@@ -36,6 +36,7 @@ use spelling::{Habits, Letters};
 use crate::chess::{Fix, Ply, Start};
 use crate::error::{Error, Result};
 use crate::evidence::PageScan;
+use crate::header::{Field, Header};
 use crate::limits;
 use crate::models::{Costs, Models};
 use crate::notation::Language;
@@ -144,6 +145,17 @@ fn within_limits(request: &Request, inked: &[Inked]) -> Result<()> {
     })
 }
 
+/// What each sheet states outside its grid.
+fn headers(request: &Request, models: &Models) -> Vec<Vec<Field>> {
+    let of_sheet = |(sheet, source): (usize, &Source)| {
+        let of_page = |(page, scan): (usize, &&PageScan)| {
+            Header::read(scan, models).fields.into_iter().map(move |field| field.on(sheet, page))
+        };
+        source.pages.iter().enumerate().flat_map(of_page).collect()
+    };
+    request.sheets.iter().enumerate().map(of_sheet).collect()
+}
+
 /// The one road to the decoder.
 pub fn decode(models: &Models, request: &Request) -> Result<Decoded> {
     let is_late = |fix: &&Fix| fix.san.is_some() && request.end().is_some_and(|end| fix.ply >= end.ply);
@@ -186,10 +198,8 @@ pub fn decode(models: &Models, request: &Request) -> Result<Decoded> {
         inked.truncate(1);
     }
 
-    let (found, headers) = rayon::join(
-        || passes::best(models, request, &mut inked, &languages),
-        || ending::headers(request, models),
-    );
+    let (found, headers) =
+        rayon::join(|| passes::best(models, request, &mut inked, &languages), || headers(request, models));
     let found = found.map_err(|unmet| refusal(request, unmet))?;
     Ok(report::report(request, &languages, &inked, &found, headers, warnings, &models.costs))
 }

@@ -165,7 +165,8 @@ impl<'a> Observations<'a> {
             over[at] += costs.giving_up.ln() * (moves_left / 2.0).min(1.0);
         }
         let cells: Vec<_> = inked.par_iter().map(|(_, ink)| Spellings::new(ink, letters, costs)).collect();
-        let worths = outlook::sides(inked, letters.style).map(|sides| outlook::worths(&cells, &sides));
+        let sides = Vec::from_iter(inked.iter().filter_map(|(entry, _)| entry.side));
+        let worths = outlook::is_possible(inked, letters.style).then(|| outlook::worths(&cells, &sides));
         Self {
             worths: worths.unwrap_or_default(),
             cells,

@@ -122,10 +122,10 @@ fn odds_before(cell: &Spellings, color: Color, after: &Worths) -> Worths {
     odds.map(|row| row.map(|odds| odds.clamp(1.0 / MOST, MOST)))
 }
 
-/// The side of each cell, if the sheet has an outlook. Running text does not tell the sides, and the names
-/// of squares in descriptive notation tell too little to narrow the search by.
-pub fn sides(cells: &[(Entry, Ink)], style: Style) -> Option<Vec<Side>> {
-    cells.iter().map(|(entry, _)| entry.side.filter(|_| style != Style::Descriptive)).collect()
+/// Whether a sheet has an outlook. Running text does not tell the sides, and the names of squares in
+/// descriptive notation tell too little to narrow the search by.
+pub fn is_possible(cells: &[(Entry, Ink)], style: Style) -> bool {
+    style != Style::Descriptive && cells.iter().all(|(entry, _)| entry.side.is_some())
 }
 
 /// The worths before each cell and after the last.

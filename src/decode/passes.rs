@@ -189,7 +189,7 @@ pub fn best(
     let lags = first.as_ref().map(|first| first.lattice.lags()).unwrap_or_default();
     let (length, troubles) =
         first.map_or((0, vec![0]), |first| (first.steps.len(), steps::troubles(&first.steps, inked)));
-    let has_outlook = |inked: &Inked| outlook::sides(&inked.cells, inked.style).is_some();
+    let has_outlook = |inked: &Inked| outlook::is_possible(&inked.cells, inked.style);
     let wide = if inked.iter().all(has_outlook) { WIDE } else { WIDER };
     let effort = |Ply(ply)| {
         let step = (ply - request.start.ply(0).0).min(length);

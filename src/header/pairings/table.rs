@@ -42,6 +42,11 @@ fn cell_of(text: &str) -> String {
     cell
 }
 
+/// The same for text that comes out of a workbook or of HTML's entities.
+fn raw_cell_of(text: &str) -> String {
+    cell_of(&encoding::tidied(text))
+}
+
 /// The rows of all its sheets.
 fn workbook(bytes: &[u8]) -> Result<Vec<Row>> {
     let sheets =
@@ -53,9 +58,8 @@ fn workbook(bytes: &[u8]) -> Result<Vec<Row>> {
     let rows = sheets
         .iter()
         .flat_map(|(_, range)| (range.start().map_or(0, |start| u64::from(start.0)) + 1..).zip(range.rows()));
-    let rows = rows.map(|(line, cells)| {
-        (line, cells.iter().map(|cell| cell_of(&encoding::tidied(&cell.to_string()))).collect())
-    });
+    let rows =
+        rows.map(|(line, cells)| (line, cells.iter().map(|cell| raw_cell_of(&cell.to_string())).collect()));
     Ok(rows.filter(is_filled).collect())
 }
 
@@ -82,10 +86,7 @@ fn web_page(text: &str) -> Vec<Row> {
             b"br" if in_cell => cells.last_mut().into_iter().for_each(|cell| cell.push(' ')),
             _ if ends_row => {
                 let row = std::mem::replace(&mut cells, vec![String::new()]);
-                let row = (
-                    rows.len() as u64 + 1,
-                    row.iter().map(|cell| cell_of(&encoding::tidied(cell))).collect(),
-                );
+                let row = (rows.len() as u64 + 1, row.iter().map(|cell| raw_cell_of(cell)).collect());
                 rows.extend(is_filled(&row).then_some(row));
                 in_cell = false;
             }
