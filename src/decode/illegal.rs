@@ -55,7 +55,8 @@ fn written(position: &Chess, sheet: &Observations, cell: usize) -> Option<(Move,
         fits.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(m, _)| m)
     };
     let legal = best(position.legal_moves().to_vec(), DEPARTS).map(|m| (m, true));
-    legal.or_else(|| best(forbidden(position).collect(), PLAIN).map(|m| (m, false)))
+    // A fit is relative to the cell's best reading, so in a scrawl some forbidden move would always fit.
+    legal.or_else(|| best(forbidden(position).collect(), PLAIN / spellings.ink.clarity).map(|m| (m, false)))
 }
 
 /// The first sheet's moves as they are written from a ply on, and then the end, if an illegal one follows.

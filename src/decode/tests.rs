@@ -166,6 +166,14 @@ fn no_move_is_called_illegal_after_one_that_is_a_guess() {
 }
 
 #[test]
+fn a_scrawl_is_not_called_an_illegal_move() {
+    let reading =
+        read("e4 e5 Nf3 d6 Bb5+ [NBRQK][fghab][65432] O-O Be7 d4 exd4 Nxd4 O-O Nc3 a6 Ba4 b5 Bb3 c5");
+    assert!(reading.warnings.iter().all(|warning| !warning.contains("is illegal")), "{:?}", reading.warnings);
+    assert_eq!(reading.moves.len(), 18);
+}
+
+#[test]
 fn two_sheets_make_up_for_each_other() {
     let german = in_language(&with("Qb3 Qe7 ", ""), &"de".parse().unwrap());
     let reading =
