@@ -92,7 +92,7 @@ def main() -> None:
     torch.set_flush_denormal(True)
     cells = [cell for cell in map(RealCell._make, pickle.loads(REAL_CELLS.read_bytes())) if cell.is_held_out]
     sheets = [[cell for cell in own if len(cell.label) > 1] for _, own in groupby(cells, lambda cell: cell.sheet)]
-    readers = {name: Reader(*READERS[name]).eval() for name in ("reader", "second-reader")}
+    readers = {name: Reader(READERS[name]).eval() for name in ("reader", "second-reader")}
     for name, reader in readers.items():
         load_onnx(reader, MODELS / f"{name}.onnx")
     reader, errors = readers["reader"], Counter[tuple[str, str]]()

@@ -8,6 +8,7 @@ from pathlib import Path
 from random import Random
 
 import cv2
+import numpy as np
 import onnx
 import torch
 from torch import Tensor, nn
@@ -17,6 +18,8 @@ from paths import MODELS, WORK
 
 REPORT_EVERY = 500
 HALF = ".half"
+# Stored weights are rounded to about so many steps in their standard deviation, which moves them by 1% of it.
+STEPS_IN_SPREAD = 32
 
 
 def _orthogonal(update: Tensor) -> Tensor:
@@ -38,11 +41,12 @@ def load_onnx(network: nn.Module, file: Path) -> None:
 
 
 def _halve(graph: onnx.GraphProto) -> None:
-    """Stores the kernels as 16-bit floats, which keeps the crate within the registry's limit."""
+    """Stores the kernels as rounded 16-bit floats, which keeps the packed crate within the registry's limit."""
     for tensor in graph.initializer:
         if len(tensor.dims) == 4:
-            name = tensor.name
-            tensor.CopyFrom(onnx.numpy_helper.from_array(onnx.numpy_helper.to_array(tensor).astype("f2"), name + HALF))
+            name, kernel = tensor.name, onnx.numpy_helper.to_array(tensor)
+            step = 2 ** np.log2(kernel.std() / STEPS_IN_SPREAD).round()
+            tensor.CopyFrom(onnx.numpy_helper.from_array(((kernel / step).round() * step).astype("f2"), name + HALF))
             graph.node.insert(0, onnx.helper.make_node("Cast", [tensor.name], [name], to=onnx.TensorProto.FLOAT))
 
 

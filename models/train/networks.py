@@ -1,6 +1,7 @@
 """The networks. All are plain convolutions, which `tract` runs quickly."""
 
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -38,22 +39,37 @@ def standardised(pixels: Tensor) -> Tensor:
     return torch.tanh(ink / (6 * ink.abs().mean(dim=(2, 3), keepdim=True) + 0.03)) * 3
 
 
+class Size(NamedTuple):
+    """How large a reader is."""
+
+    height: int  # It sees this many rows in the middle of a window.
+    widths: list[int]  # The channels of each stage. Each halves the rows.
+    depths: list[int]  # The residual layers of each stage but the first.
+    features: int  # The channels of a frame.
+    dilations: list[int]  # One for each layer that looks along the frames.
+
+
+SMALL = Size(40, [32, 64, 96], [1, 1], 176, [1, 2, 4])
+LARGE = Size(48, [32, 56, 88, 128], [1, 2, 2], 192, [1, 2, 4, 3, 1])
+READERS = {"reader": SMALL, "second-reader": LARGE, "descriptive-reader": SMALL}
+
+
 class Reader(nn.Module):
     """A cell's window in; for each of 32 frames, class scores."""
 
-    def __init__(self, height: int, widths: list[int], features: int) -> None:
-        """It sees the middle `height` rows of a window, and each of `widths` halves them."""
+    def __init__(self, size: Size) -> None:
         super().__init__()
-        self.height = height
+        self.height, widths, depths, features, dilations = size
         layers: list[nn.Module] = [block(1, widths[0], (5, 5), (2, 2))]
         for stage, (inputs, outputs) in enumerate(pairwise(widths)):
-            layers += [block(inputs, outputs, stride=(2, 1 if stage else 2)), Residual(block(outputs, outputs))]
+            layers.append(block(inputs, outputs, stride=(2, 1 if stage else 2)))
+            layers += [Residual(block(outputs, outputs)) for _ in range(depths[stage])]
         self.body = nn.Sequential(
             *layers,
-            nn.Conv2d(widths[-1], features, (height >> len(widths), 1), bias=False),
+            nn.Conv2d(widths[-1], features, (self.height >> len(widths), 1), bias=False),
             nn.BatchNorm2d(features),
             nn.ReLU(inplace=True),
-            *(Residual(block(features, features, (1, 3), dilation=d)) for d in (1, 2, 4)),
+            *(Residual(block(features, features, (1, 3), dilation=d)) for d in dilations),
         )
         self.dropout = nn.Dropout(0.1)
         self.head = nn.Conv2d(features, len(SHAPES) + 1, 1)
@@ -71,18 +87,14 @@ class Reader(nn.Module):
         return scores
 
 
-READERS = {"reader": (40, [32, 64, 96], 176), "second-reader": (48, [32, 56, 88, 128], 192)}
-READERS["descriptive-reader"] = READERS["reader"]
-
-
 class LineReader(nn.Module):
     """Lines of text side by side in, each standardised; for every fourth pixel, the scores of the letters."""
 
-    HEIGHT, WIDTHS, FEATURES = READERS["reader"]
+    HEIGHT, FEATURES = SMALL.height, SMALL.features
 
     def __init__(self) -> None:
         super().__init__()
-        self.body = Reader(self.HEIGHT, self.WIDTHS, self.FEATURES).body
+        self.body = Reader(SMALL).body
         self.context = nn.Sequential(
             *(Residual(block(self.FEATURES, self.FEATURES, (1, 3), dilation=d)) for d in (3, 1))
         )

@@ -195,7 +195,7 @@ def main() -> None:
     parser.add_argument("cases", nargs="*", type=Path, help="more cases in the scorer's format")
     parser.add_argument("--single-cells", action="store_true", help="measure on, and add, cells/chessreader")
     args = parser.parse_args()
-    reader = Reader(*READERS["reader"]).eval()
+    reader = Reader(READERS["reader"]).eval()
     load_onnx(reader, WORK / "reader.onnx")
     with torch.no_grad():
         found = [

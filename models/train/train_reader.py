@@ -26,7 +26,9 @@ from splicing import Splicer
 
 BATCH = 48
 # Real cells and real words in a batch. No real cell is in descriptive notation.
-REAL_IN_BATCH = {False: (22, 3), True: (8, 1)}
+REAL_IN_BATCH = {False: (22, 1), True: (8, 1)}
+# A drawn cell's or a word's loss grows only slowly past this, for some of them cannot be read at all.
+ILLEGIBLE = 3.0
 Example = tuple[Picture, str]
 
 
@@ -63,7 +65,7 @@ class Examples:
         """Examples, each with how hard to wear it."""
         real_cells, real_words = REAL_IN_BATCH[self.is_descriptive]
         real = rng.choices(self.real, cum_weights=self.odds, k=real_cells)
-        chosen = [(self.varied(rng, cell), 1.0) for cell in real]
+        chosen = [(self.varied(rng, cell), 0.4 if rng.random() < 0.15 else 1.0) for cell in real]
         papers = [self.empties[rng.randrange(len(self.empties))] for _ in range(real_words)]
         chosen += [(words.cell(rng, paper), 0.55) for paper in papers]
         while len(self.drawn) < 400:
@@ -87,9 +89,10 @@ def main() -> None:
     parser.add_argument("name", choices=READERS)
     parser.add_argument("--steps", type=int, default=21_000, help="the length of the schedule")
     parser.add_argument("--until", type=int, help="stop at this step")
+    parser.add_argument("--rate", type=float, default=0.55, help="the learning rate; 0.2 suits a short schedule")
     args = parser.parse_args()
     real = list(map(RealCell._make, pickle.loads(REAL_CELLS.read_bytes())))
-    network, is_descriptive = Reader(*READERS[args.name]), args.name == "descriptive-reader"
+    network, is_descriptive = Reader(READERS[args.name]), args.name == "descriptive-reader"
     examples = Examples([cell for cell in real if not cell.is_held_out], is_descriptive)
     tests = {
         "drawn": [cell for seed in range(80) for cell in strip(Random(seed), is_descriptive, held_out=True)],
@@ -102,7 +105,9 @@ def main() -> None:
         labels = [classes(label) for (_, label), _ in batch]
         flat = torch.tensor([c for label in labels for c in label])
         lengths = torch.full((BATCH,), len(frames)), torch.tensor([len(label) for label in labels])
-        return functional.ctc_loss(frames, flat, *lengths, reduction="sum", zero_infinity=True) / BATCH
+        losses = functional.ctc_loss(frames, flat, *lengths, reduction="none", zero_infinity=True)
+        real_cells = REAL_IN_BATCH[is_descriptive][0]
+        return (losses[:real_cells].sum() + (losses[real_cells:] / ILLEGIBLE).log1p().sum() * ILLEGIBLE) / BATCH
 
     def share_right(average: Reader, test: list[Example]) -> float:
         right = 0
@@ -117,7 +122,7 @@ def main() -> None:
         return "held-out cells: " + ", ".join(f"{k} {share_right(average, test):.1%}" for k, test in tests.items())
 
     example = torch.zeros(1, 1, network.height, wear.WINDOW[0])
-    fit(args.name, network, example, (args.until or args.steps, args.steps), loss_at, report, 0.55)
+    fit(args.name, network, example, (args.until or args.steps, args.steps), loss_at, report, args.rate)
 
 
 if __name__ == "__main__":

@@ -83,13 +83,14 @@ impl<'a> Reader<'a> {
             let cell = cell.rounded();
             let closer = window::closer(self.page, &cell, first.span());
             let look = |reader, window: &_| Output::at(reader, window).map(|output| output.frames);
-            let mut looks = Vec::new();
-            if let Some(second) = self.networks.1 {
-                for window in [&window::window(self.page, &cell), &closer] {
-                    looks.push((look(second, window)?, 1.0 - share));
+            let own = (first.frames.clone(), share);
+            let looks = match self.networks {
+                (_, Some(second)) => {
+                    let whole = look(second, &window::window(self.page, &cell))?;
+                    vec![(whole, 1.0 - share), (look(second, &closer)?, 1.0 - share), own]
                 }
-            }
-            looks.extend([(first.frames.clone(), share), (look(self.networks.0, &closer)?, share)]);
+                (only, None) => vec![own, (look(only, &closer)?, share)],
+            };
             let closely = views::evidence(&looks);
             Ok(first.closely.get_or_init(|| closely).clone())
         };
