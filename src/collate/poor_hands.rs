@@ -23,10 +23,12 @@ fn may_be_copies(a: &PageSummary, b: &PageSummary) -> bool {
         && !likeness(&a.targets, &b.targets).parts_clearly()
 }
 
-/// They agree for longer than an opening, and differ only where one is in doubt.
+/// They agree for longer than an opening, and differ only where one is in doubt. No two games agree for
+/// twice as long, so then even a sure move that differs is a slip.
 fn is_one_game(a: &[Move], b: &[Move]) -> bool {
     let (same, other): (Vec<_>, Vec<_>) = a.iter().zip(b).partition(|(a, b)| a.san == b.san);
-    same.len() >= THEORY && other.iter().all(|(a, b)| a.doubtful || b.doubtful)
+    let is_explained = same.len() >= 2 * THEORY || other.iter().all(|(a, b)| a.doubtful || b.doubtful);
+    same.len() >= THEORY && is_explained
 }
 
 pub fn join(groups: &mut [Group], kept: Kept, context: Context) -> Result<()> {
@@ -50,4 +52,20 @@ pub fn join(groups: &mut [Group], kept: Kept, context: Context) -> Result<()> {
         }
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::decode::tests::read;
+
+    #[test]
+    fn a_sure_move_that_differs_parts_only_games_that_may_share_an_opening() {
+        let [usual, other] = [0, 1].map(|ply| Move { doubtful: false, ..read("e4 e5").moves[ply].clone() });
+        let are_one = |plies: usize| {
+            let copy = [vec![usual.clone(); plies], vec![other.clone()]].concat();
+            is_one_game(&vec![usual.clone(); plies + 1], &copy)
+        };
+        assert_eq!([are_one(50), are_one(100)], [false, true]);
+    }
 }
