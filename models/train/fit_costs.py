@@ -28,8 +28,8 @@ Costs = dict[str, Any]
 SHEETS = DATA / "sheets"
 # A cost changes only if that saves this much loss, since near ties in the search move it a little anyway.
 GAIN = 4.0
-# A picture is scanned only once. The truth leaves out the writers' slips, and has no illegal move.
-NOT_SEARCHED = ("first_reader", "slips", "illegal", "confidence", "doubtful")
+# The truth leaves out the writers' slips, and has no illegal move.
+NOT_SEARCHED = ("slips", "illegal", "confidence", "doubtful")
 BANDS = [0.0, 0.5, 0.8, 0.9, 0.97, 0.99, 0.999, 1.0]
 
 

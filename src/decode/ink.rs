@@ -18,11 +18,13 @@ use crate::notation::signs::{self, CAPTURE, CHECK, COMMENTS, Choices, DASH, DRAW
 /// A number for each frame, and one for the end.
 pub type Track = [f32; FRAMES + 1];
 
+fn added(sum: &Track, track: &Track, weight: f32) -> Track {
+    std::array::from_fn(|at| sum[at] + weight * track[at])
+}
+
 /// Of tracks with their weights.
 pub fn sum(tracks: impl Iterator<Item = (Track, f32)>) -> Track {
-    tracks.fold([0.0; FRAMES + 1], |sum, (track, weight)| {
-        std::array::from_fn(|at| sum[at] + weight * track[at])
-    })
+    tracks.fold([0.0; FRAMES + 1], |sum, (track, weight)| added(&sum, &track, weight))
 }
 
 /// Shapes that differ in little but size, with how often the first is read for the second.
@@ -276,10 +278,7 @@ impl Ink {
     pub fn either(&self, heads: impl Iterator<Item = (Head, f32)>) -> Head {
         let mut sum = Head { all: [0.0; FRAMES + 1], open: [0.0; FRAMES + 1], last: None };
         for (head, weight) in heads {
-            for at in 0..=self.frames {
-                sum.all[at] += head.all[at] * weight;
-                sum.open[at] += head.open[at] * weight;
-            }
+            (sum.all, sum.open) = (added(&sum.all, &head.all, weight), added(&sum.open, &head.open, weight));
         }
         sum
     }

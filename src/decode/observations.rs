@@ -165,12 +165,12 @@ impl<'a> Observations<'a> {
             over[at] += costs.giving_up.ln() * (moves_left / 2.0).min(1.0);
         }
         let cells: Vec<_> = inked.par_iter().map(|(_, ink)| Spellings::new(ink, letters, costs)).collect();
-        let sides = Vec::from_iter(inked.iter().filter_map(|(entry, _)| entry.side));
+        let sides = Vec::from_iter(inked.iter().map(|(entry, _)| entry.side));
         let worths = outlook::is_possible(inked, letters.style).then(|| outlook::worths(&cells, &sides));
         Self {
             worths: worths.unwrap_or_default(),
             cells,
-            sides: inked.iter().map(|(entry, _)| entry.side).collect(),
+            sides,
             skips: inked.iter().enumerate().map(skip).collect(),
             wrong_column: costs.wrong_column.ln(),
             left_out: costs.left_out.ln(),

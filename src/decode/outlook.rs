@@ -129,10 +129,10 @@ pub fn is_possible(cells: &[(Entry, Ink)], style: Style) -> bool {
 }
 
 /// The worths before each cell and after the last.
-pub fn worths(cells: &[Spellings], sides: &[Side]) -> Vec<Worths> {
+pub fn worths(cells: &[Spellings], sides: &[Option<Side>]) -> Vec<Worths> {
     let mut all = vec![[[1.0; 64]; 12]; cells.len() + 1];
     for (at, (cell, side)) in cells.iter().zip(sides).enumerate().rev() {
-        all[at] = odds_before(cell, Color::from_white(*side == Side::White), &all[at + 1]);
+        all[at] = odds_before(cell, Color::from_white(*side == Some(Side::White)), &all[at + 1]);
     }
     all.as_flattened_mut().as_flattened_mut().iter_mut().for_each(|odds| *odds = WEIGHT * odds.ln());
     all

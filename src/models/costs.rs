@@ -8,8 +8,6 @@ pub const CLUES: usize = 11;
 /// Each is a chance, unless it says otherwise.
 #[derive(Clone, Deserialize)]
 pub struct Costs {
-    /// The first reader's share of a cell that it is unsure of.
-    pub first_reader: f32,
     /// The reader's log probabilities are divided by this, as it is too sure of a stranger's hand.
     pub temperature: f32,
     /// A spelling counts by this power of its cell's clarity. Else vague ink would fit any move for nothing.

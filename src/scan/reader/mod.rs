@@ -72,7 +72,7 @@ impl<'a> Reader<'a> {
 
     /// Cells as well as they can be read: unsure ones are also seen from closer, and by the second reader.
     pub fn read_closely(&self, cells: &[Quad]) -> Result<Vec<Evidence>> {
-        let (outputs, share) = (self.outputs(cells)?, self.models.costs.first_reader);
+        let outputs = self.outputs(cells)?;
         let one = |(cell, first): (&Quad, &Arc<Output>)| {
             if first.evidence.sureness() >= SURE {
                 return Ok(first.evidence.clone());
@@ -83,13 +83,12 @@ impl<'a> Reader<'a> {
             let cell = cell.rounded();
             let closer = window::closer(self.page, &cell, first.span());
             let look = |reader, window: &_| Output::at(reader, window).map(|output| output.frames);
-            let own = (first.frames.clone(), share);
+            let own = first.frames.clone();
             let looks = match self.networks {
                 (_, Some(second)) => {
-                    let whole = look(second, &window::window(self.page, &cell))?;
-                    vec![(whole, 1.0 - share), (look(second, &closer)?, 1.0 - share), own]
+                    vec![look(second, &window::window(self.page, &cell))?, look(second, &closer)?, own]
                 }
-                (only, None) => vec![own, (look(only, &closer)?, share)],
+                (only, None) => vec![own, look(only, &closer)?],
             };
             let closely = views::evidence(&looks);
             Ok(first.closely.get_or_init(|| closely).clone())

@@ -65,14 +65,14 @@ fn combined(looks: impl IntoIterator<Item = (Frames, f32)>) -> Frames {
     looks.into_iter().reduce(add).unwrap_or_default().0
 }
 
-/// From looks that hold log probabilities, each with its share. One that has cut or lost the writing
-/// is unsure of what it sees, and counts for less.
-pub fn evidence(looks: &[(Frames, f32)]) -> Evidence {
+/// From looks that hold log probabilities. One that has cut or lost the writing is unsure of what it
+/// sees, and counts for less.
+pub fn evidence(looks: &[Frames]) -> Evidence {
     let each = |frames: &Frames, of: fn(f32) -> f32| -> Frames {
         frames.iter().map(|frame| frame.iter().copied().map(of).collect()).collect()
     };
-    let weighed = |(look, share): &(Frames, f32)| {
-        (each(look, f32::exp), share * Evidence::from_scores(look.iter()).sureness().max(1e-6).sqrt())
+    let weighed = |look: &Frames| {
+        (each(look, f32::exp), Evidence::from_scores(look.iter()).sureness().max(1e-6).sqrt())
     };
     Evidence::from_scores(each(&combined(looks.iter().map(weighed)), f32::ln).into_iter())
 }
