@@ -1,6 +1,6 @@
 """Fits the decoder's costs and the confidence on the held-out games of the training sheets.
 
-Each sheet counts as it is, and once more as a poor photo of a blotted sheet. Some count a third time,
+Each sheet counts as it is, and several times more as a poor photo of a blotted sheet. Some also count
 with rows cut off, where it is no loss to stop.
 
 Where the truth is a transcript, the moves stand for it that the decoder is sure of both from the
@@ -12,6 +12,7 @@ import difflib
 import json
 import math
 import subprocess
+from itertools import compress, pairwise
 from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
@@ -27,13 +28,16 @@ from real_cells import Case, is_held_out
 Costs = dict[str, Any]
 SHEETS = DATA / "sheets"
 # A cost changes only if that saves this much loss, since near ties in the search move it a little anyway.
-GAIN = 4.0
+GAIN = 12.0
 # The truth leaves out the writers' slips, and has no illegal move.
 NOT_SEARCHED = ("slips", "illegal", "confidence", "doubtful")
-BANDS = [0.0, 0.5, 0.8, 0.9, 0.97, 0.99, 0.999, 1.0]
+BANDS = [0.0, 0.5, 0.9, 0.97, 0.99, 1.0]
+SPOILED = 5
+FOLDS = 6
 
 
 class Sheet(NamedTuple):
+    game: str
     picture: Path
     language: str
     moves: list[str]
@@ -68,9 +72,13 @@ class Decoder:
         )
         kept, right, lost = [], [], 0
         for tag, start, end, first, last in difflib.SequenceMatcher(None, read, truth, False).get_opcodes():
-            if tag == "equal" or all(sheet.known[max(0, first - 1) : last + 1]):
+            # To count an unknown move only when it agrees would teach that strained readings are right.
+            if tag == "equal":
+                kept += [move["clues"] for move in compress(moves[start:end], sheet.known[first:last])]
+                right += [True] * sum(sheet.known[first:last])
+            elif all(sheet.known[max(0, first - 1) : last + 1]):
                 kept += [move["clues"] for move in moves[start:end]]
-                right += [tag == "equal"] * (end - start)
+                right += [False] * (end - start)
                 lost += max(0, (min(last, sheet.without.start) if sheet.without else last) - first - (end - start))
         return Judged(np.array(kept).reshape(-1, len(costs["confidence"])), np.array(right, bool), lost)
 
@@ -81,17 +89,17 @@ def chances(clues: NDArray[np.float64], weights: NDArray[np.float64]) -> NDArray
 
 def is_sure(move: Case) -> bool:
     """The search finds it sure, and a sheet has it as it was played."""
-    _, log_odds, strain, *_ = move["clues"]
-    return bool(log_odds > 3 and strain < 0.5)
+    _, log_odds, departure, *_ = move["clues"]
+    return bool(log_odds > 3 and departure < 0.9)
 
 
 def spoiled(rng: Random, picture: Path, file: Path) -> Path:
     page = np.asarray(cv2.imread(str(picture), cv2.IMREAD_GRAYSCALE), np.uint8)
     layer, unit = np.zeros_like(page), page.shape[1] / 40
-    for _ in range(round(rng.uniform(20, 90) * len(page) / page.shape[1])):
+    for _ in range(round(rng.uniform(0, 100) * len(page) / page.shape[1])):
         at, size = (rng.uniform(0, page.shape[1]), rng.uniform(0, len(page))), unit * rng.uniform(0.7, 2.5)
         ink(layer, [scribble(rng)], at, (size, 2 * unit), max(1, round(unit / rng.uniform(6, 20))))
-    scale = min(1.0, rng.uniform(400, 640) / page.shape[1])
+    scale = min(1.0, 400 * 2 ** rng.uniform(-0.25, 1.25) / page.shape[1])
     small = cv2.resize(
         page * (1 - layer / rng.uniform(320, 700)), None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA
     )
@@ -118,10 +126,11 @@ def held_out(decoder: Decoder, costs: Costs) -> list[Sheet]:
             known = [a["san"] == b["san"] and is_sure(a) and is_sure(b) for a, b in zip(alone, both, strict=False)]
             known += [False] * (len(moves) - len(known))
             known.append(len(moves) == len(case["written"]) and all(known[-2:]))
-        poor = spoiled(Random(case["id"]), picture, WORK / f"spoiled/{case['id']}.jpg")
-        sheet = Sheet(picture, case["language"], moves, known, "as they are")
-        sheets += [sheet, sheet._replace(picture=poor, kind="spoiled")]
-        if (rng := Random(case["id"])).random() < 0.3 and len(moves) > 40:
+        rng, game = Random(case["id"]), str(case.get("game", case["id"]))
+        sheet = Sheet(game, picture, case["language"], moves, known, "as they are")
+        poor = [spoiled(rng, picture, WORK / f"spoiled/{case['id']}-{time}.jpg") for time in range(SPOILED)]
+        sheets += [sheet, *(sheet._replace(picture=file, kind="spoiled") for file in poor)]
+        if len(moves) > 40 and rng.random() < 0.6:
             start = 2 * rng.randint(8, len(moves) // 2 - 10)
             sheets.append(sheet._replace(kind="cut", without=range(start, start + 2 * rng.randint(2, 5))))
     return sheets
@@ -148,14 +157,24 @@ def loss(judged: list[Judged]) -> float:
     return total
 
 
-def show(name: str, judged: list[Judged], costs: Costs) -> None:
-    """The confidence as `src/decode/confidence.rs` gives it, which the posterior limits."""
-    clues = np.concatenate([j.clues for j in judged])
-    most = np.maximum(*(chances(clues[:, 1:2], np.array([power])) for power in (1, costs["temperature"])))
-    chance = np.minimum(chances(clues, np.array(costs["confidence"])), most)
+def left_out(sheets: list[Sheet], judged: list[Judged], temperature: float) -> list[NDArray[np.float64]]:
+    """Each sheet's confidences by a fit without its game. The posterior limits them, as in `confidence.rs`."""
+    games = sorted({sheet.game for sheet in sheets})
+    folds = [games.index(sheet.game) % FOLDS for sheet in sheets]
+    fits = [logistic(list(compress(judged, (own != fold for own in folds)))) for fold in range(FOLDS)]
+    return [
+        np.minimum(
+            chances(clues, fits[fold]),
+            np.maximum(*(chances(clues[:, 1:2], np.array([power])) for power in (1, temperature))),
+        )
+        for fold, (clues, _, _) in zip(folds, judged, strict=True)
+    ]
+
+
+def show(name: str, judged: list[Judged], chance: NDArray[np.float64]) -> None:
     right = np.concatenate([j.right for j in judged])
     print(f"{name}: {right.sum()} of {len(right)} moves right, {sum(j.lost for j in judged)} lost")
-    for low, high in zip(BANDS, BANDS[1:], strict=False):
+    for low, high in pairwise(BANDS):
         band = (low < chance) & (chance <= high)
         print(f"  {low} to {high}: {right[band].sum()} of {band.sum()} right, {chance[band].sum():.1f} expected")
 
@@ -184,14 +203,12 @@ def main() -> None:
                 file.write_text(json.dumps(costs, indent=2) + "\n", "utf-8")
             if costs is not before:
                 break
-    weights = logistic(judged)
-    kinds: dict[str, list[Judged]] = {}
-    for sheet, own in zip(sheets, judged, strict=True):
-        kinds.setdefault(sheet.kind, []).append(own)
-    costs |= {"confidence": weights.round(3).tolist()}
+    costs |= {"confidence": logistic(judged).round(3).tolist()}
     file.write_text(json.dumps(costs, indent=2) + "\n", "utf-8")
-    for kind, some in kinds.items():
-        show(kind, some, costs)
+    confidences = left_out(sheets, judged, costs["temperature"])
+    for kind in dict.fromkeys(sheet.kind for sheet in sheets):
+        chosen = [sheet.kind == kind for sheet in sheets]
+        show(kind, list(compress(judged, chosen)), np.concatenate(list(compress(confidences, chosen))))
 
 
 if __name__ == "__main__":

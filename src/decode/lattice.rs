@@ -67,12 +67,12 @@ impl Lattice {
         (score, path)
     }
 
-    /// After each of its moves, how far the best game is behind the line that leads then.
-    pub fn lags(&self) -> Vec<f32> {
+    /// After each of its moves, how far a game is behind the line that leads then.
+    pub fn lags(&self, path: &[Edge]) -> Vec<f32> {
         let lag = |(edge, layer): (&Edge, &Layer)| {
             layer.scores.iter().copied().fold(f32::MIN, f32::max) - layer.scores[edge.to as usize]
         };
-        self.best().1.iter().zip(&self.0[1..]).map(lag).collect()
+        path.iter().zip(&self.0[1..]).map(lag).collect()
     }
 
     /// Sums over all games, forward and backward.
@@ -147,6 +147,7 @@ mod tests {
             Layer { edges: vec![edge(0), edge(1)], scores: scores.into(), ends: vec![end; 2] }
         };
         let (first, second) = (layer([-1.0, -13.0], [0, 0], -99.0), layer([-14.0, -20.0], [1, 0], 0.0));
-        assert_eq!(Lattice(vec![Layer::default(), first, second]).lags(), [12.0, 0.0]);
+        let lattice = Lattice(vec![Layer::default(), first, second]);
+        assert_eq!(lattice.lags(&lattice.best().1), [12.0, 0.0]);
     }
 }

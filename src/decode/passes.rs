@@ -76,7 +76,7 @@ impl Pass<'_> {
             let limit = problem.limit.min(self.limit);
             let lattice = Problem { fixes: &[fixes, guide].concat(), limit, ..problem }.search(&effort)?;
             let (score, path) = lattice.best();
-            Ok(Searched { steps: steps::replay(&problem, &path), lattice, score, is_cut: false })
+            Ok(Searched { steps: steps::replay(&problem, &lattice, &path), lattice, score, is_cut: false })
         };
         // The cells after an early end still help to read those before it, so the search goes on through them.
         let moves: Vec<Fix> = request.fixes.iter().filter(|fix| fix.san.is_some()).cloned().collect();
@@ -186,15 +186,14 @@ pub fn best(
         }
     }
     let whim = first.as_ref().map_or(habits::UNKNOWN_WHIM, |first| habits::whim(&first.steps));
-    let lags = first.as_ref().map(|first| first.lattice.lags()).unwrap_or_default();
-    let (length, troubles) =
-        first.map_or((0, vec![0]), |first| (first.steps.len(), steps::troubles(&first.steps, inked)));
+    let troubles = first.as_ref().map_or(vec![0], |first| steps::troubles(&first.steps, inked));
+    let steps = first.map(|first| first.steps).unwrap_or_default();
     let has_outlook = |inked: &Inked| outlook::is_possible(&inked.cells, inked.style);
     let wide = if inked.iter().all(has_outlook) { WIDE } else { WIDER };
     let effort = |Ply(ply)| {
-        let step = (ply - request.start.ply(0).0).min(length);
+        let step = (ply - request.start.ply(0).0).min(steps.len());
         let near = step.saturating_sub(WIDE_AFTER)..=step + WIDE_BEFORE;
-        let is_behind = lags.get(step).is_some_and(|&lag| lag > BEHIND);
+        let is_behind = steps.get(step).is_some_and(|step| step.lag > BEHIND);
         if is_behind || troubles.iter().any(|trouble| near.contains(trouble)) { wide } else { CAREFUL }
     };
     let pass = Pass { models, request, inked, letters: &letters, whim, guides: &guides, limit };

@@ -2,7 +2,7 @@
 
 use shakmaty::{Chess, Move, Position};
 
-use super::lattice::Edge;
+use super::lattice::{Edge, Lattice};
 use super::observations::Inked;
 use super::search::{Problem, origins};
 use crate::chess::Ply;
@@ -25,10 +25,10 @@ pub struct Step {
     pub is_given: bool,
     /// On each sheet, the move's place among the inked cells and how well it spells the move.
     pub cells: [Option<(usize, f32)>; 2],
-    /// The probability of the likeliest reading of its clearest cell.
-    pub clarity: f32,
     /// Its log probability, with the ink's and that of any cells passed over.
     pub score: f32,
+    /// How far the game is behind the line that leads after this move.
+    pub lag: f32,
     /// The most that its confidence can be.
     pub surest: f32,
     /// Every legal move with its probability, judging by this ply alone.
@@ -42,9 +42,9 @@ impl Step {
     }
 }
 
-pub fn replay(problem: &Problem, path: &[Edge]) -> Vec<Step> {
+pub fn replay(problem: &Problem, lattice: &Lattice, path: &[Edge]) -> Vec<Step> {
     let (mut position, mut recent, mut choices) = (problem.start.position().clone(), [None; 2], Vec::new());
-    let step = |edge: &Edge| {
+    let step = |(edge, lag): (&Edge, f32)| {
         problem.prior.choices(&position, recent, [problem.whim, problem.sharpness], &mut choices);
         let origin_of = origins(&choices);
         let own = choices.iter().find(|choice| choice.played == edge.played);
@@ -59,8 +59,8 @@ pub fn replay(problem: &Problem, path: &[Edge]) -> Vec<Step> {
             is_pin: edge.is_pin,
             is_given: edge.is_pin || problem.fixes.iter().any(|fix| fix.ply == Ply::of(&position)),
             cells: [None; 2],
-            clarity: 1e-6,
             score: edge.weight,
+            lag,
             surest: 1.0,
             rivals: Vec::new(),
         };
@@ -72,7 +72,6 @@ pub fn replay(problem: &Problem, path: &[Edge]) -> Vec<Step> {
                 chance *= fit.total;
                 if choice.played == edge.played {
                     (step.cells[index], step.check) = (Some((cell, fit.exact)), choice.check);
-                    step.clarity = step.clarity.max(sheet.cells[cell].ink.clarity);
                     step.forms[index] = sheet.cells[cell].plain_form(choice.played, origin);
                 }
             }
@@ -84,7 +83,7 @@ pub fn replay(problem: &Problem, path: &[Edge]) -> Vec<Step> {
         recent = [Some(edge.played), recent[0]];
         step
     };
-    path.iter().map(step).collect()
+    path.iter().zip(lattice.lags(path)).map(step).collect()
 }
 
 /// The first of a sheet's inked cells after the game.

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 /// How many things a move's confidence is worked out from.
-pub const CLUES: usize = 11;
+pub const CLUES: usize = 6;
 
 /// Each is a chance, unless it says otherwise.
 #[derive(Clone, Deserialize)]
