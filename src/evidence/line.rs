@@ -46,9 +46,20 @@ impl ScannedLine {
         matches!(self.kind, LineKind::Ink { .. })
     }
 
+    /// As a share of its width.
+    fn margin(&self) -> f32 {
+        MARGIN * self.place.height() / self.place.width().max(0.01)
+    }
+
+    /// The first frame from a place on.
+    fn frame_at(&self, x: f32) -> usize {
+        let (share, margin) = ((x - self.place.left) / self.place.width().max(0.01), self.margin());
+        (((share + margin) / (1.0 + 2.0 * margin)).min(1.0) * self.writing.len() as f32).round() as usize
+    }
+
     /// The shares of its width that some of its frames cover.
     fn span(&self, frames: &Range<usize>) -> [f32; 2] {
-        let margin = MARGIN * self.place.height() / self.place.width().max(0.01);
+        let margin = self.margin();
         let share = |frame: f32| frame / self.writing.len().max(1) as f32 * (1.0 + 2.0 * margin) - margin;
         [frames.start as f32 - 1.0, frames.end as f32 + 1.0].map(|frame| share(frame).clamp(0.0, 1.0))
     }
@@ -67,7 +78,18 @@ impl ScannedLine {
     /// With the line to its right, after a space.
     pub fn followed_by(mut self, next: &Self) -> Self {
         self.writing.0.push(" 0_8".to_owned());
-        self.writing.0.extend_from_slice(&next.writing.0);
+        self.extended(next, 0)
+    }
+
+    /// With a line that it runs into. The letters where they meet are read in both, and kept once.
+    pub fn spliced(mut self, next: &Self) -> Self {
+        let seam = (self.place.right + next.place.left) / 2.0;
+        self.writing.0.truncate(self.frame_at(seam));
+        self.extended(next, next.frame_at(seam))
+    }
+
+    fn extended(mut self, next: &Self, from: usize) -> Self {
+        self.writing.0.extend_from_slice(&next.writing.0[from..]);
         self.corners.0[1..3].copy_from_slice(&next.corners.0[1..3]);
         self.place.right = next.place.right;
         self

@@ -2,6 +2,7 @@
 
 use super::choices::{self, Choice};
 use super::labels::{self, Label, Meaning};
+use super::pieces;
 use crate::chess::Side;
 use crate::evidence::{LineKind, PageScan, ScannedLine};
 use crate::geometry::Rect;
@@ -114,26 +115,6 @@ fn drop_captions(entries: &mut Vec<Entry>, values: &mut Vec<ScannedLine>, page: 
     entries.retain(|entry| !(is_low(entry) && has_partner(entry)));
 }
 
-/// A label in two languages, one right under the other, is one label.
-fn without_translations(entries: Vec<Entry>) -> Vec<Entry> {
-    let mut single: Vec<Entry> = Vec::new();
-    for entry in entries {
-        let is_same = |other: &&mut Entry| {
-            other.label.meaning == entry.label.meaning
-                && other.label.language != entry.label.language
-                && other.place.grown(entry.place.height()).overlaps(entry.place)
-        };
-        match single.iter_mut().find(is_same) {
-            Some(other) => {
-                other.place = Rect::around([other.place.corners(), entry.place.corners()].concat())
-                    .unwrap_or(other.place)
-            }
-            None => single.push(entry),
-        }
-    }
-    single
-}
-
 impl Form {
     pub fn of(page: &PageScan) -> Self {
         let (mut entries, mut values) = (Vec::new(), Vec::new());
@@ -169,7 +150,7 @@ impl Form {
         entries.retain(|entry| !is_choice(entry.place) && !choices::is_outcome(entry.label.meaning));
         values.retain(|line| !(line.is_print() && is_choice(line.place)));
         drop_captions(&mut entries, &mut values, page);
-        let mut entries = without_translations(entries);
+        let (mut entries, mut values) = (pieces::whole_labels(entries), pieces::whole_values(values));
         in_reading_order(&mut entries, |entry| entry.place);
         in_reading_order(&mut values, |line| line.place);
         let (prose, loose) = assign(&mut entries, values).into_iter().partition(ScannedLine::is_print);

@@ -148,15 +148,16 @@ fn blurred(writing: &Writing, words: &[Word]) -> Option<Label> {
     (chance > BLURRED * lattice.chance_of(&read)).then(|| entry.label(words))
 }
 
-/// What two labels mean as one, as in "Rating White" and "Name of event", if they can be one.
-fn together(a: &Label, b: &Label) -> Option<Meaning> {
+/// Two labels as one, as in "Rating White" and "Name of event", if they can be one.
+pub fn together(a: &Label, b: &Label) -> Option<Label> {
     use Meaning::{Elo, Name, Opponent, Other};
     let qualified = |head: &Label, other: &Label| match head.meaning {
         Other => true,
         Elo => other.side.is_some() || [Name, Opponent].contains(&other.meaning),
         _ => other.meaning == Name || other.meaning == head.meaning,
     };
-    qualified(a, b).then_some(a.meaning).or(qualified(b, a).then_some(b.meaning))
+    let meaning = qualified(a, b).then_some(a.meaning).or(qualified(b, a).then_some(b.meaning))?;
+    Some(Label { meaning, side: a.side.or(b.side), frames: a.frames.start..b.frames.end, ..*a })
 }
 
 /// The labels in a line of print. A title or a sentence has none, whatever its words.
@@ -176,10 +177,7 @@ pub fn spot(writing: &Writing) -> Vec<Label> {
         };
         match labels.last_mut().filter(|_| !is_closed).and_then(|last| Some((together(last, &label)?, last)))
         {
-            Some((meaning, last)) => {
-                (last.meaning, last.side, last.frames.end) =
-                    (meaning, last.side.or(label.side), label.frames.end)
-            }
+            Some((both, last)) => *last = both,
             None => labels.push(label),
         }
         known += words[at..at + count].iter().map(|word| word.text.chars().count()).sum::<usize>();

@@ -9,6 +9,7 @@ mod lattice;
 mod names;
 mod numbers;
 pub mod pairings;
+mod pieces;
 pub mod players;
 mod results;
 mod strays;

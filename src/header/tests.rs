@@ -69,6 +69,20 @@ fn a_value_may_run_into_the_next_label() {
 }
 
 #[test]
+fn a_label_that_is_cut_between_its_words_is_one() {
+    assert_eq!(read("0,-2 Rating; 1.4,-2 Black; 3,-2 ~1850"), "BlackElo=1850");
+    assert_eq!(read("0,-2 Rating; 1.5,-2 ~1850; 4,-2 Black; 6,-2 ~Bo Ames"), "Black=Bo Ames|BlackElo=1850");
+}
+
+#[test]
+fn a_value_that_is_half_taken_for_print_is_read_whole() {
+    // Each part is read with a margin, which has a letter of the other.
+    let mut page = page("0,-2 White:; 2,-2 ~ Anna Lin; 4.9,-2 ~indgren ");
+    page.lines[2].kind = LineKind::Print { marked: [0; 8] };
+    assert_eq!(listed(&Header::read(&page, Models::without_networks()).fields), "White=Anna Lindgren");
+}
+
+#[test]
 fn a_caption_of_the_grid_is_no_name() {
     assert_eq!(read("0,-0.9 Event; 1.2,-0.9 Open"), "Event=Open");
     assert_eq!(read("0,-0.3 Event; 1.2,-0.3 Move"), "");
