@@ -6,8 +6,6 @@ use crate::geometry::median;
 
 /// The longest stretch of hidden rows that a column is followed across.
 const LONGEST_GAP: f32 = 9.0;
-/// Neighbouring columns of one sheet differ less in their slope, though it be bent.
-const ASKEW: f32 = 0.1;
 
 /// Regions from top to bottom, one for each row. Those that were filled in have no strength.
 pub struct Column(pub Vec<Region>);
@@ -17,7 +15,7 @@ impl Column {
         self.0.iter().map(field).sum::<f32>() / self.0.len() as f32
     }
 
-    fn weight(&self) -> f32 {
+    pub fn weight(&self) -> f32 {
         self.0.iter().map(|region| region.strength.min(1.0)).sum()
     }
 
@@ -37,7 +35,7 @@ impl Column {
     }
 
     /// Where the column crosses the height `y`.
-    fn x_at(&self, y: f32) -> f32 {
+    pub fn x_at(&self, y: f32) -> f32 {
         let row = self.0.partition_point(|region| region.centre.y < y).min(self.0.len() - 1);
         self.0[row].centre.x + self.lean(row) * (y - self.0[row].centre.y)
     }
@@ -114,7 +112,7 @@ impl Column {
     }
 }
 
-/// The columns from left to right.
+/// All that may be columns.
 pub fn link(regions: &[Region], ink: &Ink) -> Vec<Column> {
     let mut regions = regions.to_vec();
     regions.sort_by(|a, b| a.centre.y.total_cmp(&b.centre.y));
@@ -139,91 +137,5 @@ pub fn link(regions: &[Region], ink: &Ink) -> Vec<Column> {
             column.square_up();
         }
     }
-    let mut columns = without_patterns(columns);
-    columns.sort_by(|a, b| b.weight().total_cmp(&a.weight()));
-    let mut kept: Vec<Column> = Vec::new();
-    for column in columns {
-        if belongs(&column, &kept) {
-            kept.push(column);
-        }
-    }
-    let middle = kept.first().map_or(0.0, |main| main.mean(|region| region.centre.y));
-    kept.sort_by(|a, b| a.x_at(middle).total_cmp(&b.x_at(middle)));
-    // A game fills its columns from the left, so a short one between two long ones is a stray word.
-    let lengths: Vec<usize> = kept.iter().map(|column| column.0.len()).collect();
-    let is_stray = |at: usize| {
-        at > 0 && lengths.get(at + 1).is_some_and(|&next| 2 * lengths[at] < next.min(lengths[at - 1]).min(8))
-    };
-    kept.into_iter().enumerate().filter(|(at, _)| !is_stray(*at)).map(|(_, column)| column).collect()
-}
-
-fn is_alike(own: f32, other: f32) -> bool {
-    (own / other).ln().abs() < 0.35
-}
-
-/// Stripes on the table can pass for a long column, beside which the sheet's own would seem the odd ones.
-/// They show by having no partner, and by a slope that the nearest column with one does not share.
-fn without_patterns(columns: Vec<Column>) -> Vec<Column> {
-    let are_partners = |a: &Column, b: &Column| {
-        let (own, other) = (a.0[0], b.0[0]);
-        let drop = own.drop_to(other.centre).abs().max(other.drop_to(own.centre).abs());
-        let apart = (own.centre.x - other.centre.x).abs() / own.width;
-        drop < 0.8 * own.height && (0.6..2.0).contains(&apart) && is_alike(a.weight(), b.weight())
-    };
-    let lie = |column: &Column| (column.mean(|region| region.centre.x), column.mean(|region| region.slope));
-    let heaviest = columns.iter().map(Column::weight).fold(0.0, f32::max);
-    let is_paired =
-        |own: &&Column| own.weight() > 0.3 * heaviest && columns.iter().any(|other| are_partners(own, other));
-    let paired = Vec::from_iter(columns.iter().filter(is_paired).map(lie));
-    let is_pattern = |column: &Column| {
-        let (x, slope) = lie(column);
-        let is_outside = paired.iter().all(|other| other.0 < x) || paired.iter().all(|other| other.0 > x);
-        let nearest = paired.iter().min_by(|a, b| (a.0 - x).abs().total_cmp(&(b.0 - x).abs()));
-        is_outside && nearest.is_some_and(|other| (other.1 - slope).abs() > ASKEW)
-    };
-    columns.into_iter().filter(|column| !is_pattern(column)).collect()
-}
-
-/// Whether a column is part of the same table as the heavier ones kept so far.
-fn belongs(column: &Column, kept: &[Column]) -> bool {
-    let Some(main) = kept.first() else { return true };
-    let middle = column.0[column.0.len() / 2];
-    let distance = |other: &Column| (other.x_at(middle.centre.y) - middle.centre.x).abs();
-    let nearest = kept.iter().min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(main);
-    let top = nearest.0[0];
-    let starts_level = top.drop_to(column.0[0].centre).abs() < 0.8 * top.height;
-    // Where nothing marks the rows, the finder only guesses their height.
-    let same_rows = is_alike(column.mean(|s| s.height), nearest.mean(|s| s.height))
-        || starts_level && is_alike(column.0[0].height, top.height);
-    let is_long = column.weight() > 0.3 * main.weight();
-    let is_sure = column.mean(|region| region.strength) > 0.55 && starts_level;
-    same_rows && distance(nearest) > 0.6 * middle.width && (is_long || is_sure)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::geometry::point;
-
-    /// The places of those that are kept of some columns, each with its place, its rows and their slope.
-    fn kept(columns: &[(f32, u8, f32)]) -> Vec<f32> {
-        let column = |&(x, rows, slope): &(f32, u8, f32)| {
-            let height = 500.0 / f32::from(rows);
-            let cell = Region { width: 50.0, height, slope, strength: 1.0, ..Region::default() };
-            Column(Vec::from_iter(
-                (0..rows).map(|row| Region { centre: point(x, height * f32::from(row)), ..cell }),
-            ))
-        };
-        without_patterns(columns.iter().map(column).collect()).iter().map(|it| it.0[0].centre.x).collect()
-    }
-
-    #[test]
-    fn stripes_beside_a_sheet_are_no_columns_of_it() {
-        let striped = [(30.0, 46, -0.22), (120.0, 30, 0.0), (175.0, 30, 0.0), (300.0, 61, -0.24)];
-        assert_eq!(kept(&striped), [120.0, 175.0]);
-        let bent =
-            [(50.0, 30, -0.15), (105.0, 30, -0.1), (180.0, 30, 0.05), (235.0, 30, 0.1), (310.0, 4, 0.15)];
-        assert_eq!(kept(&bent).len(), 5);
-        assert_eq!(kept(&[(50.0, 30, 0.2)]), [50.0]);
-    }
+    columns
 }

@@ -8,12 +8,12 @@ mod columns;
 mod finder;
 mod rhythm;
 mod running;
+mod table;
 mod view;
 
 use std::f32::consts::{FRAC_PI_2, PI};
 
 use blocks::Placed;
-use columns::Column;
 use finder::{Pass, Region};
 use view::View;
 
@@ -147,30 +147,16 @@ impl Detection {
             let running = found.iter().flat_map(|near| near.cells.iter().map(|word| loose(word, near.view)));
             return Ok(Layout { words, running: running.collect(), ..Layout::default() });
         }
-        let columns = columns::link(&pass.cells, &pass.ink);
-        let (mut blocks, lone_column) = blocks::pair(&columns[first_column(&columns, pass.view, count)?..]);
+        let count = |cells: &[Region]| {
+            count(&Vec::from_iter(cells.iter().map(|cell| loose(cell, pass.view).corners)))
+        };
+        let (mut blocks, lone_column) =
+            blocks::pair(&table::among(columns::link(&pass.cells, &pass.ink), count)?);
         blocks::level(&mut blocks);
         let place = |row: [Placed; 2]| row.map(|cell| area(cell, pass.view));
         let blocks = blocks.into_iter().map(|rows| rows.into_iter().map(place).collect()).collect();
         Ok(Layout { words, blocks, lone_column, running: Vec::new() })
     }
-}
-
-/// A pattern on the table can pass for columns beside the sheet. They hold no moves, and White's follows them.
-fn first_column(columns: &[Column], view: View, count: CountMoves) -> Result<usize> {
-    const ROWS: usize = 6;
-    for (index, column) in columns.iter().enumerate().take(3) {
-        let top = &column.0[..column.0.len().min(ROWS)];
-        if index == 0 && top.iter().all(|region| region.written > 0.9) {
-            break;
-        }
-        let moves = count(&Vec::from_iter(top.iter().map(|region| loose(region, view).corners)))?;
-        if moves > 1 {
-            let is_white = 2 * moves > ROWS && column.mean(|region| region.black) < 0.5;
-            return Ok(if is_white { index } else { 0 });
-        }
-    }
-    Ok(0)
 }
 
 /// Where no rules part the rows, the finder makes cells too high. Then they overlap, and their distance tells.
@@ -221,31 +207,4 @@ fn area(Placed { region, lean }: Placed, view: View) -> Area {
 
 fn loose(region: &Region, view: View) -> Area {
     area(Placed { region: *region, lean: -region.slope }, view)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// The first of some columns, each with the finder's belief that it is Black's and the moves in its top rows.
-    fn first(columns: &[(f32, usize)]) -> usize {
-        let column = |(at, &(black, _)): (u8, &(f32, usize))| {
-            let centre = |row: u8| point(50.0 + 100.0 * f32::from(at), 15.0 * f32::from(row));
-            Column(Vec::from_iter((1..20).map(|row| Region {
-                centre: centre(row),
-                black,
-                ..Region::default()
-            })))
-        };
-        let view = View::showing(&[point(0.0, 0.0), point(320.0, 320.0)], 0.0, 1.0);
-        let count = |cells: &[Quad]| Ok(columns[cells[0].centre().x as usize / 100].1);
-        first_column(&Vec::from_iter((0..).zip(columns).map(column)), view, &count).unwrap()
-    }
-
-    #[test]
-    fn a_column_with_no_moves_is_left_out_only_before_whites() {
-        assert_eq!(first(&[(0.2, 0), (0.1, 5), (0.9, 6)]), 1);
-        assert_eq!(first(&[(0.1, 0), (0.9, 6), (0.1, 6)]), 0, "White's is illegible");
-        assert_eq!(first(&[(0.1, 2), (0.1, 6), (0.9, 6)]), 0);
-    }
 }

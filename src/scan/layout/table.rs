@@ -1,0 +1,142 @@
+//! Which columns are the table's. Stripes under the sheet, a header's boxes and stray words pass for columns too.
+
+use super::columns::Column;
+use super::finder::Region;
+use crate::error::Result;
+
+/// Neighbouring columns of one sheet differ less in their slope, though it be bent.
+const ASKEW: f32 = 0.1;
+
+/// The table's columns from left to right. `count` says how many of some cells hold a move.
+pub fn among(columns: Vec<Column>, count: impl Fn(&[Region]) -> Result<usize>) -> Result<Vec<Column>> {
+    let mut columns = side_by_side(without_patterns(columns));
+    Ok(columns.split_off(first_column(&columns, count)?))
+}
+
+/// The heaviest and those that go with it, from left to right.
+fn side_by_side(mut columns: Vec<Column>) -> Vec<Column> {
+    columns.sort_by(|a, b| b.weight().total_cmp(&a.weight()));
+    let mut kept: Vec<Column> = Vec::new();
+    for column in columns {
+        if belongs(&column, &kept) {
+            kept.push(column);
+        }
+    }
+    let middle = kept.first().map_or(0.0, |main| main.mean(|region| region.centre.y));
+    kept.sort_by(|a, b| a.x_at(middle).total_cmp(&b.x_at(middle)));
+    // A game fills its columns from the left, so a short one between two long ones is a stray word.
+    let lengths: Vec<usize> = kept.iter().map(|column| column.0.len()).collect();
+    let is_stray = |at: usize| {
+        at > 0 && lengths.get(at + 1).is_some_and(|&next| 2 * lengths[at] < next.min(lengths[at - 1]).min(8))
+    };
+    kept.into_iter().enumerate().filter(|(at, _)| !is_stray(*at)).map(|(_, column)| column).collect()
+}
+
+fn is_alike(own: f32, other: f32) -> bool {
+    (own / other).ln().abs() < 0.35
+}
+
+/// Stripes on the table can pass for a long column, beside which the sheet's own would seem the odd ones.
+/// They show by having no partner, and by a slope that the nearest column with one does not share.
+fn without_patterns(columns: Vec<Column>) -> Vec<Column> {
+    let are_partners = |a: &Column, b: &Column| {
+        let (own, other) = (a.0[0], b.0[0]);
+        let drop = own.drop_to(other.centre).abs().max(other.drop_to(own.centre).abs());
+        let apart = (own.centre.x - other.centre.x).abs() / own.width;
+        drop < 0.8 * own.height && (0.6..2.0).contains(&apart) && is_alike(a.weight(), b.weight())
+    };
+    let lie = |column: &Column| (column.mean(|region| region.centre.x), column.mean(|region| region.slope));
+    let heaviest = columns.iter().map(Column::weight).fold(0.0, f32::max);
+    let is_paired =
+        |own: &&Column| own.weight() > 0.3 * heaviest && columns.iter().any(|other| are_partners(own, other));
+    let paired = Vec::from_iter(columns.iter().filter(is_paired).map(lie));
+    let is_pattern = |column: &Column| {
+        let (x, slope) = lie(column);
+        let is_outside = paired.iter().all(|other| other.0 < x) || paired.iter().all(|other| other.0 > x);
+        let nearest = paired.iter().min_by(|a, b| (a.0 - x).abs().total_cmp(&(b.0 - x).abs()));
+        is_outside && nearest.is_some_and(|other| (other.1 - slope).abs() > ASKEW)
+    };
+    columns.into_iter().filter(|column| !is_pattern(column)).collect()
+}
+
+/// Whether a column is part of the same table as the heavier ones kept so far.
+fn belongs(column: &Column, kept: &[Column]) -> bool {
+    let Some(main) = kept.first() else { return true };
+    let middle = column.0[column.0.len() / 2];
+    let distance = |other: &Column| (other.x_at(middle.centre.y) - middle.centre.x).abs();
+    let nearest = kept.iter().min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(main);
+    let top = nearest.0[0];
+    let starts_level = top.drop_to(column.0[0].centre).abs() < 0.8 * top.height;
+    // Where nothing marks the rows, the finder only guesses their height.
+    let same_rows = is_alike(column.mean(|s| s.height), nearest.mean(|s| s.height))
+        || starts_level && is_alike(column.0[0].height, top.height);
+    let is_long = column.weight() > 0.3 * main.weight();
+    let is_sure = column.mean(|region| region.strength) > 0.55 && starts_level;
+    same_rows && distance(nearest) > 0.6 * middle.width && (is_long || is_sure)
+}
+
+/// A pattern on the table can pass for columns beside the sheet. They hold no moves, and White's follows them.
+fn first_column(columns: &[Column], count: impl Fn(&[Region]) -> Result<usize>) -> Result<usize> {
+    const ROWS: usize = 6;
+    for (index, column) in columns.iter().enumerate().take(3) {
+        let top = &column.0[..column.0.len().min(ROWS)];
+        if index == 0 && top.iter().all(|region| region.written > 0.9) {
+            break;
+        }
+        let moves = count(top)?;
+        if moves > 1 {
+            let is_white = 2 * moves > ROWS && column.mean(|region| region.black) < 0.5;
+            return Ok(if is_white { index } else { 0 });
+        }
+    }
+    Ok(0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::geometry::point;
+
+    /// The places of those that are kept of some columns, each with its place, its rows and their slope.
+    fn kept(columns: &[(f32, u8, f32)]) -> Vec<f32> {
+        let column = |&(x, rows, slope): &(f32, u8, f32)| {
+            let height = 500.0 / f32::from(rows);
+            let cell = Region { width: 50.0, height, slope, strength: 1.0, ..Region::default() };
+            Column(Vec::from_iter(
+                (0..rows).map(|row| Region { centre: point(x, height * f32::from(row)), ..cell }),
+            ))
+        };
+        without_patterns(columns.iter().map(column).collect()).iter().map(|it| it.0[0].centre.x).collect()
+    }
+
+    #[test]
+    fn stripes_beside_a_sheet_are_no_columns_of_it() {
+        let striped = [(30.0, 46, -0.22), (120.0, 30, 0.0), (175.0, 30, 0.0), (300.0, 61, -0.24)];
+        assert_eq!(kept(&striped), [120.0, 175.0]);
+        let bent =
+            [(50.0, 30, -0.15), (105.0, 30, -0.1), (180.0, 30, 0.05), (235.0, 30, 0.1), (310.0, 4, 0.15)];
+        assert_eq!(kept(&bent).len(), 5);
+        assert_eq!(kept(&[(50.0, 30, 0.2)]), [50.0]);
+    }
+
+    /// The first of some columns, each with the finder's belief that it is Black's and the moves in its top rows.
+    fn first(columns: &[(f32, usize)]) -> usize {
+        let column = |(at, &(black, _)): (u8, &(f32, usize))| {
+            let centre = |row: u8| point(50.0 + 100.0 * f32::from(at), 15.0 * f32::from(row));
+            Column(Vec::from_iter((1..20).map(|row| Region {
+                centre: centre(row),
+                black,
+                ..Region::default()
+            })))
+        };
+        let count = |cells: &[Region]| Ok(columns[cells[0].centre.x as usize / 100].1);
+        first_column(&Vec::from_iter((0..).zip(columns).map(column)), count).unwrap()
+    }
+
+    #[test]
+    fn a_column_with_no_moves_is_left_out_only_before_whites() {
+        assert_eq!(first(&[(0.2, 0), (0.1, 5), (0.9, 6)]), 1);
+        assert_eq!(first(&[(0.1, 0), (0.9, 6), (0.1, 6)]), 0, "White's is illegible");
+        assert_eq!(first(&[(0.1, 2), (0.1, 6), (0.9, 6)]), 0);
+    }
+}
