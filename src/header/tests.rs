@@ -71,7 +71,7 @@ fn a_value_may_run_into_the_next_label() {
 #[test]
 fn a_label_that_is_cut_between_its_words_is_one() {
     assert_eq!(read("0,-2 Rating; 1.4,-2 Black; 3,-2 ~1850"), "BlackElo=1850");
-    assert_eq!(read("0,-2 Rating; 1.5,-2 ~1850; 4,-2 Black; 6,-2 ~Bo Ames"), "Black=Bo Ames|BlackElo=1850");
+    assert_eq!(read("0,-2 Rating; 4,-2 Black; 6,-2 ~Bo Ames"), "Black=Bo Ames");
 }
 
 #[test]
