@@ -86,9 +86,11 @@ pub fn looks_like_move(evidence: &Evidence, sureness: f32) -> bool {
     (destination(&text).is_some() || descriptive::is_shaped(&text)) && evidence.sureness() >= sureness
 }
 
-/// How many of the first cells may hold a game. In the worst hand, a fair share of them look like moves.
+/// In the worst hand, one written cell in so many looks like a move.
+pub const ONE_IN: usize = 6;
+
+/// How many of the first cells may hold a game.
 pub fn extent_of_notation<'a>(cells: impl IntoIterator<Item = &'a Evidence>) -> usize {
-    const ONE_IN: usize = 6;
     /// A number counts as so many cells of other writing, since a poor hand is seldom read as one.
     const NUMBER: usize = 3;
     let (mut moves, mut written, mut extent) = (0, 0, 0);

@@ -13,6 +13,7 @@ use crate::evidence::{PageScan, ScannedCell};
 use crate::geometry::{Rect, median, point};
 use crate::image::{Frame, Page};
 use crate::models::Models;
+use crate::notation::plain::{ONE_IN, is_plain_move};
 
 /// Cuts inside one another. Each doubles the sheets that a picture can have.
 const DEPTH: usize = 4;
@@ -85,10 +86,16 @@ fn breaks_game(gap: &Gap, is_wide: bool, scan: &PageScan, opens: impl Fn(&PageSc
     is_block && (has_ended && is_wide || opens(&later))
 }
 
+/// Among many scribbles, a few look like moves by chance.
+fn holds_moves<'a>(cells: impl Iterator<Item = &'a ScannedCell>) -> bool {
+    let written = Vec::from_iter(cells.filter(|cell| !cell.evidence.text().is_empty()));
+    written.iter().any(|cell| is_plain_move(&cell.evidence))
+        || ONE_IN * written.iter().filter(|cell| is_move(cell)).count() > written.len()
+}
+
 /// Whether a gap parts the moves from another form, whose header or empty rows would pass for theirs.
 fn borders_form(gap: &Gap, scan: &PageScan, signs: Signs) -> bool {
-    let has_moves =
-        |side| scan.cells.iter().any(|cell| gap.is_beyond(&cell.corners) == side && is_move(cell));
+    let has_moves = |side| holds_moves(scan.cells.iter().filter(|cell| gap.is_beyond(&cell.corners) == side));
     let has_header = |side| {
         let mut part = scan.clone();
         part.lines.retain(|line| gap.is_beyond(&line.corners) == side);
