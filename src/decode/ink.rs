@@ -274,15 +274,6 @@ impl Ink {
         shapes.iter().fold(head.clone(), add)
     }
 
-    /// Any one of several weighted heads.
-    pub fn either(&self, heads: impl Iterator<Item = (Head, f32)>) -> Head {
-        let mut sum = Head { all: [0.0; FRAMES + 1], open: [0.0; FRAMES + 1], last: None };
-        for (head, weight) in heads {
-            (sum.all, sum.open) = (added(&sum.all, &head.all, weight), added(&sum.open, &head.open, weight));
-        }
-        sum
-    }
-
     /// For each frame, the ways to start a shape there and then end with `rest`, which may wait.
     fn prepend(&self, emission: &Track, rest: &Track) -> Track {
         let mut tail = [0.0; FRAMES + 1];
@@ -373,7 +364,7 @@ impl Ink {
         let add =
             |head: &Head, of: &[Shape]| self.extend(head, &self.emission(|seen| of.contains(&seen)), None);
         let maybe = |head: &Head, of: &[Shape], weight| {
-            self.either([(head.clone(), 1.0), (add(head, of), weight)].into_iter())
+            Head::either([(head.clone(), 1.0), (add(head, of), weight)].into_iter())
         };
         let piece = maybe(&maybe(&self.start, &KINDS.pieces, 1.0), &shapes("pt"), 0.5);
         let origin = maybe(&maybe(&piece, &files, 1.0), &ranks, 1.0);
@@ -390,6 +381,15 @@ impl Ink {
 }
 
 impl Head {
+    /// Any one of several weighted heads.
+    pub fn either(heads: impl Iterator<Item = (Self, f32)>) -> Self {
+        let mut sum = Self { all: [0.0; FRAMES + 1], open: [0.0; FRAMES + 1], last: None };
+        for (head, weight) in heads {
+            (sum.all, sum.open) = (added(&sum.all, &head.all, weight), added(&sum.open, &head.open, weight));
+        }
+        sum
+    }
+
     pub fn ways(&self) -> Track {
         self.all
     }

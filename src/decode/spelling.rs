@@ -77,7 +77,7 @@ impl Letters {
     }
 
     pub fn head(&self, ink: &Ink, after: &Head, role: Role) -> Head {
-        ink.either(
+        Head::either(
             self.symbols[index(role)].iter().map(|(symbol, weight)| (ink.spell(after, symbol), *weight)),
         )
     }
@@ -188,7 +188,7 @@ impl<'a> Spellings<'a> {
             let mut row = self.short[head];
             if self.ink.is_long || role == Role::Pawn {
                 let any =
-                    self.ink.either(self.origins(head).iter().map(|head| (head.clone().after_blank(), 0.5)));
+                    Head::either(self.origins(head).iter().map(|head| (head.clone().after_blank(), 0.5)));
                 Square::ALL
                     .iter()
                     .for_each(|&to| row[usize::from(to)] += self.ink.meet(&any, &self.ink.squares, to));

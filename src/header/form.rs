@@ -2,7 +2,7 @@
 
 use super::choices::{self, Choice};
 use super::labels::{self, Label, Meaning};
-use super::pieces;
+use super::pieces::{joined, run_on, whole_values};
 use crate::chess::Side;
 use crate::evidence::{LineKind, PageScan, ScannedLine};
 use crate::geometry::Rect;
@@ -115,6 +115,19 @@ fn drop_captions(entries: &mut Vec<Entry>, values: &mut Vec<ScannedLine>, page: 
     entries.retain(|entry| !(is_low(entry) && has_partner(entry)));
 }
 
+/// A label may have its translation right under it, or be cut between two of its words.
+fn whole_labels(entries: Vec<Entry>) -> Vec<Entry> {
+    joined(entries, |a, b| {
+        let is_translated = a.label.meaning == b.label.meaning
+            && a.label.language != b.label.language
+            && a.place.grown(b.place.height()).overlaps(b.place);
+        let label =
+            labels::together(&a.label, &b.label).filter(|_| is_translated || run_on(a.place, b.place))?;
+        let place = Rect::around([a.place.corners(), b.place.corners()].concat())?;
+        Some(Entry { label, place, value: None, main: None })
+    })
+}
+
 impl Form {
     pub fn of(page: &PageScan) -> Self {
         let (mut entries, mut values) = (Vec::new(), Vec::new());
@@ -150,7 +163,7 @@ impl Form {
         entries.retain(|entry| !is_choice(entry.place) && !choices::is_outcome(entry.label.meaning));
         values.retain(|line| !(line.is_print() && is_choice(line.place)));
         drop_captions(&mut entries, &mut values, page);
-        let (mut entries, mut values) = (pieces::whole_labels(entries), pieces::whole_values(values));
+        let (mut entries, mut values) = (whole_labels(entries), whole_values(values));
         in_reading_order(&mut entries, |entry| entry.place);
         in_reading_order(&mut values, |line| line.place);
         let (prose, loose) = assign(&mut entries, values).into_iter().partition(ScannedLine::is_print);

@@ -1,12 +1,10 @@
 //! Joins what the spotter gives as two lines, and is one label or one value.
 
-use super::form::Entry;
-use super::labels;
 use crate::evidence::ScannedLine;
 use crate::geometry::Rect;
 
 /// `join` gives two as one, if they are. Its first is an earlier one.
-fn joined<T>(pieces: Vec<T>, join: impl Fn(&T, &T) -> Option<T>) -> Vec<T> {
+pub fn joined<T>(pieces: Vec<T>, join: impl Fn(&T, &T) -> Option<T>) -> Vec<T> {
     let mut whole: Vec<T> = Vec::new();
     for piece in pieces {
         match whole.iter_mut().find_map(|earlier| Some((join(earlier, &piece)?, earlier))) {
@@ -18,21 +16,8 @@ fn joined<T>(pieces: Vec<T>, join: impl Fn(&T, &T) -> Option<T>) -> Vec<T> {
 }
 
 /// Whether they are level, with no more between them than between two words.
-fn run_on(a: Rect, b: Rect) -> bool {
+pub fn run_on(a: Rect, b: Rect) -> bool {
     a.is_level_with(b) && a.grown(0.7 * a.height().min(b.height())).overlaps(b)
-}
-
-/// A label may have its translation right under it, or be cut between two of its words.
-pub fn whole_labels(entries: Vec<Entry>) -> Vec<Entry> {
-    joined(entries, |a, b| {
-        let is_translated = a.label.meaning == b.label.meaning
-            && a.label.language != b.label.language
-            && a.place.grown(b.place.height()).overlaps(b.place);
-        let label =
-            labels::together(&a.label, &b.label).filter(|_| is_translated || run_on(a.place, b.place))?;
-        let place = Rect::around([a.place.corners(), b.place.corners()].concat())?;
-        Some(Entry { label, place, value: None, main: None })
-    })
 }
 
 /// Neat or typed writing may be taken for print in one part and for handwriting in the other.
