@@ -6,7 +6,7 @@ use std::io::Write as _;
 use shakmaty::{Chess, File, Position, Rank, Square};
 
 use super::inline;
-use super::read::percent;
+use super::output::percent;
 use crate::chess::Ply;
 use crate::decode::Reading;
 use crate::error::{Error, Result};

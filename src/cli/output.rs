@@ -29,6 +29,10 @@ pub fn quoted(path: &Path) -> String {
     shell_escape::escape(dot.join(path).to_string_lossy()).into_owned()
 }
 
+pub fn percent(chance: f32) -> String {
+    format!("{:.0}%", (100.0 * chance).floor())
+}
+
 pub fn uses_colour() -> bool {
     let is_set = |name: &str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
     let is_capable = is_set("WT_SESSION") || std::env::var_os("TERM").is_some_and(|term| term != "dumb");

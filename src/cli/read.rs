@@ -1,7 +1,7 @@
 //! `scoresheet read`.
 
 use super::args::{Format, Read};
-use super::output::{self, Messages};
+use super::output::{self, Messages, percent};
 use super::{Outcome, batch, dialogue};
 use crate::chess::Start;
 use crate::decode::{Move, Reading};
@@ -39,10 +39,6 @@ pub fn run(arguments: Read, messages: Messages) -> Outcome {
     output::write(arguments.output.as_deref(), text.as_bytes())?;
     list_doubts(&reading, messages);
     Ok(true)
-}
-
-pub fn percent(chance: f32) -> String {
-    format!("{:.0}%", (100.0 * chance).floor())
 }
 
 fn list_doubts(reading: &Reading, messages: Messages) {

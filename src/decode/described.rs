@@ -2,98 +2,82 @@
 
 use std::sync::OnceLock;
 
-use shakmaty::{Color, Move, Role, Square};
+use shakmaty::{Color, Move, Role};
 
 use super::ink::{Head, Ink, Track, sum};
-use super::spelling::{Letters, index};
-use crate::evidence::alphabet::shapes;
-use crate::models::memo::Memo;
-use crate::notation::descriptive::{Order, Weighted, seen_by};
+use super::letters::Letters;
+use super::names::{Letter, Names, mover, target};
+use crate::notation::descriptive::seen_by;
 use crate::notation::forms::BARE_PROMOTION;
 
-/// The share of moves that name the wrong wing, or count the rank from the wrong edge or one off.
-const SLIP: f32 = 0.002;
+/// Each is worked out when it is first needed.
+type Table<T> = Vec<OnceLock<Box<T>>>;
 
-/// A cell's heads and tails, each summed over its names when it is first needed.
+fn table<T>(length: usize) -> Table<T> {
+    (0..length).map(|_| OnceLock::new()).collect()
+}
+
 pub struct Described<'a> {
     ink: &'a Ink,
     letters: &'a Letters,
-    order: Order,
-    /// By piece and square.
-    heads: Vec<OnceLock<Box<Track>>>,
-    /// By what is taken, which is nothing in the place of the king, and square.
-    tails: Vec<OnceLock<Box<Track>>>,
-    /// The names share most of their starts and their ends.
-    starts: Memo<Head>,
-    ends: Memo<Track>,
+    names: &'static Names,
+    /// The ways to start the cell with the chain up to each link, and to end it.
+    starts: Table<Head>,
+    ends: Table<Track>,
+    /// Their sums over the names of each mover, and of each target.
+    heads: Table<Track>,
+    tails: Table<Track>,
 }
 
 impl<'a> Described<'a> {
-    pub fn new(ink: &'a Ink, letters: &'a Letters, order: Order) -> Self {
-        let table = || (0..6 * 64).map(|_| OnceLock::new()).collect();
-        Self {
-            ink,
-            letters,
-            order,
-            heads: table(),
-            tails: table(),
-            starts: Memo::new(128),
-            ends: Memo::new(256),
-        }
+    pub fn new(ink: &'a Ink, letters: &'a Letters) -> Self {
+        let names = Names::of(letters.order);
+        let (starts, ends) = (table(names.movers.links.len()), table(names.targets.links.len()));
+        let (heads, tails) = (table(names.movers.choices.len()), table(names.targets.choices.len()));
+        Self { ink, letters, names, starts, ends, heads, tails }
     }
 
-    /// The ways to start the cell with a name. Brackets count as blank.
-    fn starting(&self, name: &str) -> Head {
-        let name = name.trim_end_matches(['(', ')']);
-        let Some((start, last)) = name.split_at_checked(name.len().wrapping_sub(1)) else {
-            return self.ink.start.clone();
-        };
-        self.starts.get(name, || match last.chars().find_map(Role::from_char) {
-            Some(role) => self.letters.head(self.ink, &self.starting(start), role),
-            None => self.ink.spell(&self.starting(start), &shapes(last)),
+    fn start(&self, link: usize) -> &Head {
+        self.starts[link].get_or_init(|| {
+            Box::new(match self.names.movers.links[link] {
+                None => self.ink.start.clone(),
+                Some((before, Letter::Piece(role))) => self.letters.head(self.ink, self.start(before), role),
+                Some((before, Letter::Other(shape))) => self.ink.spell(self.start(before), &[shape]),
+            })
         })
     }
 
-    /// The same for its end.
-    fn ending(&self, name: &str) -> Track {
-        let name = name.trim_matches(['(', ')']);
-        let Some((first, end)) = name.split_at_checked(1) else { return self.ink.ending(&[]) };
-        self.ends.get(name, || match first.chars().find_map(Role::from_char) {
-            Some(role) => self.letters.before(self.ink, role, self.ending(end)),
-            None => self.ink.before(&shapes(first), self.ending(end)),
+    fn end(&self, link: usize) -> &Track {
+        self.ends[link].get_or_init(|| {
+            Box::new(match self.names.targets.links[link] {
+                None => self.ink.ending(&[]),
+                Some((after, Letter::Piece(role))) => self.letters.before(self.ink, role, *self.end(after)),
+                Some((after, Letter::Other(shape))) => self.ink.before(&[shape], *self.end(after)),
+            })
         })
     }
 
-    fn head(&self, role: Role, from: Square) -> &Track {
-        self.heads[64 * index(role) + usize::from(from)].get_or_init(|| {
+    fn head(&self, mover: usize) -> &Track {
+        self.heads[mover].get_or_init(|| {
             // The same letter may end the one and start the other, so they are a blank apart.
-            let names = self.order.pieces(role, from, false).into_iter();
-            sum(names.map(|(name, weight)| (self.starting(&name).after_blank().ways(), weight))).into()
+            let names = self.names.movers.choices[mover].iter();
+            sum(names.map(|&(link, weight)| (self.start(link).open(), weight))).into()
         })
     }
 
-    /// What is taken or the square that is reached, with `crown` after it.
-    fn target(&self, victim: Option<Role>, to: Square, crown: &str) -> Track {
-        let mut names: Weighted = self.order.targets(victim, to);
-        let near = [to.offset(8), to.offset(-8), Some(to.flip_vertical()), Some(to.flip_horizontal())];
-        let slips =
-            near.into_iter().flatten().filter(|_| victim.is_none()).flat_map(|near| self.order.squares(near));
-        names.extend(slips.map(|(name, weight)| (name, SLIP * weight)));
-        sum(names.into_iter().map(|(name, weight)| (self.ending(&(name + crown)), weight)))
-    }
-
-    fn tail(&self, victim: Option<Role>, to: Square) -> &Track {
-        self.tails[64 * index(victim.unwrap_or(Role::King)) + usize::from(to)]
-            .get_or_init(|| self.target(victim, to, "").into())
+    fn tail(&self, target: usize) -> &Track {
+        self.tails[target].get_or_init(|| {
+            let names = self.names.targets.choices[target].iter();
+            self.ink.started(&sum(names.map(|&(link, weight)| (*self.end(link), weight)))).into()
+        })
     }
 
     /// Of a move that is no castling, relative to the cell's likeliest reading.
     pub fn fit(&self, m: Move, side: Color) -> f32 {
         let [from, to] = [m.from().unwrap_or(m.to()), m.to()].map(|square| seen_by(side, square));
-        let (head, tail) = (self.head(m.role(), from), self.tail(m.capture(), to));
-        let Some(crown) = m.promotion() else { return self.ink.joined(head, tail) };
-        let crowned = self.target(m.capture(), to, &crown.upper_char().to_string());
-        BARE_PROMOTION[usize::from(crown != Role::Queen)] * self.ink.joined(head, tail)
-            + self.ink.joined(head, &crowned)
+        let head = self.head(mover(m.role(), from));
+        let with = |crown| self.ink.joined(head, self.tail(target(m.capture(), to, crown)));
+        let Some(crown) = m.promotion() else { return with(None) };
+        BARE_PROMOTION[usize::from(crown != Role::Queen)] * with(None) + with(Some(crown))
     }
 }

@@ -4,11 +4,13 @@ use rayon::prelude::*;
 use shakmaty::{Move, Role};
 
 use super::beam::Effort;
+use super::entry::Entry;
 use super::ink::Ink;
-use super::observations::{Entry, Inked, Observations};
+use super::inked::Inked;
+use super::letters::{Habits, Letters};
+use super::observations::Observations;
 use super::outlook::SHARES;
 use super::search::Problem;
-use super::spelling::{Habits, Letters};
 use crate::chess::Start;
 use crate::models::Models;
 use crate::notation::forms::Style;

@@ -4,16 +4,13 @@
 //! backward over tails, and the two meet at every frame. Signs such as `x`, `+` and `-` count as
 //! blank here, wherever they stand, and are weighed apart from the letters.
 
-use std::sync::LazyLock;
-
 use shakmaty::{File, Rank, Square};
 
+use super::kinds::{KINDS, file_shape, rank_shape};
 use crate::evidence::alphabet::{BLANK, Shape, shapes};
 use crate::evidence::{Evidence, FRAMES};
 use crate::models::Costs;
-use crate::notation::Language;
 use crate::notation::forms::Style;
-use crate::notation::signs::{self, CAPTURE, CHECK, COMMENTS, Choices, DASH, DRAW_OFFER, MATE, PROMOTION};
 
 /// A number for each frame, and one for the end.
 pub type Track = [f32; FRAMES + 1];
@@ -27,24 +24,6 @@ pub fn sum(tracks: impl Iterator<Item = (Track, f32)>) -> Track {
     tracks.fold([0.0; FRAMES + 1], |sum, (track, weight)| added(&sum, &track, weight))
 }
 
-/// Shapes that differ in little but size, with how often the first is read for the second.
-const LOOK_ALIKES: [(&str, &str, f32); 14] = [
-    ("c", "C", 0.1),
-    ("C", "c", 0.1),
-    ("b", "B", 0.02),
-    ("B", "b", 0.03),
-    ("d", "D", 0.01),
-    ("D", "d", 0.02),
-    ("F", "f", 0.05),
-    ("G", "g", 0.03),
-    ("A", "a", 0.03),
-    ("E", "e", 0.03),
-    ("H", "h", 0.03),
-    ("k", "K", 0.5),
-    ("o", "O", 0.5),
-    ("S", "Ş", 0.1),
-];
-
 /// The reader has learned from about so many moves with Latin files for each with Greek ones, and leans that way.
 const LATIN_ODDS: f32 = 25.0;
 
@@ -55,51 +34,6 @@ pub struct Quirk {
     pub read: Shape,
     pub share: f32,
 }
-
-pub fn is_sign(shape: Shape) -> bool {
-    KINDS.signs.contains(&shape)
-}
-
-struct Kinds {
-    /// For each shape, the shapes that it counts as, with their weights.
-    counts_as: Vec<Vec<(Shape, f32)>>,
-    signs: Vec<Shape>,
-    captures: Vec<Shape>,
-    checks: Vec<Shape>,
-    pieces: Vec<Shape>,
-}
-
-fn shape(symbol: &str) -> Shape {
-    Shape::of(symbol).unwrap_or(BLANK)
-}
-
-/// The shapes of these signs, but for those that are words.
-fn sign_shapes(lists: &[Choices]) -> Vec<Shape> {
-    let all = lists.iter().flat_map(|list| signs::written(list));
-    all.filter(|sign| sign.len() == 1 || !sign.starts_with(char::is_alphabetic)).flat_map(shapes).collect()
-}
-
-static KINDS: LazyLock<Kinds> = LazyLock::new(|| {
-    let mut counts_as: Vec<_> = (0..=u8::MAX).map(|class| vec![(Shape(class), 1.0)]).collect();
-    let mut also = |read: &str, meant: &str, weight: f32| {
-        counts_as[usize::from(shape(read).0)].push((shape(meant), weight))
-    };
-    LOOK_ALIKES.iter().for_each(|&(read, meant, weight)| also(read, meant, weight));
-    for language in Language::all() {
-        let own = language.files().iter().zip("abcdefgh".chars().map(String::from));
-        own.filter(|(own, latin)| shape(own) != shape(latin)).for_each(|(own, latin)| also(own, &latin, 0.5));
-    }
-    let symbols =
-        Language::all().iter().flat_map(|l| shakmaty::Role::ALL.map(|role| l.symbols(role))).flatten();
-    let mut pieces: Vec<Shape> = symbols.filter_map(|symbol| shapes(symbol).first().copied()).collect();
-    pieces.sort_by_key(|shape| shape.0);
-    pieces.dedup();
-    let (captures, mut checks) = (sign_shapes(&[CAPTURE]), sign_shapes(&[CHECK, MATE]));
-    checks.retain(|shape| !captures.contains(shape));
-    let mut signs = sign_shapes(&[CAPTURE, CHECK, MATE, DASH, PROMOTION]);
-    signs.extend(shapes(&[&COMMENTS.concat(), DRAW_OFFER, "."].concat()));
-    Kinds { counts_as, signs, captures, checks, pieces }
-});
 
 /// The ways that the frames before each one can hold a spelling's first shapes.
 #[derive(Clone)]
@@ -138,16 +72,6 @@ pub struct Ink {
     pub move_like: f32,
     /// Whether it may name more than one square's worth of files and ranks.
     pub is_long: bool,
-}
-
-pub fn file_shape(file: File) -> Shape {
-    static SHAPES: LazyLock<Vec<Shape>> = LazyLock::new(|| shapes("abcdefgh"));
-    SHAPES[usize::from(file)]
-}
-
-pub fn rank_shape(rank: Rank) -> Shape {
-    static SHAPES: LazyLock<Vec<Shape>> = LazyLock::new(|| shapes("12345678"));
-    SHAPES[usize::from(rank)]
 }
 
 impl Ink {
@@ -320,12 +244,7 @@ impl Ink {
     /// The likelihood of a head and then a square's tail, relative to the cell's likeliest reading.
     pub fn meet(&self, head: &Head, tails: &[Track], square: Square) -> f32 {
         let before = if head.last == Some(file_shape(square.file())) { &head.open } else { &head.all };
-        // In lanes, which run side by side. A tail is zero past the last frame.
-        let mut sums = [0.0f32; 8];
-        for (a, b) in before.as_chunks::<8>().0.iter().zip(tails[usize::from(square)].as_chunks::<8>().0) {
-            sums = std::array::from_fn(|lane| sums[lane] + a[lane] * b[lane]);
-        }
-        sums.iter().sum::<f32>() / self.peak
+        self.joined(before, &tails[usize::from(square)])
     }
 
     /// The likelihood of a head and then any squares, as many as the style has.
@@ -334,10 +253,20 @@ impl Ink {
         head.all.iter().zip(tail).map(|(a, b)| a * b).sum::<f32>() / self.peak
     }
 
-    /// The likelihood of a head and a tail that both may have the blanks between them. Those count once.
+    /// A tail without the blanks that it may start with, which a head has too.
+    pub fn started(&self, tail: &Track) -> Track {
+        let own = |at: usize| (tail[at] - self.blank[at] * tail[at + 1]).max(0.0);
+        std::array::from_fn(|at| if at < self.frames { own(at) } else { 0.0 })
+    }
+
+    /// The likelihood of a head, and of a tail that starts with a shape.
     pub fn joined(&self, head: &Track, tail: &Track) -> f32 {
-        let started = |at: usize| (tail[at] - self.blank[at] * tail[at + 1]).max(0.0);
-        (0..self.frames).map(|at| head[at] * started(at)).sum::<f32>() / self.peak
+        // In lanes, which run side by side. A tail is zero past the last frame.
+        let mut sums = [0.0f32; 8];
+        for (a, b) in head.as_chunks::<8>().0.iter().zip(tail.as_chunks::<8>().0) {
+            sums = std::array::from_fn(|lane| sums[lane] + a[lane] * b[lane]);
+        }
+        sums.iter().sum::<f32>() / self.peak
     }
 
     /// Judges anew how much it is like a move, for a sheet in descriptive notation.
@@ -390,11 +319,12 @@ impl Head {
         sum
     }
 
-    pub fn ways(&self) -> Track {
-        self.all
+    /// The ways that end in a blank.
+    pub fn open(&self) -> Track {
+        self.open
     }
 
-    /// Only the ways that end in a blank.
+    /// With those ways alone.
     pub fn after_blank(mut self) -> Self {
         self.all = self.open;
         self

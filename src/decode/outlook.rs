@@ -9,8 +9,8 @@ use std::sync::LazyLock;
 use shakmaty::{Bitboard, ByColor, ByRole, CastlingSide, Color, File, Move, Rank, Role, Square, attacks};
 
 use super::beam::{Worths, kind};
+use super::entry::Entry;
 use super::ink::Ink;
-use super::observations::Entry;
 use super::spelling::Spellings;
 use crate::chess::Side;
 use crate::notation::forms::{Origin, Style};
@@ -142,9 +142,9 @@ pub fn worths(cells: &[Spellings], sides: &[Option<Side>]) -> Vec<Worths> {
 mod tests {
     use super::super::Source;
     use super::super::beam::Effort;
+    use super::super::letters::{Habits, Letters};
     use super::super::observations::Observations;
     use super::super::search::Problem;
-    use super::super::spelling::{Habits, Letters};
     use super::*;
     use crate::chess::Start;
     use crate::evidence::PageScan;

@@ -10,11 +10,12 @@ use shakmaty::san::San;
 
 use super::beam::Effort;
 use super::confidence::{clues, confidence};
+use super::inked::Inked;
 use super::lattice::Lattice;
-use super::observations::{Inked, Observations};
+use super::letters::{Habits, Letters};
+use super::observations::Observations;
 use super::pins::{Pins, satisfies};
-use super::search::{Problem, Unmet};
-use super::spelling::{Habits, Letters};
+use super::search::{Problem, UNKNOWN_WHIM, Unmet};
 use super::steps::{self, DEPARTS, Step};
 use super::{Request, habits, illegal, outlook};
 use crate::chess::{Fix, Ply};
@@ -168,7 +169,7 @@ pub fn best(
         |(language, inked): (&Language, &Inked)| Letters::new(language, inked.style, Habits::default());
     let mut letters: Vec<Letters> = languages.iter().zip(&*inked).map(usual).collect();
     let quick = |inked: &[Inked], guides: &[Guide]| {
-        Pass { models, request, inked, letters: &letters, whim: habits::UNKNOWN_WHIM, guides, limit }
+        Pass { models, request, inked, letters: &letters, whim: UNKNOWN_WHIM, guides, limit }
             .run(|_| QUICK)
             .ok()
     };
@@ -185,7 +186,7 @@ pub fn best(
             inked.adapt(&habits::quirks(steps, sheet, inked, language), &models.costs);
         }
     }
-    let whim = first.as_ref().map_or(habits::UNKNOWN_WHIM, |first| habits::whim(&first.steps));
+    let whim = first.as_ref().map_or(UNKNOWN_WHIM, |first| habits::whim(&first.steps));
     let troubles = first.as_ref().map_or(vec![0], |first| steps::troubles(&first.steps, inked));
     let steps = first.map(|first| first.steps).unwrap_or_default();
     let has_outlook = |inked: &Inked| outlook::is_possible(&inked.cells, inked.style);

@@ -3,7 +3,8 @@
 use shakmaty::san::San;
 use shakmaty::{Move, Role};
 
-use super::observations::{Inked, Observations, Transition};
+use super::inked::Inked;
+use super::observations::{Observations, Transition};
 use crate::chess::Ply;
 
 /// Where a move stands on one sheet. Cells are counted through the sheet's pages.

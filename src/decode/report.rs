@@ -4,8 +4,8 @@ use shakmaty::san::SanPlus;
 use shakmaty::{Chess, Position};
 
 use super::confidence::{clues, confidence};
+use super::inked::Inked;
 use super::lattice::Odds;
-use super::observations::Inked;
 use super::passes::Searched;
 use super::steps::{DEPARTS, Step, end_on};
 use super::{Alternative, Cell, Move, Reading};

@@ -10,9 +10,9 @@ use shakmaty::{Bitboard, Chess, Move, Position, Role};
 
 use super::beam::{Effort, Placement, Pruner, Worths, gain};
 use super::lattice::{Edge, Lattice, Layer};
+use super::letters::index;
 use super::observations::{Observations, Transition};
 use super::pins::{Pins, satisfies};
-use super::spelling::index;
 use crate::chess::{Fix, Ply, Start};
 use crate::limits;
 use crate::models::prior::{Choice, Prior, Recent};
@@ -43,6 +43,8 @@ pub enum Unmet {
     Pin(usize),
 }
 
+/// The share of moves that are played at random, for players of whom nothing is known yet.
+pub const UNKNOWN_WHIM: f32 = 0.15;
 /// Moves in a row that may be made up, on no sheet, to reach a pin.
 const MOST_UNSEEN: usize = 4;
 /// A line falls back by at most this much for the squares that its pieces are on.
@@ -112,7 +114,7 @@ impl<'a> Problem<'a> {
             prior: &models.prior,
             sharpness: models.costs.prior,
             limit: Ply(2 * limits::MOVES),
-            whim: super::habits::UNKNOWN_WHIM,
+            whim: UNKNOWN_WHIM,
         }
     }
 

@@ -2,8 +2,8 @@
 
 use shakmaty::{Chess, Move, Position};
 
+use super::inked::Inked;
 use super::lattice::{Edge, Lattice};
-use super::observations::Inked;
 use super::search::{Problem, origins};
 use crate::chess::Ply;
 use crate::notation::forms::{Form, Kind};

@@ -113,7 +113,7 @@ fn written(rng: &mut Rng, notation: &Notation, habit: Habit, (position, played):
     let all =
         |played: Move| notation.spellings(&san(&(position.clone(), played)), Some((played, position.turn())));
     let letters = |text: &str| {
-        let is_sign = |shape: &Shape| super::ink::is_sign(*shape);
+        let is_sign = |shape: &Shape| super::kinds::is_sign(*shape);
         shapes(text).into_iter().filter(|shape| !is_sign(shape)).collect::<Vec<_>>()
     };
     let own = all(*played);

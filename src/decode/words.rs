@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::ink::is_sign;
+use super::kinds::is_sign;
 use crate::evidence::Evidence;
 use crate::evidence::alphabet::{Shape, shapes};
 use crate::notation::Language;

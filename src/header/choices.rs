@@ -1,6 +1,6 @@
 //! The three results in print, of which one is circled, ticked or crossed.
 
-use super::form::Entry;
+use super::entry::Entry;
 use super::labels::Meaning;
 use crate::chess::Outcome;
 use crate::evidence::{LineKind, PageScan, ScannedLine};

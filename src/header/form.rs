@@ -1,6 +1,7 @@
 //! Which writing belongs to which printed label.
 
 use super::choices::{self, Choice};
+use super::entry::Entry;
 use super::labels::{self, Label, Meaning};
 use super::pieces::{joined, run_on, whole_values};
 use crate::chess::Side;
@@ -13,25 +14,6 @@ const NONE: f32 = -5.5;
 const FURTHER: f32 = 2.5;
 /// What it counts that a value is in print.
 const TYPED: f32 = -1.5;
-
-/// A label, and what is written for it.
-pub struct Entry {
-    pub label: Label,
-    pub place: Rect,
-    /// With the probability that it is this label's.
-    pub value: Option<(ScannedLine, f32)>,
-    /// Where the value is in pieces, the one that fits best. The others may be specks.
-    pub main: Option<ScannedLine>,
-}
-
-impl Entry {
-    /// The value, and its main piece alone.
-    pub fn values(&self) -> impl Iterator<Item = (&ScannedLine, f32)> {
-        let ways =
-            self.value.iter().map(|(whole, link)| [(Some(whole), *link), (self.main.as_ref(), 0.8 * link)]);
-        ways.flatten().filter_map(|(line, link)| Some((line?, link)))
-    }
-}
 
 pub struct Form {
     /// In reading order.

@@ -2,6 +2,7 @@
 
 mod choices;
 mod dates;
+mod entry;
 mod field;
 mod form;
 pub mod labels;
@@ -184,7 +185,7 @@ impl Header {
         let is_english = 2 * form.entries.iter().filter(|entry| entry.label.language == "en").count()
             >= form.entries.len();
         let labelled = form.entries.iter().filter(|entry| entry.label.meaning == Meaning::Date);
-        let labelled = labelled.flat_map(form::Entry::values);
+        let labelled = labelled.flat_map(entry::Entry::values);
         let has_figures =
             |line: &&ScannedLine| line.writing.text().chars().filter(char::is_ascii_digit).count() > 4;
         let read = |(line, link): (&ScannedLine, f32)| {

@@ -26,10 +26,10 @@ fn sources(module: &str) -> Vec<(String, String)> {
     files.filter(|file| file.ends_with(".rs") && !file.ends_with("tests.rs")).map(source).collect()
 }
 
-/// The first name of each path that starts at the crate.
-fn imports(source: &str) -> Vec<&str> {
+/// The first name of each path that starts at `root`.
+fn imports<'a>(source: &'a str, root: &str) -> Vec<&'a str> {
     let name = |path: &str| path.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(path.len());
-    let paths = source.split("crate::").skip(1).flat_map(|rest| match rest.strip_prefix('{') {
+    let paths = source.split(root).skip(1).flat_map(|rest| match rest.strip_prefix('{') {
         Some(list) => list.split('}').next().unwrap().split(',').map(str::trim).collect(),
         None => vec![rest],
     });
@@ -46,12 +46,28 @@ fn imports_go_one_way_and_the_core_leaves_the_system_alone() {
     for (place, module) in modules.iter().enumerate() {
         assert!(!sources(module).is_empty(), "{module}");
         for (file, source) in sources(module) {
-            let later: Vec<&str> =
-                imports(&source).into_iter().filter(|name| !modules[..=place].contains(name)).collect();
+            let later: Vec<&str> = imports(&source, "crate::")
+                .into_iter()
+                .filter(|name| !modules[..=place].contains(name))
+                .collect();
             assert!(later.is_empty(), "{file} imports {later:?}");
             let used: Vec<_> =
                 SYSTEM.iter().filter(|name| place < shells && source.contains(**name)).collect();
             assert!(used.is_empty(), "{file} uses {used:?}");
         }
     }
+}
+
+#[test]
+fn no_files_of_a_module_import_each_other_in_a_circle() {
+    let mut left = sources("");
+    let needs = |(file, source): &(String, String), other: &str| {
+        let beside = |name| Path::new(file).with_file_name(name).with_extension("rs");
+        imports(source, "super::").into_iter().any(|name| beside(name) == Path::new(other))
+    };
+    assert!(left.iter().any(|own| needs(own, "src/decode/ink.rs")));
+    while let Some(free) = left.iter().position(|own| !left.iter().any(|(other, _)| needs(own, other))) {
+        left.swap_remove(free);
+    }
+    assert!(left.is_empty(), "a circle among {:?}", Vec::from_iter(left.iter().map(|(file, _)| file)));
 }

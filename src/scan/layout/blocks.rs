@@ -1,7 +1,7 @@
 //! Pairs columns into blocks of White's and Black's moves, and lines up their rows.
 
 use super::columns::Column;
-use super::finder::Region;
+use super::region::Region;
 use crate::geometry::{Point, median, point};
 
 /// A region, with the lean of its sides.

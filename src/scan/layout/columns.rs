@@ -1,6 +1,6 @@
 //! Links regions into columns, and fills the rows that a fold, a finger or a signature hid.
 
-use super::finder::Region;
+use super::region::Region;
 use super::rhythm::{self, Ink};
 use crate::geometry::median;
 

@@ -6,6 +6,7 @@
 mod blocks;
 mod columns;
 mod finder;
+mod region;
 mod rhythm;
 mod running;
 mod table;
@@ -14,7 +15,8 @@ mod view;
 use std::f32::consts::{FRAC_PI_2, PI};
 
 use blocks::Placed;
-use finder::{Pass, Region};
+use finder::Pass;
+use region::Region;
 use view::View;
 
 use crate::error::Result;

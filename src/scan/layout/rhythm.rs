@@ -2,7 +2,7 @@
 //!
 //! Where a form has no rules between its rows, the finder sees some twice and others not at all.
 
-use super::finder::Region;
+use super::region::Region;
 use crate::geometry::{median, point};
 
 /// Steps of a profile for one pixel of the view.

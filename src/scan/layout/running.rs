@@ -1,7 +1,8 @@
 //! Running text. The finder sees that a page has some, and its size and angle. A network that looks
 //! from nearer marks the moves among the numbers and remarks, and those are put in reading order.
 
-use super::finder::{Pass, Region};
+use super::finder::Pass;
+use super::region::Region;
 use super::view::View;
 use crate::error::Result;
 use crate::geometry::{Point, median, point};

@@ -1,7 +1,7 @@
 //! Which columns are the table's. Stripes under the sheet, a header's boxes and stray words pass for columns too.
 
 use super::columns::Column;
-use super::finder::Region;
+use super::region::Region;
 use crate::error::Result;
 
 /// Neighbouring columns of one sheet differ less in their slope, though it be bent.
