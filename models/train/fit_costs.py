@@ -1,7 +1,7 @@
 """Fits the decoder's costs and the confidence on the held-out games of the training sheets.
 
 Each sheet counts as it is, and several times more as a poor photo of a blotted sheet. Some also count
-with rows cut off, where it is no loss to stop.
+with rows cut off, where it is no loss to stop, and the poor photos also with the other player's.
 
 Where the truth is a transcript, the moves stand for it that the decoder is sure of both from the
 transcript alone and with the picture: model-labelled.
@@ -12,7 +12,7 @@ import difflib
 import json
 import math
 import subprocess
-from itertools import compress, pairwise
+from itertools import combinations, compress, pairwise
 from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
@@ -38,7 +38,7 @@ FOLDS = 6
 
 class Sheet(NamedTuple):
     game: str
-    picture: Path
+    pictures: list[Path]
     language: str
     moves: list[str]
     known: list[bool]  # for each move, and for the end
@@ -64,7 +64,7 @@ class Decoder:
         return list(json.loads(self.process.stdout.readline()))
 
     def judge(self, sheet: Sheet, costs: Costs) -> Judged:
-        moves = self.moves([{"picture": str(sheet.picture)}], sheet.language, costs, sheet.without)
+        moves = self.moves([{"picture": str(file)} for file in sheet.pictures], sheet.language, costs, sheet.without)
         moves = moves if sheet.known[-1] else moves[: len(sheet.moves)]
         read, truth = (
             [(ply % 2, san.rstrip("+#")) for ply, san in enumerate(game)]
@@ -127,13 +127,22 @@ def held_out(decoder: Decoder, costs: Costs) -> list[Sheet]:
             known += [False] * (len(moves) - len(known))
             known.append(len(moves) == len(case["written"]) and all(known[-2:]))
         rng, game = Random(case["id"]), str(case.get("game", case["id"]))
-        sheet = Sheet(game, picture, case["language"], moves, known, "as they are")
+        sheet = Sheet(game, [picture], case["language"], moves, known, "as they are")
         poor = [spoiled(rng, picture, WORK / f"spoiled/{case['id']}-{time}.jpg") for time in range(SPOILED)]
-        sheets += [sheet, *(sheet._replace(picture=file, kind="spoiled") for file in poor)]
+        sheets += [sheet, *(sheet._replace(pictures=[file], kind="spoiled") for file in poor)]
         if len(moves) > 40 and rng.random() < 0.6:
             start = 2 * rng.randint(8, len(moves) // 2 - 10)
             sheets.append(sheet._replace(kind="cut", without=range(start, start + 2 * rng.randint(2, 5))))
-    return sheets
+    return sheets + pairs([sheet for sheet in sheets if sheet.kind == "spoiled"])
+
+
+def pairs(poor: list[Sheet]) -> list[Sheet]:
+    """Each has `SPOILED` photos in a row. One player may have written on after the other."""
+    return [
+        own._replace(pictures=own.pictures + other.pictures, known=[*own.known[:-1], False], kind="pairs")
+        for (at, own), (other_at, other) in combinations(enumerate(poor), 2)
+        if own.game == other.game and (other_at - at) % SPOILED == 0
+    ]
 
 
 def logistic(judged: list[Judged]) -> NDArray[np.float64]:

@@ -38,7 +38,7 @@ pub fn clues(ply: usize, steps: &[Step], odds: &[Odds]) -> Clues {
         1.0 - steps[ply].fit().min(1.0).sqrt(),
         steps[ply].lag.min(10.0),
         mean(NEAR, alone),
-        mean(STRETCH, |step| step.score.max(-15.0)) / 4.0,
+        mean(STRETCH, |step| step.score_on_one().max(-15.0)) / 4.0,
     ]
 }
 

@@ -10,7 +10,7 @@ use super::steps::{Step, end_on};
 use super::{Cell, Request};
 use crate::chess::{Outcome, Side};
 use crate::geometry::Quad;
-use crate::header::labels::{self, Meaning};
+use crate::header::labels::is_resigning;
 use crate::header::{self, Field};
 use crate::warning::{Warning, WarningKind};
 
@@ -25,10 +25,7 @@ fn in_grid(rest: &[(Entry, Ink)], to_move: Side, cells: &[Cell]) -> Option<Field
         Vec::from_iter(entries.map(|entry| (entry.evidence, entry.side == Some(Side::White))))
     };
     let resigned = || {
-        let at = rest
-            .iter()
-            .take(2)
-            .position(|(entry, _)| labels::means(&entry.evidence.text(), Meaning::Resigns))?;
+        let at = rest.iter().take(2).position(|(entry, _)| is_resigning(&entry.evidence.text()))?;
         let loser = rest[at].0.side.unwrap_or(to_move);
         Some((at, if loser == Side::White { Outcome::BlackWins } else { Outcome::WhiteWins }, RESIGNS))
     };

@@ -4,6 +4,7 @@ use super::entry::Entry;
 use super::ink::Ink;
 use crate::chess::{Outcome, Side};
 use crate::evidence::Evidence;
+use crate::header::labels::is_resigning;
 use crate::notation::plain::{chance, is_plain_move, result_in};
 
 /// The result among the cells after the last move, each with whether it is in White's column.
@@ -16,7 +17,7 @@ pub fn written(cells: &[(&Evidence, bool)]) -> Option<Outcome> {
     agreed(whole.chain(halves))
 }
 
-/// The place of a written result after which the sheet plainly has no more moves.
+/// The place of a result, or of a word for resigning, after which the sheet plainly has no more moves.
 pub fn closing(cells: &[(Entry, Ink)]) -> Option<usize> {
     let is_needed = |(entry, _): &(Entry, Ink)| entry.is_pinned || is_plain_move(entry.evidence);
     let is_result = |&at: &usize| {
@@ -25,7 +26,10 @@ pub fn closing(cells: &[(Entry, Ink)]) -> Option<usize> {
         let row: Vec<_> = row.collect();
         written(&row).is_some() && written(&row[1..]).is_none() || written(&row[..1]).is_some()
     };
-    (cells.iter().rposition(is_needed)? + 1..cells.len()).find(is_result)
+    // A short word, such as the French "ab", may as well be a move.
+    let gives_up = |text: String| text.chars().count() > 3 && is_resigning(&text);
+    let closes = |at: &usize| is_result(at) || gives_up(cells[*at].0.evidence.text());
+    (cells.iter().rposition(is_needed)? + 1..cells.len()).find(closes)
 }
 
 /// The one result that all name.

@@ -27,6 +27,8 @@ pub struct Step {
     pub cells: [Option<(usize, f32)>; 2],
     /// Its log probability, with the ink's and that of any cells passed over.
     pub score: f32,
+    /// The part of that which is the prior's.
+    log_prior: f32,
     /// How far the game is behind the line that leads after this move.
     pub lag: f32,
     /// The most that its confidence can be.
@@ -39,6 +41,11 @@ impl Step {
     /// The fit of the sheet that has the move most clearly.
     pub fn fit(&self) -> f32 {
         self.cells.iter().flatten().map(|&(_, fit)| fit).fold(0.0, f32::max)
+    }
+
+    /// Its score on one sheet. Each sheet pays for its ink, and a second one must not make play look worse.
+    pub fn score_on_one(&self) -> f32 {
+        self.log_prior + (self.score - self.log_prior) / self.cells.iter().flatten().count().max(1) as f32
     }
 }
 
@@ -60,6 +67,7 @@ pub fn replay(problem: &Problem, lattice: &Lattice, path: &[Edge]) -> Vec<Step> 
             is_given: edge.is_pin || problem.fixes.iter().any(|fix| fix.ply == Ply::of(&position)),
             cells: [None; 2],
             score: edge.weight,
+            log_prior: own.filter(|_| !edge.is_pin).map_or(0.0, |own| own.log_prior),
             lag,
             surest: 1.0,
             rivals: Vec::new(),

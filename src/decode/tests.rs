@@ -147,6 +147,15 @@ fn the_end_is_found_and_the_result_read() {
 }
 
 #[test]
+fn no_move_is_made_up_after_a_word_for_resigning() {
+    for (end, result) in [("Resigns", "0-1"), ("Ruaigns [BL]w4 N[tf]u [Ly]e", "0-1"), ("_ abandona", "1-0")] {
+        let reading = read(&format!("e4 e5 Nf3 Nc6 Bb5 a6 {end}"));
+        assert_eq!((moves(&reading).as_str(), reading.result.as_str()), ("e4 e5 Nf3 Nc6 Bb5 a6", result));
+    }
+    assert_eq!(moves(&read("e4 e5 Nf3 Nc6 Bb5 a6 O-O ab")), "e4 e5 Nf3 Nc6 Bb5 a6 O-O axb5");
+}
+
+#[test]
 fn writing_that_is_no_game_gives_no_moves() {
     let reading = read("Kf6 Rh7 Ke5 Rxa7 Kd4 Ra4+ Kc3 Kg2 Rb2+ Kf3 Kb3 Rh4");
     assert!(reading.moves.is_empty() && reading.unread.len() == 12, "{}", moves(&reading));
@@ -179,6 +188,14 @@ fn two_sheets_make_up_for_each_other() {
     let reading =
         read_with(&[&PageScan::of_text(&with("Bg5 b5", "~ ~")), &PageScan::of_text(&german)], &[]).unwrap();
     assert_eq!((moves(&reading).as_str(), reading.languages[1][0].as_str()), (GAME, "de"));
+}
+
+#[test]
+fn a_second_sheet_that_agrees_adds_no_doubt() {
+    let page = PageScan::of_text(&GAME.replace('d', "[dau]").replace('e', "[eco]").replace('b', "[bhk]"));
+    let [alone, both] = [1, 2].map(|count| read_with(&vec![&page; count], &[]).unwrap());
+    assert_eq!(moves(&both), GAME);
+    assert!(both.doubts() <= alone.doubts(), "{} against {}", both.doubts(), alone.doubts());
 }
 
 #[test]

@@ -105,6 +105,13 @@ pub fn means(word: &str, meaning: Meaning) -> bool {
     nearest(&keys(word).collect(), |own| own == meaning).is_some()
 }
 
+/// A reader of moves spells a word poorly, so up to a third of its letters may be wrong.
+pub fn is_resigning(cell: &str) -> bool {
+    let read = Vec::from_iter(keys(cell));
+    let is_near = |entry: &Entry| 3 * strsim::generic_levenshtein(&entry.keys, &read) < entry.keys.len();
+    TABLE.iter().filter(|entry| entry.meaning == Meaning::Resigns).any(is_near)
+}
+
 /// Without the "No" before or after it, from which small print has no clear space.
 fn unnumbered(keys: &[char]) -> impl Iterator<Item = Vec<char>> {
     let marks = [&['N', 'O'][..], &['N', 'R'], &['N']].into_iter();

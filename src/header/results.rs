@@ -70,9 +70,11 @@ pub fn all(form: &Form) -> Vec<Field> {
     });
     let loose = form.loose.iter().chain(&form.in_grid).filter_map(|line| {
         let (said, chance) = numbers::result(&line.writing)?;
-        // Over the grid, a half may be a round.
-        let is_whole = matches!(said, Said::Whole(_)) || said == Said::Half && line.place.top > 0.0;
-        let is_plain = is_whole && !line.writing.text().chars().all(|c| c.is_ascii_digit());
+        // Over the grid, a half may be a round. Any scribble may look like a part of one.
+        let text = line.writing.text();
+        let is_half = line.place.top > 0.0 && (text.contains('½') || text.contains("1/2"));
+        let is_whole = matches!(said, Said::Whole(_)) || said == Said::Half && is_half;
+        let is_plain = is_whole && !text.chars().all(|c| c.is_ascii_digit());
         of_score((said, chance * UNLABELLED), None, line.corners).filter(|_| is_plain)
     });
     let only = fields().filter(|_| fields().count() == 1).filter_map(|entry| Some(&entry.value.as_ref()?.0));

@@ -132,6 +132,7 @@ fn a_result_is_read_however_it_is_stated() {
         assert_eq!(read(form), format!("Result={result}"), "{form}");
     }
     assert_eq!(read("0,22 Result:; 3,22 White; 6,22 Black; 9,22 Draw"), "");
+    assert_eq!(read("0,-2 Result:; 2,-2 ~1-0; 2,9 #/2"), "Result=1-0", "a scribble is no half");
 }
 
 #[test]

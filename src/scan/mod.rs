@@ -22,6 +22,7 @@ use crate::image::{Page, halved};
 use crate::models::Models;
 use crate::notation::forms::Style;
 use crate::notation::plain::{extent_of_notation, looks_like_move};
+use crate::scan::header::Plane;
 use crate::scan::layout::{Area, Detection, FIRST_SIZES, Layout};
 use crate::scan::reader::{CellReader, Reader};
 
@@ -206,20 +207,28 @@ fn written(reader: &Reader, areas: &[Area]) -> Result<usize> {
     Ok(read)
 }
 
+fn table_cells(reader: &Reader, table: &[Area]) -> Result<Vec<ScannedCell>> {
+    let mut places = corners(table);
+    let read = read_table(reader, &mut places[..written(reader, table)?])?;
+    let mut cells = scanned_cells(&places, read);
+    ghosts::clear(reader.page, &mut cells);
+    Ok(cells)
+}
+
 fn read_layout(reader: &Reader, layout: &Layout) -> Result<PageScan> {
     let blocks = rows::settled(reader, &widths::settled(reader, &layout.blocks)?)?;
-    let (table, running) = (blocks.concat().into_flattened(), !layout.running.is_empty());
-    let mut cells = corners(&table);
-    let cells = match running {
-        true => words::read(reader, &corners(&layout.running))?,
-        false => {
-            let count = written(reader, &table)?;
-            let read = read_table(reader, &mut cells[..count])?;
-            let mut cells = scanned_cells(&cells, read);
-            ghosts::clear(reader.page, &mut cells);
-            cells
-        }
+    let (text, running) = (corners(&layout.running), !layout.running.is_empty());
+    let plane = Plane::of_table(&blocks).or_else(|| Plane::of_text(&text));
+    let grid = || -> Result<_> {
+        let table = blocks.concat().into_flattened();
+        let cells = if running { words::read(reader, &text)? } else { table_cells(reader, &table)? };
+        let after = plane.as_ref().map(|plane| header::after(reader.models, reader.page, plane, &cells));
+        Ok((cells, after.transpose()?))
     };
+    let around =
+        || plane.as_ref().map(|plane| header::around(reader.models, reader.page, plane, &layout.words));
+    let (grid, around) = rayon::join(grid, around);
+    let (cells, after) = grid?;
     let moves = cells.iter().rposition(is_move).map_or(0, |last| last + 1);
     let [width, height] = sketch::SIZE.map(|side| 4 * side as u32);
     let small = |cell: &ScannedCell| {
@@ -230,7 +239,7 @@ fn read_layout(reader: &Reader, layout: &Layout) -> Result<PageScan> {
         reader: reader.models.scanner_id().to_owned(),
         size: reader.page.size(),
         running,
-        lines: header::read(reader.models, reader.page, &blocks, &cells, &layout.words)?,
+        lines: around.transpose()?.into_iter().chain(after).flatten().collect(),
         header: Vec::new(),
         warnings: doubts::doubts(reader.page, layout, &blocks, &cells),
         cells,

@@ -5,12 +5,11 @@ mod plane;
 mod spotter;
 
 pub use lines::prepare;
-use plane::Plane;
+pub use plane::Plane;
 
-use super::layout::Row;
 use crate::error::Result;
 use crate::evidence::{LineKind, ScannedCell, ScannedLine};
-use crate::geometry::Point;
+use crate::geometry::{Point, Rect};
 use crate::image::Page;
 use crate::models::Models;
 use crate::notation::plain::is_plain_move;
@@ -18,30 +17,32 @@ use crate::notation::plain::is_plain_move;
 /// Writing in the grid that is higher than this many rows is not seen whole in any one cell.
 const ACROSS_ROWS: f32 = 0.7;
 
-/// `cells` are those of `blocks`, or of running text. At `words` the finder has seen handwriting.
-pub fn read(
+/// The lines in some areas that `wanted` keeps.
+fn read(
     models: &Models,
     page: &Page,
-    blocks: &[Vec<Row>],
-    cells: &[ScannedCell],
-    words: &[Point],
+    plane: &Plane,
+    areas: &[Rect],
+    wanted: impl Fn(ScannedLine) -> Option<ScannedLine>,
 ) -> Result<Vec<ScannedLine>> {
-    let Some(plane) = Plane::of_table(blocks).or_else(|| Plane::of_text(cells)) else {
-        return Ok(Vec::new());
-    };
-    let mut areas = plane.surroundings(page, words);
+    let found = spotter::spot(&models.spotter, page, plane, areas)?;
+    lines::read(&models.line_reader, page, found.into_iter().filter_map(wanted).collect())
+}
+
+/// Those outside the grid. At `words` the finder has seen handwriting.
+pub fn around(models: &Models, page: &Page, plane: &Plane, words: &[Point]) -> Result<Vec<ScannedLine>> {
+    let is_outside = |line: &ScannedLine| !plane.is_in_grid(line.place.centre());
+    read(models, page, plane, &plane.surroundings(page, words), |line| Some(line).filter(is_outside))
+}
+
+/// Those that are written across the rows after the last move.
+pub fn after(models: &Models, page: &Page, plane: &Plane, cells: &[ScannedCell]) -> Result<Vec<ScannedLine>> {
     let moves = cells.iter().rposition(|cell| is_plain_move(&cell.evidence)).map_or(0, |last| last + 1);
     let inked = cells[moves..].iter().filter(|cell| !cell.evidence.best_shapes().is_empty());
-    let (around, after) = (areas.len(), plane.rows_of(inked));
-    areas.extend(after.map(|rows| rows.grown(1.0)));
-    let wanted = |(area, line): (usize, ScannedLine)| {
+    let Some(rows) = plane.rows_of(inked) else { return Ok(Vec::new()) };
+    read(models, page, plane, &[Rect { right: plane.size.x, ..rows }.grown(1.0)], |line| {
+        let is_across = line.is_ink() && line.place.height() > ACROSS_ROWS && rows.overlaps(line.place);
         let is_in_grid = plane.is_in_grid(line.place.centre());
-        if area < around {
-            return (!is_in_grid).then_some(line);
-        }
-        let is_across = line.is_ink() && line.place.height() > ACROSS_ROWS && after?.overlaps(line.place);
         (is_in_grid && is_across).then_some(ScannedLine { kind: LineKind::InGrid, ..line })
-    };
-    let found = spotter::spot(&models.spotter, page, &plane, &areas)?;
-    lines::read(&models.line_reader, page, found.into_iter().filter_map(wanted).collect())
+    })
 }

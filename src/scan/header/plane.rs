@@ -39,17 +39,17 @@ impl Plane {
         Self::new(grid, grid.height() / rows as f32)
     }
 
-    pub fn of_text(cells: &[ScannedCell]) -> Option<Self> {
-        let along = |cell: &ScannedCell| cell.corners.at(1.0, 0.5) - cell.corners.at(0.0, 0.5);
-        let across = cells.iter().map(along).reduce(|sum, one| sum + one)?;
+    pub fn of_text(words: &[Quad]) -> Option<Self> {
+        let along = |word: &Quad| word.at(1.0, 0.5) - word.at(0.0, 0.5);
+        let across = words.iter().map(along).reduce(|sum, one| sum + one)?;
         let across = across * (1.0 / across.length());
         let down = point(-across.y, across.x);
-        let corners = cells.iter().flat_map(|cell| cell.corners.0);
+        let corners = words.iter().flat_map(|word| word.0);
         let Rect { left, top, right, bottom } =
             Rect::around(corners.map(|at| point(at.dot(across), at.dot(down))))?;
         let grid =
             [(left, top), (right, top), (right, bottom), (left, bottom)].map(|(x, y)| across * x + down * y);
-        Self::new(Quad(grid), median(cells.iter().map(|cell| cell.corners.height()))?)
+        Self::new(Quad(grid), median(words.iter().map(Quad::height))?)
     }
 
     pub fn to_page(&self, at: Point) -> Point {

@@ -113,13 +113,8 @@ impl Maps {
     }
 }
 
-/// The lines in some areas, each with the index of its area. They are yet to be read.
-pub fn spot(
-    spotter: &Network,
-    page: &Page,
-    plane: &Plane,
-    areas: &[Rect],
-) -> Result<Vec<(usize, ScannedLine)>> {
+/// The lines in some areas. They are yet to be read.
+pub fn spot(spotter: &Network, page: &Page, plane: &Plane, areas: &[Rect]) -> Result<Vec<ScannedLine>> {
     let row = (ACROSS / plane.size.x).clamp(ROW.0, ROW.1);
     let Some(width) = areas.iter().map(|area| ((area.width() * row) as usize).next_multiple_of(GRAIN)).max()
     else {
@@ -138,20 +133,16 @@ pub fn spot(
     let values = spotter.run([1, 1, height, width], &seen)?;
     let maps = Maps { values, width: width / STRIDE, height: height / STRIDE };
     let placed = |(corners, kind): (Quad, LineKind)| {
-        let (index, band) =
-            bands.iter().enumerate().rfind(|(_, band)| band.start as f32 <= corners.centre().y)?;
+        let band = bands.iter().rfind(|band| band.start as f32 <= corners.centre().y)?;
         let origin = point(band.area.left, band.area.top - band.start as f32 / row);
         let flat = Quad(corners.0.map(|corner| origin + corner * (1.0 / row)));
         let half = point(flat.width(), flat.height()) * 0.5;
-        Some((
-            index,
-            ScannedLine {
-                corners: Quad(flat.0.map(|corner| plane.to_page(corner))),
-                place: Rect::around([flat.centre() - half, flat.centre() + half])?,
-                kind,
-                writing: Writing::default(),
-            },
-        ))
+        Some(ScannedLine {
+            corners: Quad(flat.0.map(|corner| plane.to_page(corner))),
+            place: Rect::around([flat.centre() - half, flat.centre() + half])?,
+            kind,
+            writing: Writing::default(),
+        })
     };
     let of_kind = |kind| Vec::from_iter(maps.lines(kind).iter().filter_map(|votes| maps.line(kind, votes)));
     Ok([0, 1].into_iter().flat_map(of_kind).filter_map(placed).collect())
