@@ -192,10 +192,14 @@ fn two_sheets_make_up_for_each_other() {
 
 #[test]
 fn a_second_sheet_that_agrees_adds_no_doubt() {
-    let page = PageScan::of_text(&GAME.replace('d', "[dau]").replace('e', "[eco]").replace('b', "[bhk]"));
-    let [alone, both] = [1, 2].map(|count| read_with(&vec![&page; count], &[]).unwrap());
-    assert_eq!(moves(&both), GAME);
-    assert!(both.doubts() <= alone.doubts(), "{} against {}", both.doubts(), alone.doubts());
+    let murky = |text: String, file: char| text.replace(file, &format!("[uvwy{file}]"));
+    let page = PageScan::of_text(&"bde".chars().fold(GAME.to_owned(), murky));
+    let [alone, both] = [1, 2].map(|count| {
+        let reading = read_with(&vec![&page; count], &[]).unwrap();
+        assert_eq!(moves(&reading), GAME);
+        reading.moves.iter().map(|played| 1.0 - played.confidence).sum::<f32>()
+    });
+    assert!(both < 0.9 * alone, "{both} against {alone}");
 }
 
 #[test]
