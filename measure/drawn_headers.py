@@ -53,6 +53,7 @@ def count(tally: Tally, truth: dict[str, str], reading: Json, hands: str) -> Non
 
 def as_listed(name: str) -> str:
     """Lists have the family's name first."""
+    name = name.strip(" ,")
     return ", ".join(name.split()[::-1]) if len(name.split()) == 2 and "," not in name and "." not in name else name
 
 

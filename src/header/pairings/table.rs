@@ -1,5 +1,6 @@
 //! Tables as spreadsheets and pairing programs save them: delimited text, workbooks and web pages.
 
+use std::borrow::Cow;
 use std::io::Cursor;
 
 use calamine::Reader;
@@ -119,6 +120,18 @@ pub fn text_of(bytes: &[u8]) -> Result<String> {
     if is_workbook(bytes) { Ok(String::new()) } else { encoding::decoded(bytes, None) }
 }
 
+/// The rows of a workbook or of a web page, which has this `text`.
+fn laid_out(bytes: &[u8], text: &str) -> Result<Option<Vec<Row>>> {
+    let is_page = || text.trim_start().starts_with('<') && text.to_ascii_lowercase().contains("<tr");
+    if is_workbook(bytes) { workbook(bytes).map(Some) } else { Ok(is_page().then(|| web_page(text))) }
+}
+
+/// Any file as plain lines, with tabs between a row's cells.
+pub fn lines_of<'a>(bytes: &[u8], text: &'a str) -> Result<Cow<'a, str>> {
+    let lines = |rows: Vec<Row>| rows.iter().map(|(_, cells)| cells.join("\t") + "\n").collect();
+    Ok(laid_out(bytes, text)?.map_or(text.into(), lines))
+}
+
 /// All rows of a file, which has this `text`, if `is_header` takes one of them.
 pub fn rows_in(bytes: &[u8], text: &str, is_header: impl Fn(&[String]) -> bool) -> Result<Option<Vec<Row>>> {
     row_by_row(bytes, text, is_header)?.map(Iterator::collect).transpose()
@@ -131,13 +144,8 @@ pub fn row_by_row<'a>(
     is_header: impl Fn(&[String]) -> bool,
 ) -> Result<Option<Rows<'a>>> {
     let is_header = |(_, cells): &Row| cells.len() > 1 && is_header(cells);
-    let with_header =
-        |rows: Vec<Row>| rows.iter().any(is_header).then(|| Box::new(rows.into_iter().map(Ok)) as Rows);
-    if is_workbook(bytes) {
-        return workbook(bytes).map(with_header);
-    }
-    if text.trim_start().starts_with('<') && text.to_ascii_lowercase().contains("<tr") {
-        return Ok(with_header(web_page(text)));
+    if let Some(rows) = laid_out(bytes, text)? {
+        return Ok(rows.iter().any(is_header).then(|| Box::new(rows.into_iter().map(Ok)) as Rows));
     }
     let has_header =
         |&delimiter: &u8| delimited(text, delimiter).take(MOST_ABOVE).flatten().any(|row| is_header(&row));

@@ -1,7 +1,5 @@
 //! The players in a file: PGN, TRF, a table, or one name a line.
 
-use std::collections::BTreeMap;
-
 use rayon::prelude::*;
 
 use super::{Player, Players};
@@ -35,7 +33,7 @@ fn player(name: &str, elo: &str) -> Option<Player> {
 
 /// Each with their last rating.
 fn of_pgn(text: &str) -> Vec<Player> {
-    let mut ratings = BTreeMap::new();
+    let mut players = Vec::new();
     for game in tokens::games(text) {
         let tag = |wanted: &str| {
             game.iter().find_map(|token| match &token.kind {
@@ -43,14 +41,16 @@ fn of_pgn(text: &str) -> Vec<Player> {
                 _ => None,
             })
         };
-        let own =
-            PLAYERS.iter().filter_map(|side| player(tag(side)?, tag(&format!("{side}Elo")).unwrap_or("")));
-        for Player { name, rating } in own {
-            let known = ratings.entry(name).or_insert(None);
-            *known = rating.or(*known);
-        }
+        let sides = PLAYERS.iter().zip(["WhiteElo", "BlackElo"]);
+        players.extend(sides.filter_map(|(side, elo)| player(tag(side)?, tag(elo).unwrap_or(""))));
     }
-    ratings.into_iter().map(|(name, rating)| Player { name, rating }).collect()
+    players.par_sort_by(|a, b| a.name.cmp(&b.name));
+    players.dedup_by(|later, kept| {
+        let is_same = later.name == kept.name;
+        kept.rating = later.rating.filter(|_| is_same).or(kept.rating);
+        is_same
+    });
+    players
 }
 
 /// For each player of a row, the columns of their name, of their given name and of their rating.
@@ -111,7 +111,7 @@ impl Players {
             of_table(rows)?
         } else {
             let is_heading = |player: &Player| columns::meaning(&player.name) == Some("Name");
-            let all: Vec<Player> = text.par_lines().filter_map(of_line).collect();
+            let all: Vec<Player> = table::lines_of(bytes, &text)?.par_lines().filter_map(of_line).collect();
             all.into_iter().skip_while(is_heading).collect()
         };
         match players.is_empty() {
@@ -137,6 +137,7 @@ mod tests {
             "\u{feff}First name,Last name,Rating\nAnna,Müller,1850.0\nBen,Okafor,unr.\n",
             "Name;Elo\nMüller, Anna;1,85E+03\nOkafor, Ben;0,00E+00\n",
             "Nachname\tVorname\tDWZ\nMüller\tAnna\t1850\nOkafor\tBen\t\n",
+            "<table><tr><td>Müller, Anna<td>1850<tr><td>Okafor, Ben</table>",
             "Board,White,Rtg,Black,Rtg\n1,\"Müller, Anna\",1850,\"Okafor, Ben\",\n",
             "[Date \"x\"]\n[White \"Okafor, Ben\"]\n[Black \"Müller, Anna\"]\n[BlackElo \"1850\"]\n\n1. e4 *\n\n\
              [White \"Müller, Anna\"]\n[Black \"?\"]\n\n*",
@@ -153,6 +154,11 @@ mod tests {
                 "{file}"
             );
         }
+        let column = Players::parse(&std::fs::read("tests/data/pairings/one-column.xlsx").unwrap()).unwrap();
+        assert_eq!(
+            Vec::from_iter(column.players.iter().map(|it| &it.name)),
+            ["Anderssen, Adolf", "Paul Morphy"]
+        );
         assert!(Players::parse(b"1\n2\n").is_err());
     }
 }
