@@ -40,7 +40,7 @@ pub fn after(models: &Models, page: &Page, plane: &Plane, cells: &[ScannedCell])
     let moves = cells.iter().rposition(|cell| is_plain_move(&cell.evidence)).map_or(0, |last| last + 1);
     let inked = cells[moves..].iter().filter(|cell| !cell.evidence.best_shapes().is_empty());
     let Some(rows) = plane.rows_of(inked) else { return Ok(Vec::new()) };
-    read(models, page, plane, &[Rect { right: plane.size.x, ..rows }.grown(1.0)], |line| {
+    read(models, page, plane, &[Rect { right: plane.size.x.max(rows.right), ..rows }.grown(1.0)], |line| {
         let is_across = line.is_ink() && line.place.height() > ACROSS_ROWS && rows.overlaps(line.place);
         let is_in_grid = plane.is_in_grid(line.place.centre());
         (is_in_grid && is_across).then_some(ScannedLine { kind: LineKind::InGrid, ..line })
