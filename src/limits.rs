@@ -6,6 +6,8 @@ pub const FILE_BYTES: u64 = 512 << 20;
 pub const UPLOAD_BYTES: usize = 256 << 20;
 /// Bytes in a text: typed notation, tags or pairings.
 pub const TEXT_BYTES: u64 = 64 << 20;
+/// Bytes in a list of players, which may have a million rows of many columns.
+pub const PLAYERS_BYTES: u64 = 256 << 20;
 /// Pixels in one page.
 pub const PIXELS: u64 = 120_000_000;
 /// The seconds that a batch gives to opening a file, and to reading one page.

@@ -11,21 +11,21 @@ use crate::chess::Tags;
 use crate::error::{Error, InFile, Result};
 use crate::header::pairings::{self, TagsByFile};
 use crate::header::players::Players;
-use crate::limits;
+use crate::limits::{PLAYERS_BYTES, TEXT_BYTES};
 use crate::native::batch::{self, Options, Watch};
 use crate::native::{self, Folder, files};
 use crate::workspace::{self, Board, Listener, Status, Totals, Workspace};
 
-fn parsed<T>(file: Option<&Path>, parse: impl Fn(&[u8]) -> Result<T>) -> Result<Option<T>> {
-    file.map(|file| parse(&files::read(file, limits::TEXT_BYTES)?).in_file(file)).transpose()
+fn parsed<T>(file: Option<&Path>, limit: u64, parse: impl Fn(&[u8]) -> Result<T>) -> Result<Option<T>> {
+    file.map(|file| parse(&files::read(file, limit)?).in_file(file)).transpose()
 }
 
 pub fn read_pairings(file: Option<&Path>, tags: &Tags) -> Result<Option<Vec<Tags>>> {
-    parsed(file, |bytes| pairings::of_round(&pairings::parse(bytes)?, tags))
+    parsed(file, TEXT_BYTES, |bytes| pairings::of_round(&pairings::parse(bytes)?, tags))
 }
 
 pub fn read_players(names: &NameOptions) -> Result<Option<Players>> {
-    parsed(names.players.as_deref(), Players::parse)
+    parsed(names.players.as_deref(), PLAYERS_BYTES, Players::parse)
 }
 
 /// Runs a batch whenever files have arrived or the pairings have changed. A run that fails stops nothing.
@@ -60,7 +60,7 @@ pub fn run(arguments: Batch, messages: Messages) -> Outcome {
         notation: arguments.letters.notation,
         grouping: arguments.group,
         tags: arguments.tags.merged(),
-        tags_by_file: parsed(arguments.table.as_deref(), TagsByFile::parse)?.unwrap_or_default(),
+        tags_by_file: parsed(arguments.table.as_deref(), TEXT_BYTES, TagsByFile::parse)?.unwrap_or_default(),
         pairings: read_pairings(arguments.pairings.as_deref(), &arguments.tags.merged())?,
         players: read_players(&arguments.names)?.map(Into::into),
         no_names: arguments.names.are_off(),

@@ -89,27 +89,34 @@ fn is_of_field(meaning: Meaning) -> bool {
     ![Meaning::Resigns, Meaning::InTitle].contains(&meaning)
 }
 
-/// The entry that is nearest to some letters, if it is near enough for its length, and how many of them are wrong.
-fn nearest(read: &Vec<char>, is_wanted: impl Fn(Meaning) -> bool) -> Option<(&'static Entry, usize)> {
-    let near = TABLE.iter().filter(|entry| is_wanted(entry.meaning)).filter_map(|entry| {
-        let allowed = entry.keys.len() / 4;
+/// The entries that some letters may be, with how many are wrong. `allowed` says how many may be, by the length.
+fn near(
+    read: &Vec<char>,
+    is_wanted: impl Fn(Meaning) -> bool,
+    allowed: fn(usize) -> usize,
+) -> impl Iterator<Item = (&'static Entry, usize)> {
+    TABLE.iter().filter(move |entry| is_wanted(entry.meaning)).filter_map(move |entry| {
+        let allowed = allowed(entry.keys.len());
         let is_near = entry.keys.len().abs_diff(read.len()) <= allowed;
         let wrong = is_near.then(|| strsim::generic_levenshtein(&entry.keys, read))?;
         (wrong <= allowed).then_some((entry, wrong))
-    });
-    near.min_by_key(|(_, wrong)| *wrong)
+    })
 }
 
-/// Whether a word is, or is nearly, one of that meaning.
-pub fn means(word: &str, meaning: Meaning) -> bool {
-    nearest(&keys(word).collect(), |own| own == meaning).is_some()
+fn nearest(read: &Vec<char>, is_wanted: impl Fn(Meaning) -> bool) -> Option<(&'static Entry, usize)> {
+    near(read, is_wanted, |length| length / 4).min_by_key(|(_, wrong)| *wrong)
+}
+
+/// Whether a word makes a line the name of an event.
+pub fn names_event(word: &str) -> bool {
+    nearest(&keys(word).collect(), |meaning| [Meaning::InTitle, Meaning::Event].contains(&meaning)).is_some()
 }
 
 /// A reader of moves spells a word poorly, so up to a third of its letters may be wrong.
 pub fn is_resigning(cell: &str) -> bool {
-    let read = Vec::from_iter(keys(cell));
-    let is_near = |entry: &Entry| 3 * strsim::generic_levenshtein(&entry.keys, &read) < entry.keys.len();
-    TABLE.iter().filter(|entry| entry.meaning == Meaning::Resigns).any(is_near)
+    near(&keys(cell).collect(), |meaning| meaning == Meaning::Resigns, |length| (length - 1) / 3)
+        .next()
+        .is_some()
 }
 
 /// Without the "No" before or after it, from which small print has no clear space.
@@ -142,15 +149,9 @@ fn first(words: &[Word]) -> Option<(Label, usize)> {
 /// Small print is misread in many letters, but the reader's other guesses may still spell a label.
 fn blurred(writing: &Writing, words: &[Word]) -> Option<Label> {
     let read = Vec::from_iter(keys(&writing.text()));
-    let is_near = |entry: &&Entry| {
-        let allowed = entry.keys.len() * 2 / 3;
-        entry.keys.len() > 3
-            && is_of_field(entry.meaning)
-            && entry.keys.len().abs_diff(read.len()) <= allowed
-            && strsim::generic_levenshtein(&entry.keys, &read) <= allowed
-    };
+    let long = near(&read, is_of_field, |length| length * 2 / 3).filter(|(entry, _)| entry.keys.len() > 3);
     let lattice = Lattice::of_keys(writing);
-    let chances = TABLE.iter().filter(is_near).map(|entry| (entry, lattice.chance_of(&entry.keys)));
+    let chances = long.map(|(entry, _)| (entry, lattice.chance_of(&entry.keys)));
     let (entry, chance) = chances.max_by(|a, b| a.1.total_cmp(&b.1))?;
     (chance > BLURRED * lattice.chance_of(&read)).then(|| entry.label(words))
 }

@@ -171,9 +171,7 @@ impl Header {
             return Some(line);
         }
         let names_event = |line: &&ScannedLine| {
-            let is_for_event =
-                |word: &str| [Meaning::InTitle, Meaning::Event].iter().any(|it| labels::means(word, *it));
-            line.place.top < 0.0 && line.writing.text().split([' ', '-']).any(is_for_event)
+            line.place.top < 0.0 && line.writing.text().split([' ', '-']).any(labels::names_event)
         };
         let size = |line: &&ScannedLine| (!line.is_print(), (100.0 * Rect::height(line.place)) as u32);
         let title = form.loose.iter().chain(&form.prose).filter(names_event).max_by_key(size)?;

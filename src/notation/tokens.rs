@@ -77,12 +77,8 @@ struct Lexer<'a> {
 
 /// The start of a text up to the end of its line, if that comes soon enough to matter.
 fn near(text: &str) -> &str {
-    &text[..text
-        .char_indices()
-        .take(2000)
-        .take_while(|(_, c)| *c != '\n')
-        .last()
-        .map_or(0, |(at, c)| at + c.len_utf8())]
+    let start = &text[..text.floor_char_boundary(4000)];
+    &start[..start.find('\n').unwrap_or(start.len())]
 }
 
 /// A tag at the start of `text`, and its length.
@@ -142,6 +138,7 @@ fn word_length(text: &str) -> usize {
 
 /// A result at the start of `text`, with spaces in it or not, and its length.
 fn result(text: &str) -> Option<(Kind, usize)> {
+    text.starts_with(['0', '1', '½', '*', '+', '-']).then_some(())?;
     let ends = text.char_indices().chain([(text.len(), ' ')]).take(12);
     let ends: Vec<usize> = ends
         .take_while(|&(at, _)| !text[..at].contains('\n'))
@@ -152,8 +149,7 @@ fn result(text: &str) -> Option<(Kind, usize)> {
         let spelled = text[..end].trim_end_matches('.');
         // `+-` judges a position, and `+ -` at the end of a line is a forfeit.
         let is_forfeit = spelled.contains([' ', ':']) && near(&text[end..]).trim().is_empty();
-        let is_score =
-            spelled.starts_with(['0', '1', '½', '*']) || spelled.starts_with(['+', '-']) && is_forfeit;
+        let is_score = is_forfeit || !spelled.starts_with(['+', '-']);
         Some((Kind::Result(Outcome::parse(spelled).filter(|_| is_score)?.as_str()), end))
     })
 }
@@ -267,11 +263,11 @@ impl<'a> Iterator for Lexer<'a> {
             let c = self.rest.chars().next()?;
             let mut skip = c.len_utf8();
             if self.starts_line && !c.is_whitespace() {
+                let line = near(self.rest);
                 let after_number =
-                    near(self.rest).trim_start_matches(|c: char| c.is_ascii_digit() || ".\" ".contains(c));
-                let has_cells = near(self.rest).matches(';').count() > 1
-                    && !near(self.rest).contains("; ")
-                    && !near(self.rest).starts_with(";;;");
+                    line.trim_start_matches(|c: char| c.is_ascii_digit() || ".\" ".contains(c));
+                let has_cells =
+                    line.matches(';').count() > 1 && !line.contains("; ") && !line.starts_with(";;;");
                 self.is_row = has_cells
                     || after_number.starts_with(';')
                         && (c != ';' || after_number.trim_matches([';', ' ']).is_empty());

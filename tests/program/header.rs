@@ -55,6 +55,10 @@ fn a_list_gives_its_spelling_and_rating_and_leaves_strangers_alone() {
     fs::write(&list, "1850\n").unwrap();
     let run = run!("read", SHEET, "--players", list);
     assert!(run.code == 1 && run.err.contains("club.csv: no player's name"), "{}", run.err);
+
+    fs::File::create(&list).unwrap().set_len(257 << 20).unwrap();
+    let run = run!("read", SHEET, "--players", list);
+    assert!(run.code == 1 && run.err.contains("club.csv: larger than the limit of 256 MB"), "{}", run.err);
 }
 
 #[test]

@@ -23,10 +23,11 @@ impl TagsByFile {
     pub fn parse(bytes: &[u8]) -> Result<Self> {
         let file_column =
             |header: &[String]| header.iter().position(|name| FILE_COLUMNS.contains(&&*table::key(name)));
-        let rows = table::rows_in(bytes, &table::text_of(bytes)?, |header| file_column(header).is_some())?;
-        let rows = rows.ok_or_else(|| {
+        let mut table = table::File::of(bytes)?;
+        let rows = table.take_rows(|header| file_column(header).is_some()).ok_or_else(|| {
             Error::input("no header was found with a column \"file\" and a column for a tag")
         })?;
+        let rows = rows.collect::<Result<Vec<_>>>()?;
         let top =
             rows.iter().position(|(_, cells)| cells.len() > 1 && file_column(cells).is_some()).unwrap_or(0);
         let (header, order) = (&rows[top].1, columns::date_order(&rows));

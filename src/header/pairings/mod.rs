@@ -29,16 +29,15 @@ pub(super) fn is_pgn(text: &str) -> bool {
 
 /// The games to be played, from PGN, TRF or a table. Byes are left out.
 pub fn parse(bytes: &[u8]) -> Result<Vec<Tags>> {
-    let text = table::text_of(bytes)?;
-    let all = if is_pgn(&text) {
-        from_pgn(&text)?
-    } else if trf::is_report(&text) {
-        trf::games(&text)?
+    let mut file = table::File::of(bytes)?;
+    let all = if is_pgn(&file.text) {
+        from_pgn(&file.text)?
+    } else if trf::is_report(&file.text) {
+        trf::games(&file.text)?
+    } else if let Some(rows) = file.take_rows(|header| lists::Block::under(header).is_some()) {
+        lists::games(&rows.collect::<Result<Vec<_>>>()?)?
     } else {
-        let rows = table::rows_in(bytes, &text, |header| lists::Block::under(header).is_some())?;
-        lists::games(&rows.ok_or_else(|| {
-            Error::input("neither PGN, nor TRF, nor a table with the columns White and Black")
-        })?)?
+        return Err(Error::input("neither PGN, nor TRF, nor a table with the columns White and Black"));
     };
     let is_player =
         |name: &str| !BYES.contains(&table::key(name).as_str()) && !name.to_lowercase().ends_with(" bye");

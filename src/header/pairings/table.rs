@@ -5,6 +5,7 @@ use std::io::Cursor;
 
 use calamine::Reader;
 use html5gum::{DefaultEmitter, Token, Tokenizer};
+use rayon::prelude::*;
 
 use crate::error::{Error, Result, caught};
 use crate::notation::encoding;
@@ -59,6 +60,7 @@ fn workbook(bytes: &[u8]) -> Result<Vec<Row>> {
     let rows = sheets
         .iter()
         .flat_map(|(_, range)| (range.start().map_or(0, |start| u64::from(start.0)) + 1..).zip(range.rows()));
+    let rows = Vec::from_iter(rows).into_par_iter();
     let rows =
         rows.map(|(line, cells)| (line, cells.iter().map(|cell| raw_cell_of(&cell.to_string())).collect()));
     Ok(rows.filter(is_filled).collect())
@@ -115,43 +117,39 @@ fn delimited(text: &str, delimiter: u8) -> impl Iterator<Item = Result<Row>> {
     std::iter::from_fn(move || next().transpose()).filter(|row| row.as_ref().map_or(true, is_filled))
 }
 
-/// A file as text, which is empty for a workbook.
-pub fn text_of(bytes: &[u8]) -> Result<String> {
-    if is_workbook(bytes) { Ok(String::new()) } else { encoding::decoded(bytes, None) }
+/// A file that may hold a table.
+pub struct File {
+    /// A workbook has none.
+    pub text: String,
+    /// Those of a workbook or of a web page.
+    rows: Option<Vec<Row>>,
 }
 
-/// The rows of a workbook or of a web page, which has this `text`.
-fn laid_out(bytes: &[u8], text: &str) -> Result<Option<Vec<Row>>> {
-    let is_page = || text.trim_start().starts_with('<') && text.to_ascii_lowercase().contains("<tr");
-    if is_workbook(bytes) { workbook(bytes).map(Some) } else { Ok(is_page().then(|| web_page(text))) }
-}
-
-/// Any file as plain lines, with tabs between a row's cells.
-pub fn lines_of<'a>(bytes: &[u8], text: &'a str) -> Result<Cow<'a, str>> {
-    let lines = |rows: Vec<Row>| rows.iter().map(|(_, cells)| cells.join("\t") + "\n").collect();
-    Ok(laid_out(bytes, text)?.map_or(text.into(), lines))
-}
-
-/// All rows of a file, which has this `text`, if `is_header` takes one of them.
-pub fn rows_in(bytes: &[u8], text: &str, is_header: impl Fn(&[String]) -> bool) -> Result<Option<Vec<Row>>> {
-    row_by_row(bytes, text, is_header)?.map(Iterator::collect).transpose()
-}
-
-/// The same for a table that may be very long. Text is parted by whichever delimiter gives a header.
-pub fn row_by_row<'a>(
-    bytes: &[u8],
-    text: &'a str,
-    is_header: impl Fn(&[String]) -> bool,
-) -> Result<Option<Rows<'a>>> {
-    let is_header = |(_, cells): &Row| cells.len() > 1 && is_header(cells);
-    if let Some(rows) = laid_out(bytes, text)? {
-        return Ok(rows.iter().any(is_header).then(|| Box::new(rows.into_iter().map(Ok)) as Rows));
+impl File {
+    pub fn of(bytes: &[u8]) -> Result<Self> {
+        if is_workbook(bytes) {
+            return Ok(Self { text: String::new(), rows: Some(workbook(bytes)?) });
+        }
+        let text = encoding::decoded(bytes, None)?;
+        let is_page = text.trim_start().starts_with('<') && text.to_ascii_lowercase().contains("<tr");
+        Ok(Self { rows: is_page.then(|| web_page(&text)), text })
     }
-    let has_header =
-        |&delimiter: &u8| delimited(text, delimiter).take(MOST_ABOVE).flatten().any(|row| is_header(&row));
-    Ok(b",;\t|"
-        .iter()
-        .copied()
-        .find(has_header)
-        .map(|delimiter| Box::new(delimited(text, delimiter)) as Rows))
+
+    /// As plain lines, with tabs between a row's cells.
+    pub fn lines(&self) -> Cow<'_, str> {
+        let lines = |rows: &Vec<Row>| rows.iter().map(|(_, cells)| cells.join("\t") + "\n").collect();
+        self.rows.as_ref().map_or(self.text.as_str().into(), lines)
+    }
+
+    /// All its rows, if `is_header` takes one of them. Text is parted by whichever delimiter gives a header.
+    pub fn take_rows(&mut self, is_header: impl Fn(&[String]) -> bool) -> Option<Rows<'_>> {
+        let is_header = |(_, cells): &Row| cells.len() > 1 && is_header(cells);
+        if let Some(rows) = &mut self.rows {
+            return rows.iter().any(is_header).then(|| Box::new(rows.drain(..).map(Ok)) as Rows);
+        }
+        let rows = |delimiter: u8| delimited(&self.text, delimiter);
+        let has_header =
+            |&delimiter: &u8| rows(delimiter).take(MOST_ABOVE).flatten().any(|row| is_header(&row));
+        b",;\t|".iter().copied().find(has_header).map(|delimiter| Box::new(rows(delimiter)) as Rows)
+    }
 }

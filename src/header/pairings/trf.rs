@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
+use rayon::prelude::*;
+
 use super::columns::set_result;
 use crate::chess::date;
 use crate::chess::tags::Tags;
@@ -23,8 +25,9 @@ fn field(line: &[char], columns: Range<usize>) -> String {
 }
 
 /// Each one's name and rating.
-pub fn players(text: &str) -> impl Iterator<Item = [String; 2]> {
-    let lines = text.lines().filter(|line| line.starts_with("001")).map(|line| Vec::from_iter(line.chars()));
+pub fn players(text: &str) -> impl ParallelIterator<Item = [String; 2]> {
+    let lines =
+        text.par_lines().filter(|line| line.starts_with("001")).map(|line| Vec::from_iter(line.chars()));
     lines.map(|line| [1, 2].map(|column| field(&line, OWN[column].1.clone())))
 }
 

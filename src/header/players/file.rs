@@ -7,7 +7,7 @@ use crate::chess::Tags;
 use crate::error::{Error, Result};
 use crate::header::PLAYERS;
 use crate::header::pairings::{TITLES, columns, is_pgn, table, trf};
-use crate::notation::tokens::{self, Kind};
+use crate::notation::tokens::{self, Kind, Token};
 
 /// The most bytes of a name.
 const LONGEST: usize = 200;
@@ -31,19 +31,24 @@ fn player(name: &str, elo: &str) -> Option<Player> {
     })
 }
 
-/// Each with their last rating.
-fn of_pgn(text: &str) -> Vec<Player> {
-    let mut players = Vec::new();
-    for game in tokens::games(text) {
+fn of_game(game: Vec<Token>) -> impl Iterator<Item = Player> {
+    PLAYERS.iter().zip(["WhiteElo", "BlackElo"]).filter_map(move |(side, elo)| {
         let tag = |wanted: &str| {
             game.iter().find_map(|token| match &token.kind {
                 Kind::Tag(name, value) if name.eq_ignore_ascii_case(wanted) => Some(value.trim()),
                 _ => None,
             })
         };
-        let sides = PLAYERS.iter().zip(["WhiteElo", "BlackElo"]);
-        players.extend(sides.filter_map(|(side, elo)| player(tag(side)?, tag(elo).unwrap_or(""))));
-    }
+        player(tag(side)?, tag(elo).unwrap_or(""))
+    })
+}
+
+/// Each with their last rating. The text is cut between games, so that all cores read it.
+fn of_pgn(text: &str) -> Vec<Player> {
+    let cuts = text.match_indices("\n\n[Event \"").map(|(at, _)| at).step_by(1000);
+    let cuts = Vec::from_iter([0].into_iter().chain(cuts).chain([text.len()]));
+    let parts = cuts.par_windows(2).map(|ends| &text[ends[0]..ends[1]]);
+    let mut players: Vec<Player> = parts.flat_map_iter(tokens::games).flat_map_iter(of_game).collect();
     players.par_sort_by(|a, b| a.name.cmp(&b.name));
     players.dedup_by(|later, kept| {
         let is_same = later.name == kept.name;
@@ -102,16 +107,16 @@ fn of_line(line: &str) -> Option<Player> {
 
 impl Players {
     pub fn parse(bytes: &[u8]) -> Result<Self> {
-        let text = table::text_of(bytes)?;
-        let players = if is_pgn(&text) {
-            of_pgn(&text)
-        } else if trf::is_report(&text) {
-            trf::players(&text).filter_map(|[name, elo]| player(&name, &elo)).collect()
-        } else if let Some(rows) = table::row_by_row(bytes, &text, |header| !columns_of(header).is_empty())? {
+        let mut file = table::File::of(bytes)?;
+        let players = if is_pgn(&file.text) {
+            of_pgn(&file.text)
+        } else if trf::is_report(&file.text) {
+            trf::players(&file.text).filter_map(|[name, elo]| player(&name, &elo)).collect()
+        } else if let Some(rows) = file.take_rows(|header| !columns_of(header).is_empty()) {
             of_table(rows)?
         } else {
             let is_heading = |player: &Player| columns::meaning(&player.name) == Some("Name");
-            let all: Vec<Player> = table::lines_of(bytes, &text)?.par_lines().filter_map(of_line).collect();
+            let all: Vec<Player> = file.lines().par_lines().filter_map(of_line).collect();
             all.into_iter().skip_while(is_heading).collect()
         };
         match players.is_empty() {
@@ -124,6 +129,17 @@ impl Players {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_long_pgn_gives_every_player_with_their_last_rating() {
+        let game = |at: usize| {
+            format!(
+                "[Event \"x\"]\n[White \"Ann\"]\n[WhiteElo \"{at}\"]\n[Black \"Ben {at}\"]\n\n1. e4 *\n\n"
+            )
+        };
+        let found = Players::parse(String::from_iter((1..=2500).map(game)).as_bytes()).unwrap().players;
+        assert_eq!((found.len(), found[0].rating), (2501, Some(2500)));
+    }
 
     #[test]
     fn every_kind_of_list_gives_its_players() {
