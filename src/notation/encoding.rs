@@ -1,5 +1,7 @@
 //! Text as people save it.
 
+use std::borrow::Cow;
+
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 use rayon::prelude::*;
@@ -36,7 +38,10 @@ pub fn decoded(bytes: &[u8], language: Option<&Language>) -> Result<String> {
 }
 
 /// One kind of line end and of space, composed accents, and no invisible marks.
-pub fn tidied(text: &str) -> String {
+pub fn tidied(text: &str) -> Cow<'_, str> {
+    if text.bytes().all(|byte| matches!(byte, b'\n' | b' '..=b'~')) {
+        return text.into();
+    }
     let tidy = |c: char| match c {
         // Most letters are let through first, for speed.
         '\n' | '\t' | ' '..='~' | 'À'..='ӿ' => Some(c),
@@ -51,7 +56,7 @@ pub fn tidied(text: &str) -> String {
         true => tidied.extend(text.chars().filter_map(tidy)),
         false => tidied.extend(text.nfc().filter_map(tidy)),
     }
-    tidied
+    tidied.into()
 }
 
 #[cfg(test)]

@@ -305,14 +305,17 @@ pub fn games(text: &str) -> impl Iterator<Item = Vec<Token<'_>>> {
     let mut ahead: VecDeque<Token> = VecDeque::new();
     std::iter::from_fn(move || {
         let mut game: Vec<Token> = Vec::new();
-        let (mut has_moves, mut has_ended, mut names) = (false, false, Vec::new());
+        let (mut has_moves, mut has_ended, mut tags) = (false, false, 0);
         let mut depth = 0usize;
         loop {
             ahead.extend(lexer.by_ref().take(2 - ahead.len()));
             let Some(token) = ahead.front() else { break };
             let is_first_move = token.kind == Kind::Number(1) && ahead.get(1).is_some_and(Token::is_move);
             let starts_another = match &token.kind {
-                Kind::Tag(name, _) => has_moves || has_ended || names.contains(name) || names.len() > 200,
+                Kind::Tag(name, _) => {
+                    let is_same = |earlier: &Token| matches!(&earlier.kind, Kind::Tag(own, _) if own == name);
+                    has_moves || has_ended || tags > 200 || game.iter().any(is_same)
+                }
                 Kind::Number(1) if has_ended && token.starts_line && token.text != "1" => has_moves,
                 _ if has_ended && has_moves && token.starts_line && token.is_move() => true,
                 _ => has_moves && is_first_move && depth == 0 && (has_ended || token.starts_line),
@@ -321,11 +324,11 @@ pub fn games(text: &str) -> impl Iterator<Item = Vec<Token<'_>>> {
                 break;
             }
             match &token.kind {
-                Kind::Tag(name, _) => names.push(name.clone()),
+                Kind::Tag(..) => tags += 1,
                 Kind::Open => depth += 1,
                 Kind::Close => depth = depth.saturating_sub(1),
                 Kind::Result(_) if ahead.get(1).is_some_and(|next| next.kind == Kind::Close) => {}
-                Kind::Result(_) => (has_ended, depth) = (has_moves || !names.is_empty(), 0),
+                Kind::Result(_) => (has_ended, depth) = (has_moves || tags > 0, 0),
                 _ => {
                     has_moves |= token.is_move()
                         && (token.starts_line

@@ -1,5 +1,6 @@
 //! The players in a file: PGN, TRF, a table, or one name a line.
 
+use indexmap::IndexMap;
 use rayon::prelude::*;
 
 use super::{Player, Players};
@@ -48,14 +49,13 @@ fn of_pgn(text: &str) -> Vec<Player> {
     let cuts = text.match_indices("\n\n[Event \"").map(|(at, _)| at).step_by(1000);
     let cuts = Vec::from_iter([0].into_iter().chain(cuts).chain([text.len()]));
     let parts = cuts.par_windows(2).map(|ends| &text[ends[0]..ends[1]]);
-    let mut players: Vec<Player> = parts.flat_map_iter(tokens::games).flat_map_iter(of_game).collect();
-    players.par_sort_by(|a, b| a.name.cmp(&b.name));
-    players.dedup_by(|later, kept| {
-        let is_same = later.name == kept.name;
-        kept.rating = later.rating.filter(|_| is_same).or(kept.rating);
-        is_same
-    });
-    players
+    let all: Vec<Player> = parts.flat_map_iter(tokens::games).flat_map_iter(of_game).collect();
+    let mut ratings = IndexMap::<String, Option<u16>>::with_capacity(all.len());
+    for Player { name, rating } in all {
+        let last = ratings.entry(name).or_default();
+        *last = rating.or(*last);
+    }
+    ratings.into_iter().map(|(name, rating)| Player { name, rating }).collect()
 }
 
 /// For each player of a row, the columns of their name, of their given name and of their rating.
@@ -155,7 +155,7 @@ mod tests {
             "Nachname\tVorname\tDWZ\nMüller\tAnna\t1850\nOkafor\tBen\t\n",
             "<table><tr><td>Müller, Anna<td>1850<tr><td>Okafor, Ben</table>",
             "Board,White,Rtg,Black,Rtg\n1,\"Müller, Anna\",1850,\"Okafor, Ben\",\n",
-            "[Date \"x\"]\n[White \"Okafor, Ben\"]\n[Black \"Müller, Anna\"]\n[BlackElo \"1850\"]\n\n1. e4 *\n\n\
+            "[Date \"x\"]\n[White \"Müller, Anna\"]\n[Black \"Okafor, Ben\"]\n[WhiteElo \"1850\"]\n\n1. e4 *\n\n\
              [White \"Müller, Anna\"]\n[Black \"?\"]\n\n*",
         ] {
             let found = Players::parse(text.as_bytes()).unwrap().players;
