@@ -5,7 +5,7 @@ import { mkdtempSync, readFileSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { after, before, test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { launch, moves, serve, settled } from "./driver.js";
+import { SAMPLES, launch, moves, serve, settled } from "./driver.js";
 import { SITE, give, tap, visit } from "./phone.js";
 
 let browser;
@@ -180,11 +180,12 @@ test("full storage is told, and a reading that a reload cut short goes on", asyn
   const { page, site } = await visit(t, browser);
   await isInstalled(page);
   const [chooser] = await Promise.all([page.waitForEvent("filechooser"), page.locator("#add").tap()]);
-  await chooser.setFiles(["german", "latin"].map((name) => `${SITE}/../../samples/${name}.jpg`));
-  await page.getByText("Read 1 of 2 files").waitFor();
+  // The page shows its progress only now and then, so on a fast machine a short reading would pass unseen.
+  await chooser.setFiles(SAMPLES);
+  await page.getByText(/Read [1-5] of 6 files/).waitFor();
   await page.reload();
   await settled(page);
-  assert.equal(await page.textContent("#totals"), "0 of 2 games checked");
+  assert.equal(await page.textContent("#totals"), "0 of 5 games checked");
 
   const full = await visit(t, browser, {}, async (page, { address }) => {
     const cdp = await page.context().newCDPSession(page);

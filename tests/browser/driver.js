@@ -7,6 +7,9 @@ import { chromium } from "playwright-core";
 
 export const ROOT = fileURLToPath(new URL("../../", import.meta.url));
 export const BINARY = process.env.SCORESHEET_BINARY ?? `${ROOT}target/release/scoresheet`;
+export const SAMPLES = ["english", "german", "latin", "latin-running", "russian-front", "russian-back"].map(
+  (name) => `${ROOT}samples/${name}.jpg`,
+);
 
 export function launch() {
   const executablePath = execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();

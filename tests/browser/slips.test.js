@@ -4,11 +4,7 @@ import assert from "node:assert/strict";
 import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { start } from "./desk.js";
-import { ROOT, goTo, moves, press, settled } from "./driver.js";
-
-const SAMPLES = ["english", "german", "latin", "latin-running", "russian-front", "russian-back"].map(
-  (name) => `${ROOT}samples/${name}.jpg`,
-);
+import { SAMPLES, goTo, moves, press, settled } from "./driver.js";
 
 async function openGerman(t, ...others) {
   const desk = await start(t, () => ["samples/german.jpg", ...others]);
