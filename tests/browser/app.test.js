@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import { after, before, test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { SAMPLES, launch, moves, serve, settled } from "./driver.js";
-import { SITE, give, tap, visit } from "./phone.js";
+import { SITE, give, goHome, tap, visit } from "./phone.js";
 
 let browser;
 before(async () => (browser = await launch()));
@@ -92,7 +92,7 @@ test("it works with its host gone, and keeps games and photos over a reload and 
   await tap(page, "#panes [value=sheet]");
   await tap(page, "#turn");
   assert.deepEqual([await page.textContent("#saved"), await page.isHidden("#message")], ["Saved", true]);
-  await tap(page, "#home");
+  await goHome(page);
   await give(page, "#add", "samples/german.jpg");
   assert.equal((await moves(page)).at(-1), "Bd8#");
 });
@@ -104,7 +104,7 @@ test("the back and the other sheet are added, and the saved workspace opens on a
   await tap(page, "#panes [value=game]");
   await give(page, "#add-back", "samples/russian-back.jpg");
   assert.ok(front.length === 40 && (await moves(page)).at(-1) === "Rh3");
-  await tap(page, "#home");
+  await goHome(page);
   await give(page, "#add", "samples/english.jpg");
   await tap(page, "#panes [value=game]");
   await give(page, "#add-copy", "samples/english-copy.jpg");
@@ -144,7 +144,7 @@ test("the back and the other sheet are added, and the saved workspace opens on a
 
   const folder = mkdtempSync(`${tmpdir()}/saved-`);
   t.after(() => rmSync(folder, { recursive: true }));
-  await tap(page, "#home");
+  await goHome(page);
   const pgn = readFileSync(await (await downloaded(page, "#download-all")).path(), "utf8");
   await (await downloaded(page, "#save")).saveAs(`${folder}/saved.zip`);
   const server = await serve(undefined, `${folder}/saved.zip`);
@@ -172,7 +172,7 @@ test("a poor photo is told at once, in German, and taken again", async (t) => {
   assert.ok(await page.getByText("das Bild ist unscharf").last().isVisible());
   await give(page, "#retake", "samples/german.jpg");
   assert.deepEqual([(await moves(page)).at(-1), await page.isHidden("#retake")], ["Bd8#", true]);
-  await tap(page, "#home");
+  await goHome(page);
   assert.equal(await page.textContent("#totals"), "0 von 1 Partie geprüft");
 });
 

@@ -65,6 +65,13 @@ export async function tap(page, selector) {
   await settled(page);
 }
 
+/** The page is not yet busy when a link has been tapped, so this waits for the list itself. */
+export async function goHome(page) {
+  await page.locator("#home").tap();
+  await page.locator("#list").waitFor();
+  await settled(page);
+}
+
 /** Taps a button that asks for files, and gives it some. */
 export async function give(page, selector, ...files) {
   const [chooser] = await Promise.all([page.waitForEvent("filechooser"), page.locator(selector).tap()]);
