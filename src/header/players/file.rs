@@ -134,11 +134,13 @@ mod tests {
     fn a_long_pgn_gives_every_player_with_their_last_rating() {
         let game = |at: usize| {
             format!(
-                "[Event \"x\"]\n[White \"Ann\"]\n[WhiteElo \"{at}\"]\n[Black \"Ben {at}\"]\n\n1. e4 *\n\n"
+                "[Event \"x\"]\n[White \"Ann\"]\n[WhiteElo \"{at}\"]\n[Black \"Ben {at}\"]\n\
+                 [BlackElo \"1500\"]\n\n1. e4 *\n\n"
             )
         };
         let found = Players::parse(String::from_iter((1..=2500).map(game)).as_bytes()).unwrap().players;
         assert_eq!((found.len(), found[0].rating), (2501, Some(2500)));
+        assert!(found[1..].iter().all(|black| black.rating == Some(1500)));
     }
 
     #[test]
