@@ -36,8 +36,10 @@ fn lie(label: Rect, [before, next]: [f32; 2], lift: f32, line: &ScannedLine) -> 
     let start = ink.left + (ink.width() / 2.0).min(0.8);
     let past_next = if start > next { -6.0 } else { 0.0 };
     let gap = ink.left - label.right;
-    let beside = bell(drop + 0.1 + lift, 0.3 + 0.15 * ink.height()) - gap.max(0.0) / 5.0
-        + (start - label.right).min(0.0) * 4.0;
+    let to_the_right = (start - label.right).min(0.0) * 4.0 - gap.max(0.0) / 5.0;
+    let beside = bell(drop + 0.1 + lift, 0.3 + 0.15 * ink.height()) + to_the_right;
+    // A label in the corner of a low box is over its writing by only a little.
+    let cornered = bell(drop - 0.2, 0.3) + to_the_right;
     let aside = |x: f32| -(x - label.right).max(0.0) / 4.0 - (label.left - x).max(0.0) / 0.8;
     // A label in the middle of its box has writing to its left too.
     let middle = ink.centre().x;
@@ -50,8 +52,11 @@ fn lie(label: Rect, [before, next]: [f32; 2], lift: f32, line: &ScannedLine) -> 
         // Print that is far from a label is rather another label, misread.
         _ => (0.0, 0.0, TYPED - gap.max(0.0) / 2.0),
     };
-    let ways =
-        [(1.0 - over - under, beside + past_next), (over, stacked(drop)), (under, stacked(-drop) - 0.5)];
+    let ways = [
+        (1.0 - over - under, beside + past_next),
+        (over, stacked(drop).max(cornered)),
+        (under, stacked(-drop) - 0.5),
+    ];
     kind + ways.iter().map(|(chance, score)| (chance.max(0.0) + 0.08) * score.exp()).sum::<f32>().ln()
 }
 

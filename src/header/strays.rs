@@ -1,7 +1,7 @@
 //! Lines that may hold a player's name, though no label was found to be theirs. Only a list can tell.
 
 use super::form::Form;
-use super::labels::Meaning;
+use super::labels::{self, Meaning};
 use crate::evidence::{PageScan, ScannedLine};
 use crate::geometry::Rect;
 
@@ -37,6 +37,8 @@ pub fn of(page: &PageScan, form: &Form, taken: [Option<Rect>; 2], side: usize) -
         let middle = Rect::around([line.place.centre()]).unwrap_or(line.place);
         let has_line = |place: &Rect| place.overlaps(middle);
         line.writing.text().chars().filter(|c| c.is_alphabetic()).count() > 3
+            // A listed player may be called White.
+            && !(line.is_print() && !labels::spot(&line.writing).is_empty())
             && !taken[1 - side].iter().chain(&others).any(has_line)
     };
     let mut near =

@@ -223,3 +223,19 @@ fn a_list_finds_a_name_that_its_label_has_missed() {
 fn the_last_letter_of_a_label_is_no_name() {
     assert_eq!(read("0,-3 White; 1,-3 e; 6,-3.3 ~Ann Lee"), "White=Ann Lee");
 }
+
+#[test]
+fn a_printed_label_is_no_listed_player() {
+    let list = Players::of_names(["White, Chanikan", "Lindqvist, Annika"]);
+    let found = |lines: &str| listed(&informed(&[&header(lines)], &[&list], &Calendar::default()));
+    assert_eq!(found("0,-1.8 White:; 10,-1.8 Black:; 2,-0.5 White; 6,-0.5 Black; 12,-0.5 White"), "");
+    assert_eq!(found("0,-1.8 White:; 10,-1.8 Black:; 12,-1.8 ~White"), "Black=White, Chanikan");
+}
+
+#[test]
+fn a_label_in_the_corner_of_a_low_box_has_the_writing_beside_it() {
+    assert_eq!(
+        read("0,-3.1 WHITE:; 3.6,-2.88 ^Ann Lee; 0,-2.27 BLACK:; 1.3,-2.04 ^Tom Jones"),
+        "White=Ann Lee|Black=Tom Jones"
+    );
+}

@@ -1,5 +1,6 @@
 //! Finds and reads the lines of print and of handwriting around the grid. It knows no label.
 
+mod level;
 mod lines;
 mod plane;
 mod spotter;
@@ -32,7 +33,10 @@ fn read(
 /// Those outside the grid. At `words` the finder has seen handwriting.
 pub fn around(models: &Models, page: &Page, plane: &Plane, words: &[Point]) -> Result<Vec<ScannedLine>> {
     let is_outside = |line: &ScannedLine| !plane.is_in_grid(line.place.centre());
-    read(models, page, plane, &plane.surroundings(page, words), |line| Some(line).filter(is_outside))
+    let mut lines =
+        read(models, page, plane, &plane.surroundings(page, words), |line| Some(line).filter(is_outside))?;
+    level::header(plane, &mut lines);
+    Ok(lines)
 }
 
 /// Those that are written across the rows after the last move.
