@@ -6,19 +6,14 @@
 use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 use rayon::prelude::*;
 
-/// Output channels that are summed together.
-const PANEL: usize = 16;
+use super::product::{PANEL, Panel, Precision, Values, Weights};
+
 /// Winograd's transform makes so many outputs from so many products.
 const TILE: usize = 4;
 const PHASES: usize = 6;
 /// The rows of output that one thread takes, and the tiles across one strip of them.
 const BAND: usize = 24;
 const STRIP: usize = 8;
-
-/// It fills one line of the cache.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
-#[repr(align(64))]
-struct Panel([f32; PANEL]);
 
 /// How a kernel slides along one axis.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -41,11 +36,12 @@ pub struct Convolution {
     pub across: Slide,
     inputs: usize,
     pub outputs: usize,
-    /// By panel, phase, and the input that they multiply.
-    weights: Vec<Panel>,
+    /// By panel and phase.
+    weights: Vec<Weights>,
     bias: Vec<Panel>,
     /// A ReLU follows.
     is_rectified: bool,
+    precision: Precision,
 }
 
 fn transformed_kernel([a, b, c]: [f32; 3]) -> [f32; PHASES] {
@@ -66,71 +62,63 @@ fn outputs_of<S: Simd>([a, b, c, d, e, f]: [f32x16<S>; PHASES]) -> [f32x16<S>; T
     [a + even + far_even, odd + far_odd * 2.0, even + far_even * 4.0, odd + far_odd * 8.0 + f]
 }
 
-/// For each of `starts`, the product of the weights and the values from there on. `N` sums stay in registers.
-#[inline(always)]
-fn multiply<S: Simd, const N: usize>(
-    simd: S,
-    weights: &[Panel],
-    values: &[f32],
-    starts: &[usize],
-    out: &mut [Panel],
-) {
-    for (starts, out) in starts.as_chunks::<N>().0.iter().zip(out.as_chunks_mut::<N>().0) {
-        let mut runs = [&values[..weights.len()]; N];
-        for (run, &start) in runs.iter_mut().zip(starts) {
-            *run = &values[start..][..weights.len()];
-        }
-        let mut sums = [f32x16::splat(simd, 0.0); N];
-        for (at, weight) in weights.iter().enumerate() {
-            let weight = f32x16::load_array_ref(simd, &weight.0);
-            for (sum, run) in sums.iter_mut().zip(runs) {
-                *sum = weight.mul_add(run[at], *sum);
-            }
-        }
-        for (out, sum) in out.iter_mut().zip(sums) {
-            sum.store_array(&mut out.0);
-        }
-    }
-}
-
 impl Convolution {
     /// `kernel` lies by output, input, row and column, as in ONNX.
-    pub fn new(kernel: &[f32], bias: &[f32], [down, across]: [Slide; 2], is_rectified: bool) -> Self {
+    pub fn new(
+        kernel: &[f32],
+        bias: &[f32],
+        [down, across]: [Slide; 2],
+        is_rectified: bool,
+        precision: Precision,
+    ) -> Self {
         let (outputs, inputs) = (bias.len(), kernel.len() / bias.len() / down.size / across.size);
-        let mut this =
-            Self { down, across, inputs, outputs, weights: Vec::new(), bias: Vec::new(), is_rectified };
-        let (phases, run, panels) = (this.phases(), this.run(), outputs.div_ceil(PANEL));
-        this.bias = vec![Panel::default(); panels];
+        let mut this = Self {
+            down,
+            across,
+            inputs,
+            outputs,
+            weights: Vec::new(),
+            bias: Vec::new(),
+            is_rectified,
+            precision,
+        };
+        this.bias = vec![Panel::default(); outputs.div_ceil(PANEL)];
         for (panel, bias) in this.bias.iter_mut().zip(bias.chunks(PANEL)) {
             panel.0[..bias.len()].copy_from_slice(bias);
         }
-        this.weights = vec![Panel::default(); panels * phases * down.size * run];
-        for (output, filter) in kernel.chunks(kernel.len() / outputs).enumerate() {
-            let weights = &mut this.weights[output / PANEL * phases * down.size * run..];
+        this.weights = kernel.chunks(PANEL * kernel.len() / outputs).flat_map(|it| this.panel(it)).collect();
+        this
+    }
+
+    /// The weights of each phase, from the part of the kernel for one panel of outputs.
+    fn panel(&self, filters: &[f32]) -> Vec<Weights> {
+        let (Self { down, across, inputs, .. }, phases, run) = (self, self.phases(), self.run());
+        let mut weights = vec![Panel::default(); phases * down.size * run];
+        for (output, filter) in filters.chunks(inputs * down.size * across.size).enumerate() {
             for (input, rows) in filter.chunks(down.size * across.size).enumerate() {
                 for (y, row) in rows.chunks(across.size).enumerate() {
                     let mut place = |step: usize, values: &[f32]| {
                         for (at, &value) in values.iter().enumerate() {
-                            weights[at * step + y * run + input].0[output % PANEL] = value;
+                            weights[at * step + y * run + input].0[output] = value;
                         }
                     };
                     match *row {
                         [a, b, c] if phases > 1 => place(down.size * run, &transformed_kernel([a, b, c])),
-                        _ => place(inputs, row),
+                        _ => place(*inputs, row),
                     }
                 }
             }
         }
-        this
+        weights.chunks(down.size * run).map(|phase| Weights::new(phase, self.precision)).collect()
     }
 
     fn phases(&self) -> usize {
         if (self.across.size, self.across.stride, self.inputs % 8) == (3, 1, 0) { PHASES } else { 1 }
     }
 
-    /// The values that a tile has in one row and phase.
+    /// The values that a tile has in one row and phase. They are multiplied in pairs.
     fn run(&self) -> usize {
-        if self.phases() > 1 { self.inputs } else { self.across.size * self.inputs }
+        if self.phases() > 1 { self.inputs } else { (self.across.size * self.inputs).next_multiple_of(2) }
     }
 
     /// The first output column of each tile. The others of a tile follow at steps of the dilation.
@@ -139,9 +127,9 @@ impl Convolution {
         (0..columns).filter(|column| (column / step).is_multiple_of(size)).collect()
     }
 
-    /// What the tile at `column` takes from a row of the input. Its phases lie `step` apart.
+    /// What the tile at `column` takes from a row of the input, into each phase's values from `to` on.
     #[inline(always)]
-    fn gather(&self, row: &[f32], column: usize, zeros: &[f32], out: &mut [f32], step: usize) {
+    fn gather(&self, row: &[f32], column: usize, zeros: &[f32], phases: &mut [Values], to: usize) {
         let (Slide { size, stride, dilation, padding }, channels) = (self.across, self.inputs);
         let from = |tap: usize, pixels: usize| {
             let x = (column * stride + tap * dilation).checked_sub(padding)?;
@@ -163,11 +151,14 @@ impl Convolution {
                         block[lane] = value;
                     }
                 }
-                for (phase, block) in block.iter().enumerate() {
-                    out[phase * step + at..][..8].copy_from_slice(block);
+                for (phase, block) in phases.iter_mut().zip(&block) {
+                    phase.floats[to + at..][..8].copy_from_slice(block);
                 }
             }
-        } else if let Some(pixels) = from(0, size).filter(|_| dilation == 1) {
+            return;
+        }
+        let out = &mut phases[0].floats[to..];
+        if let Some(pixels) = from(0, size).filter(|_| dilation == 1) {
             // A call to copy the few grey pixels of a first layer would take longer than their products.
             match <&[f32; 5]>::try_from(pixels) {
                 Ok(few) => out[..5].copy_from_slice(few),
@@ -196,8 +187,7 @@ impl Convolution {
         };
         let tiles = self.tiles(columns);
         let wide = STRIP.min(tiles.len());
-        let (step, zeros) = (place(wide, 0), vec![0.0; self.inputs]);
-        let mut values = vec![0.0; phases * step];
+        let (mut values, zeros) = (vec![Values::new(place(wide, 0)); phases], vec![0.0; self.inputs]);
         let row = |y: usize| input.chunks(width * self.inputs).nth((top + y).checked_sub(down.padding)?);
         let placed = Vec::from_iter((0..height).filter_map(|y| Some((row(y)?, place(0, y)))));
         let mut starts = Vec::from_iter((0..wide * rows).map(|at| place(at / rows, at % rows * down.stride)));
@@ -207,21 +197,18 @@ impl Convolution {
         for strip in tiles.chunks(wide) {
             for (row, place) in &placed {
                 for (tile, &column) in strip.iter().enumerate() {
-                    self.gather(row, column, &zeros, &mut values[tile * tall + place..], step);
+                    self.gather(row, column, &zeros, &mut values, tile * tall + place);
                 }
             }
             let starts = &starts[..(strip.len() * rows).next_multiple_of(8)];
-            let panels = self.weights.chunks(phases * down.size * run).zip(&self.bias);
-            for (panel, (weights, bias)) in panels.enumerate() {
-                let parts = weights.chunks(down.size * run).zip(values.chunks(step));
-                for ((weights, values), sums) in parts.zip(sums.chunks_mut(starts.len())) {
-                    match S::f32s::LEN {
-                        16 => multiply::<S, 8>(simd, weights, values, starts, sums),
-                        4 if !cfg!(target_arch = "aarch64") => {
-                            multiply::<S, 2>(simd, weights, values, starts, sums)
-                        }
-                        _ => multiply::<S, 4>(simd, weights, values, starts, sums),
-                    }
+            for values in &mut values {
+                values.settle(simd, self.precision);
+            }
+            for (panel, (weights, bias)) in self.weights.chunks(phases).zip(&self.bias).enumerate() {
+                for ((weights, values), sums) in
+                    weights.iter().zip(&values).zip(sums.chunks_mut(starts.len()))
+                {
+                    weights.multiply(simd, values, starts, sums);
                 }
                 let (bias, used) =
                     (f32x16::load_array_ref(simd, &bias.0), PANEL.min(self.outputs - panel * PANEL));
@@ -290,23 +277,15 @@ mod tests {
                 (products.sum::<f32>() + bias[output]).max(if is_rectified { 0.0 } else { f32::MIN })
             };
             let expected = Vec::from_iter((0..down.outputs(height) * columns * outputs).map(plain));
-            let convolution = Convolution::new(&kernel, &bias, [down, across], is_rectified);
-            let mut found = vec![f32::NAN; expected.len()];
-            convolution.apply(&input, width, &mut found);
-            assert!(found.iter().zip(&expected).all(|(a, b)| (a - b).abs() < 1e-4), "{down:?} {across:?}");
+            for (precision, most) in [(Precision::Floats, 1e-4), (Precision::Integers, 0.01)] {
+                let convolution = Convolution::new(&kernel, &bias, [down, across], is_rectified, precision);
+                let mut found = vec![f32::NAN; expected.len()];
+                convolution.apply(&input, width, &mut found);
+                assert!(
+                    found.iter().zip(&expected).all(|(a, b)| (a - b).abs() < most),
+                    "{precision:?} {down:?} {across:?}"
+                );
+            }
         }
-    }
-
-    #[test]
-    fn products_are_the_same_however_many_sums_the_registers_hold() {
-        let weights = [1.0, 2.0, 3.0].map(|weight| Panel([weight; PANEL]));
-        let (values, starts) = (Vec::from_iter((0..10u8).map(f32::from)), Vec::from_iter(0..8));
-        let mut sums = [[Panel::default(); 8]; 3];
-        dispatch!(Level::baseline(), simd => {
-            multiply::<_, 2>(simd, &weights, &values, &starts, &mut sums[0]);
-            multiply::<_, 4>(simd, &weights, &values, &starts, &mut sums[1]);
-            multiply::<_, 8>(simd, &weights, &values, &starts, &mut sums[2]);
-        });
-        assert_eq!(sums, [std::array::from_fn(|at| Panel([6.0 * at as f32 + 8.0; PANEL])); 3]);
     }
 }

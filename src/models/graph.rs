@@ -12,6 +12,7 @@ use tract_onnx::tract_hir::internal::*;
 
 use super::convolution::{Convolution, Slide};
 use super::layer::Layer;
+use super::product::Precision;
 
 /// What `models/train/fitting.py` puts after the name of a kernel, which it stores in 16 bits.
 const HALF: &str = ".half";
@@ -28,7 +29,11 @@ fn floats(graph: &GraphProto, name: &str) -> TractResult<Vec<f32>> {
 }
 
 /// The convolution that `nodes` begin with, and how many of them it stands for.
-fn convolution(graph: &GraphProto, nodes: &[NodeProto]) -> TractResult<(Convolution, usize)> {
+fn convolution(
+    graph: &GraphProto,
+    nodes: &[NodeProto],
+    precision: Precision,
+) -> TractResult<(Convolution, usize)> {
     let follows = |at: usize, kind: &str| {
         nodes.get(at).filter(|node| node.op_type == kind && node.input[0] == nodes[at - 1].output[0])
     };
@@ -61,7 +66,8 @@ fn convolution(graph: &GraphProto, nodes: &[NodeProto]) -> TractResult<(Convolut
     };
     let count = 1 + usize::from(norm.is_some());
     let is_rectified = follows(count, "Relu").is_some();
-    Ok((Convolution::new(&kernel, &bias, [0, 1].map(slide), is_rectified), count + usize::from(is_rectified)))
+    let layer = Convolution::new(&kernel, &bias, [0, 1].map(slide), is_rectified, precision);
+    Ok((layer, count + usize::from(is_rectified)))
 }
 
 /// It is named after its output.
@@ -77,7 +83,7 @@ fn transpose(input: &str, axes: [i64; 4], output: &str) -> NodeProto {
 }
 
 /// Leaves a named node in the place of each layer.
-fn rewrite(graph: &mut GraphProto) -> TractResult<Vec<(String, Layer)>> {
+fn rewrite(graph: &mut GraphProto, precision: Precision) -> TractResult<Vec<(String, Layer)>> {
     let (mut nodes, mut layers, mut rest) = (Vec::new(), Vec::new(), &graph.node[..]);
     while let Some(next) = rest.first() {
         let mut count = 1;
@@ -89,7 +95,7 @@ fn rewrite(graph: &mut GraphProto) -> TractResult<Vec<(String, Layer)>> {
                     nodes.push(transpose(std::mem::replace(&mut input, "first"), CHANNELS_LAST, "first"));
                 }
                 let layer;
-                (layer, count) = convolution(graph, rest)?;
+                (layer, count) = convolution(graph, rest, precision)?;
                 let output = &rest[count - 1].output[0];
                 nodes.push(node("Identity", &[input], output));
                 layers.push((output.clone(), Layer(Arc::new(layer))));
@@ -113,10 +119,10 @@ fn rewrite(graph: &mut GraphProto) -> TractResult<Vec<(String, Layer)>> {
     Ok(layers)
 }
 
-pub fn load(mut bytes: &[u8]) -> TractResult<InferenceModel> {
+pub fn load(mut bytes: &[u8], precision: Precision) -> TractResult<InferenceModel> {
     let onnx = tract_onnx::onnx().with_ignore_output_shapes(true);
     let mut stored = onnx.proto_model_for_read(&mut bytes)?;
-    let layers = rewrite(stored.graph.as_mut().context("it has no graph")?)?;
+    let layers = rewrite(stored.graph.as_mut().context("it has no graph")?, precision)?;
     let mut model = onnx.model_for_proto_model(&stored)?;
     for (name, layer) in layers {
         model.node_by_name_mut(name)?.op = Box::new(layer);
@@ -128,11 +134,16 @@ pub fn load(mut bytes: &[u8]) -> TractResult<InferenceModel> {
 mod tests {
     use tract_onnx::prelude::*;
 
+    use super::Precision;
+
     #[test]
     fn a_rewritten_network_answers_as_the_stored_one() {
         let reader = &include_bytes!("../../models/reader.onnx")[..];
         let finder = &include_bytes!("../../models/finder.onnx")[..];
-        for (mut bytes, shape) in [(reader, [1, 1, 40, 128]), (finder, [1, 1, 224, 96])] {
+        let (integers, floats) = ((Precision::Integers, 3e-3), (Precision::Floats, 2e-5));
+        for (mut bytes, shape, (precision, share)) in
+            [(reader, [1, 1, 40, 128], integers), (finder, [1, 1, 224, 96], floats)]
+        {
             let pixels = Vec::from_iter((0..shape[2] * shape[3]).map(|at| (at * at % 97) as f32 / 97.0));
             let answer = |model: TractResult<InferenceModel>| {
                 let model = model.unwrap().with_input_fact(0, f32::fact(shape).into()).unwrap();
@@ -140,11 +151,14 @@ mod tests {
                 let output = plan.run(tvec![Tensor::from_shape(&shape, &pixels).unwrap().into()]).unwrap();
                 output[0].try_as_plain_ram().unwrap().as_slice::<f32>().unwrap().to_vec()
             };
-            let ours = answer(super::load(bytes));
+            let ours = answer(super::load(bytes, precision));
             let stored =
                 answer(tract_onnx::onnx().with_ignore_output_shapes(true).model_for_read(&mut bytes));
             assert_eq!(ours.len(), stored.len());
-            assert!(ours.iter().zip(stored).all(|(ours, stored)| (ours - stored).abs() < 1e-3));
+            let largest = stored.iter().fold(0.0, |largest, stored| stored.abs().max(largest));
+            let off =
+                ours.iter().zip(&stored).fold(0.0, |off, (ours, stored)| (ours - stored).abs().max(off));
+            assert!(off < share * largest, "{off} of {largest}");
         }
     }
 }

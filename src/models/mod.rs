@@ -7,6 +7,7 @@ mod layer;
 pub mod memo;
 mod network;
 pub mod prior;
+mod product;
 pub mod spelling;
 
 use std::borrow::Cow;
@@ -17,6 +18,7 @@ use sha2::{Digest, Sha256};
 pub use costs::Costs;
 pub use network::Network;
 pub use prior::Prior;
+use product::Precision;
 pub use spelling::Spelling;
 
 use crate::error::{Error, Result};
@@ -57,13 +59,13 @@ impl Models {
     /// From the files of `models/`, which `file` gives by name. `now` is in milliseconds since 1970.
     pub fn new(file: impl Fn(&str) -> Result<Bytes>, now: u64) -> Result<Self> {
         Ok(Self {
-            finder: Network::new(file("finder.onnx")?),
-            running_finder: Network::new(file("running-finder.onnx")?),
-            reader: Network::new(file("reader.onnx")?),
-            second_reader: Network::new(file("second-reader.onnx")?),
-            descriptive_reader: Network::new(file("descriptive-reader.onnx")?),
-            spotter: Network::new(file("spotter.onnx")?),
-            line_reader: Network::new(file("line-reader.onnx")?),
+            finder: Network::new(file("finder.onnx")?, Precision::Floats),
+            running_finder: Network::new(file("running-finder.onnx")?, Precision::Floats),
+            reader: Network::new(file("reader.onnx")?, Precision::Integers),
+            second_reader: Network::new(file("second-reader.onnx")?, Precision::Integers),
+            descriptive_reader: Network::new(file("descriptive-reader.onnx")?, Precision::Integers),
+            spotter: Network::new(file("spotter.onnx")?, Precision::Floats),
+            line_reader: Network::new(file("line-reader.onnx")?, Precision::Integers),
             spelling: Spelling::new(file("spelling.bin")?)?,
             prior: Prior::new(file("prior.bin")?)?,
             costs: serde_json::from_slice(&file("costs.json")?).map_err(Error::bug)?,

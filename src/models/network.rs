@@ -4,6 +4,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use tract_onnx::prelude::*;
 
+use super::product::Precision;
 use super::{Bytes, fingerprint, graph};
 use crate::error::{Error, Result};
 
@@ -15,6 +16,7 @@ const PLANS: usize = 24;
 
 pub struct Network {
     bytes: Bytes,
+    precision: Precision,
     model: OnceLock<Result<InferenceModel>>,
     plans: Mutex<Vec<(Shape, Plan)>>,
 }
@@ -24,8 +26,8 @@ fn failed(cause: TractError) -> Error {
 }
 
 impl Network {
-    pub fn new(bytes: Bytes) -> Self {
-        Self { bytes, model: OnceLock::new(), plans: Mutex::new(Vec::new()) }
+    pub fn new(bytes: Bytes, precision: Precision) -> Self {
+        Self { bytes, precision, model: OnceLock::new(), plans: Mutex::new(Vec::new()) }
     }
 
     pub fn id(&self) -> String {
@@ -33,7 +35,7 @@ impl Network {
     }
 
     pub fn model(&self) -> Result<InferenceModel> {
-        self.model.get_or_init(|| graph::load(&self.bytes).map_err(failed)).clone()
+        self.model.get_or_init(|| graph::load(&self.bytes, self.precision).map_err(failed)).clone()
     }
 
     /// Gets ready for inputs of one shape.
