@@ -60,20 +60,19 @@ impl<'a> Observations<'a> {
         let unclear =
             (body.iter().filter(|&&is_plain| !is_plain).count() + 1) as f32 / (body.len() + 2) as f32;
         let strange = |at: usize| if plain[at] { 1.0 } else { ((1.0 - PLAIN_AFTER_END) / unclear).max(1.0) };
-        let mut moves_left = 0.0;
+        let (mut all_unused, mut moves_left, mut given_up) = (0.0, 0.0, 0.0f32);
         for (at, (_, ink)) in inked.iter().enumerate().rev() {
             let scribble = costs.late_scribble * (1.0 - ink.move_like) * strange(at);
             let unused = (ink.empty + scribble + costs.late_move * ink.trust).min(1.0).ln();
-            over[at] = over[at + 1] + unused;
+            all_unused += unused;
+            // Giving up on a record with moves left in it is rare in itself.
+            given_up += ink.move_like / strange(at);
+            over[at] = all_unused + costs.giving_up.ln() * (given_up / 2.0).min(1.0);
             moves_left += ink.move_like;
             let in_game = if moves_left > 1.5 { -5.0 } else { unused };
-            ahead[at] = ahead[at + 1] + ink.move_like * -3.0 + (1.0 - ink.move_like) * in_game;
-        }
-        // Giving up on a record with moves left in it is rare in itself.
-        let mut moves_left = 0.0f32;
-        for (at, (_, ink)) in inked.iter().enumerate().rev() {
-            moves_left += ink.move_like / strange(at);
-            over[at] += costs.giving_up.ln() * (moves_left / 2.0).min(1.0);
+            let going_on = ahead[at + 1] + ink.move_like * -3.0 + (1.0 - ink.move_like) * in_game;
+            // A game need not go on through empty cells to writing that is far below it.
+            ahead[at] = going_on.max(over[at]);
         }
         let cells: Vec<_> = inked.par_iter().map(|(_, ink)| Spellings::new(ink, letters, costs)).collect();
         let sides = Vec::from_iter(inked.iter().map(|(entry, _)| entry.side));

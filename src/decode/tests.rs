@@ -147,6 +147,13 @@ fn the_end_is_found_and_the_result_read() {
 }
 
 #[test]
+fn writing_far_below_the_game_costs_it_no_move() {
+    let game = GAME.split(" Qb8+").next().unwrap();
+    let reading = read(&format!("{game} {} Ra1 ~ Kb2", "_ ".repeat(30)));
+    assert_eq!(moves(&reading), game);
+}
+
+#[test]
 fn no_move_is_made_up_after_a_word_for_resigning() {
     for (end, result) in [("Resigns", "0-1"), ("Ruaigns [BL]w4 N[tf]u [Ly]e", "0-1"), ("_ abandona", "1-0")] {
         let reading = read(&format!("e4 e5 Nf3 Nc6 Bb5 a6 {end}"));

@@ -102,8 +102,14 @@ fn settle_bottom(reader: &Reader, rows: &mut Vec<Row>, next: Option<Row>) -> Res
     Ok(())
 }
 
-pub fn settled(reader: &Reader, blocks: &[Vec<Row>]) -> Result<Vec<Vec<Row>>> {
-    let mut blocks = blocks.to_vec();
+/// Gives back the illegible rows that were taken for captions, if the next block has moves beside them.
+fn restore_top(rows: &mut Vec<Row>, found: &[Row], next: Option<Row>) {
+    let dropped = found.iter().take(found.len().saturating_sub(rows.len()));
+    rows.splice(..0, dropped.filter(|row| next.is_some_and(|next| rows_below(&next, row) < LEVEL)).copied());
+}
+
+pub fn settled(reader: &Reader, found: &[Vec<Row>]) -> Result<Vec<Vec<Row>>> {
+    let mut blocks = found.to_vec();
     let mut is_begun: Vec<bool> = Vec::new();
     for index in 0..blocks.len() {
         let before = index.checked_sub(1).map(|before| blocks[before][0]);
@@ -136,9 +142,10 @@ pub fn settled(reader: &Reader, blocks: &[Vec<Row>]) -> Result<Vec<Vec<Row>>> {
         }
     }
     for index in (0..blocks.len()).filter(|&index| is_begun[index]) {
-        let next =
-            blocks.get(index + 1).filter(|_| is_begun[index + 1]).and_then(|next| next.last()).copied();
-        settle_bottom(reader, &mut blocks[index], next)?;
+        let next = blocks.get(index + 1).filter(|_| is_begun[index + 1]);
+        let [top, bottom] = [<[Row]>::first, <[Row]>::last].map(|end| end(next?).copied());
+        restore_top(&mut blocks[index], &found[index], top);
+        settle_bottom(reader, &mut blocks[index], bottom)?;
     }
     // A panel beside the table can pass for a block, but a game starts in the first one.
     let first = is_begun.iter().position(|&is_begun| is_begun).unwrap_or(0);

@@ -2,9 +2,10 @@
 
 use std::fs;
 
+use image::{GrayImage, imageops};
 use serde_json::{Value, json};
 
-use crate::common::{games, hatched, program, run_with, text, truth};
+use crate::common::{english, games, hatched, program, run_with, text, truth};
 
 /// The game on the pictures in `tests/data/formats`.
 const SHORT_GAME: &str = "1. e4 c6 2. d4 d5 3. Nc3 dxe4 4. Nxe4 Nf6 5. Qd3 e5 6. dxe5 Qa5+ *";
@@ -48,6 +49,19 @@ fn an_illegible_first_row_of_a_block_is_no_caption() {
     let reading = scoresheet::Sheet::new([file]).read().unwrap();
     assert_eq!((reading.cells.len(), reading.cells[42].text.as_str()), (80, "Qf6+"));
     assert!(reading.moves[40].doubtful && games(&reading.pgn()) == [truth("english")]);
+}
+
+#[test]
+fn a_lost_first_row_keeps_its_place_beside_the_next_block() {
+    let (folder, (mut sheet, cells)) = (tempfile::tempdir().unwrap(), english());
+    for &[left, top, right, bottom] in &cells[..2] {
+        let paper = GrayImage::from_pixel(right - left, bottom - top + 4, sheet[(right, top)]);
+        imageops::replace(&mut sheet, &paper, left.into(), i64::from(top) - 2);
+    }
+    let file = folder.path().join("sheet.png");
+    sheet.save(&file).unwrap();
+    let reading = scoresheet::Sheet::new([file]).read().unwrap();
+    assert_eq!((reading.cells.len(), reading.cells[2].text.as_str()), (80, "f4"));
 }
 
 #[test]
