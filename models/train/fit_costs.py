@@ -1,7 +1,8 @@
 """Fits the decoder's costs and the confidence on the held-out games of the training sheets.
 
-Each sheet counts as it is, and several times more as a poor photo of a blotted sheet. Some also count
-with rows cut off, where it is no loss to stop, and the poor photos also with the other player's.
+Each sheet counts as it is, several times more as a poor photo of a blotted sheet, and twice with its
+writing moved across the rules. Some also count with rows cut off, where it is no loss to stop, and the
+poor photos also with the other player's.
 
 Where the truth is a transcript, the moves stand for it that the decoder is sure of both from the
 transcript alone and with the picture: model-labelled.
@@ -17,13 +18,12 @@ from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from hand import ink, scribble
 from paths import BINARY, DATA, MODELS, WORK
 from real_cells import Case, is_held_out
+from spoiling import drifted, spoiled
 
 Costs = dict[str, Any]
 SHEETS = DATA / "sheets"
@@ -93,21 +93,6 @@ def is_sure(move: Case) -> bool:
     return bool(log_odds > 3 and departure < 0.9)
 
 
-def spoiled(rng: Random, picture: Path, file: Path) -> Path:
-    page = np.asarray(cv2.imread(str(picture), cv2.IMREAD_GRAYSCALE), np.uint8)
-    layer, unit = np.zeros_like(page), page.shape[1] / 40
-    for _ in range(round(rng.uniform(0, 100) * len(page) / page.shape[1])):
-        at, size = (rng.uniform(0, page.shape[1]), rng.uniform(0, len(page))), unit * rng.uniform(0.7, 2.5)
-        ink(layer, [scribble(rng)], at, (size, 2 * unit), max(1, round(unit / rng.uniform(6, 20))))
-    scale = min(1.0, 400 * 2 ** rng.uniform(-0.25, 1.25) / page.shape[1])
-    small = cv2.resize(
-        page * (1 - layer / rng.uniform(320, 700)), None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA
-    )
-    blurred = cv2.GaussianBlur(small, (0, 0), rng.uniform(0.5, 1.0)).astype(np.uint8)
-    cv2.imwrite(str(file), blurred, [cv2.IMWRITE_JPEG_QUALITY, rng.randint(35, 70)])
-    return file
-
-
 def held_out(decoder: Decoder, costs: Costs) -> list[Sheet]:
     cases = [case for line in (SHEETS / "train.jsonl").open(encoding="utf-8") if is_held_out(case := json.loads(line))]
     (WORK / "spoiled").mkdir(exist_ok=True)
@@ -133,6 +118,8 @@ def held_out(decoder: Decoder, costs: Costs) -> list[Sheet]:
         if len(moves) > 40 and rng.random() < 0.6:
             start = 2 * rng.randint(8, len(moves) // 2 - 10)
             sheets.append(sheet._replace(kind="cut", without=range(start, start + 2 * rng.randint(2, 5))))
+        moved = [drifted(rng, picture, WORK / f"spoiled/{case['id']}-moved{way}.jpg", way) for way in (1, -1)]
+        sheets += [sheet._replace(pictures=[file], kind="drifted") for file in moved]
     return sheets + pairs([sheet for sheet in sheets if sheet.kind == "spoiled"])
 
 

@@ -13,8 +13,8 @@ import onnx
 import torch
 from torch import Tensor, nn
 
-from networks import HAS_BFLOAT
-from paths import MODELS, WORK
+from networks import has_bfloat
+from paths import WORK, stored
 
 REPORT_EVERY = 500
 HALF = ".half"
@@ -25,7 +25,7 @@ STEPS_IN_SPREAD = 32
 def _orthogonal(update: Tensor) -> Tensor:
     """The Newton-Schulz step of the Muon optimiser. PyTorch's own takes no convolutions."""
     matrix: Tensor = update.reshape(len(update), -1)
-    matrix = (matrix / (matrix.norm() + 1e-7)).to(torch.bfloat16 if HAS_BFLOAT else torch.float32)
+    matrix = (matrix / (matrix.norm() + 1e-7)).to(torch.bfloat16 if has_bfloat(matrix) else torch.float32)
     for _ in range(4):
         gram = matrix @ matrix.T
         matrix = 3.4445 * matrix + (-4.775 * gram + 2.0315 * gram @ gram) @ matrix
@@ -55,7 +55,7 @@ def export(network: nn.Module, example: Tensor, file: Path) -> None:
     part = file.with_suffix(".part")
     with warnings.catch_warnings(action="ignore"):
         torch.onnx.export(
-            network.eval(),
+            copy.deepcopy(network).cpu().eval(),
             (example,),
             part,
             input_names=["pixels"],
@@ -94,8 +94,8 @@ def fit(
     adam = torch.optim.AdamW(rest, weight_decay=0.01, betas=(0.9, 0.98))
     momenta, step = [torch.zeros_like(p) for p in hidden], 0
     checkpoint = WORK / f"{name}.pt"
-    if not checkpoint.exists() and (MODELS / f"{name}.onnx").exists():
-        load_onnx(network, MODELS / f"{name}.onnx")
+    if not checkpoint.exists() and stored(name).exists():
+        load_onnx(network, stored(name))
     average = copy.deepcopy(network).eval()
     if checkpoint.exists():
         saved = torch.load(checkpoint)

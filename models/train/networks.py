@@ -17,6 +17,10 @@ Pair = tuple[int, int]
 HAS_BFLOAT = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
+def has_bfloat(tensor: Tensor) -> bool:
+    return HAS_BFLOAT or tensor.is_cuda
+
+
 def block(inputs: int, outputs: int, kernel: Pair = (3, 3), stride: Pair = (1, 1), dilation: int = 1) -> nn.Sequential:
     padding = (kernel[0] // 2 * dilation, kernel[1] // 2 * dilation)
     convolution = nn.Conv2d(inputs, outputs, kernel, stride, padding, dilation, bias=False)
@@ -51,7 +55,9 @@ class Size(NamedTuple):
 
 SMALL = Size(40, [32, 64, 96], [1, 1], 176, [1, 2, 4])
 LARGE = Size(48, [32, 56, 88, 128], [1, 2, 2], 192, [1, 2, 4, 3, 1])
-READERS = {"reader": SMALL, "second-reader": LARGE, "descriptive-reader": SMALL}
+# Too large for the program. The two others learn from it.
+TEACHER = Size(48, [64, 128, 192, 256], [2, 3, 3], 384, [1, 2, 4, 3, 1])
+READERS = {"reader": SMALL, "second-reader": LARGE, "descriptive-reader": SMALL, "teacher": TEACHER}
 
 
 class Reader(nn.Module):
@@ -74,11 +80,12 @@ class Reader(nn.Module):
         self.dropout = nn.Dropout(0.1)
         self.head = nn.Conv2d(features, len(SHAPES) + 1, 1)
 
-    def frames(self, windows: list[NDArray[np.float32]]) -> Tensor:
-        """Log probabilities, by window, frame and class."""
-        top = (len(windows[0]) - self.height) // 2
-        with torch.autocast("cpu", torch.bfloat16, enabled=self.training and HAS_BFLOAT):
-            scores: Tensor = self(torch.from_numpy(np.stack(windows)[:, None, top : top + self.height]))
+    def frames(self, windows: list[NDArray[np.float32]] | Tensor, is_rough: bool = False) -> Tensor:
+        """Log probabilities, by window, frame and class. They are rough in training too."""
+        top, device = (len(windows[0]) - self.height) // 2, self.head.weight.device
+        pixels = torch.as_tensor(np.asarray(windows), device=device)[:, None, top : top + self.height]
+        with torch.autocast(device.type, torch.bfloat16, (self.training or is_rough) and has_bfloat(pixels)):
+            scores: Tensor = self(pixels)
         return scores[:, :, 0].float().permute(0, 2, 1).log_softmax(2)
 
     def forward(self, pixels: Tensor) -> Tensor:

@@ -11,3 +11,8 @@ REAL_CELLS = WORK / "real-cells.pickle"
 REAL_PAGES = WORK / "real-pages.pickle"
 # Built with `--features tools`.
 BINARY = Path(os.environ.get("SCORESHEET_BINARY", ROOT / "target/release/scoresheet"))
+
+
+def stored(network: str) -> Path:
+    """The teacher is no part of the program, so it lies apart."""
+    return (MODELS / "train" if network == "teacher" else MODELS) / f"{network}.onnx"
