@@ -31,7 +31,6 @@ Example = tuple[Picture, str]
 
 class Batch(NamedTuple):
     windows: Tensor
-    poorer: Tensor  # the same, some of them from afar
     labels: Tensor  # filled up with blanks
     is_real: Tensor
 
@@ -90,10 +89,9 @@ class Examples(IterableDataset[Batch]):
     def batch(self, rng: Random) -> Batch:
         chosen = self.chosen(rng)
         windows = [wear.worn(rng, patch, strength) for (patch, _), strength in chosen]
-        poorer = [wear.from_afar(rng, seen) if rng.random() < 0.15 else seen for seen in windows]
         labels = [(classes(label) + [0] * LONGEST)[:LONGEST] for (_, label), _ in chosen]
         is_real = np.arange(BATCH) < REAL_IN_BATCH[self.is_descriptive][0]
-        return Batch(*(torch.from_numpy(np.array(part)) for part in (windows, poorer, labels, is_real)))
+        return Batch(*(torch.from_numpy(np.array(part)) for part in (windows, labels, is_real)))
 
     def __iter__(self) -> Iterator[Batch]:
         """Each process and each run gets other examples."""

@@ -69,7 +69,7 @@ def main() -> None:
 
     def loss_at(_: Random) -> Tensor:
         batch = Batch(*(part.flatten(0, 1) for part in next(batches)))
-        frames = network.frames(batch.poorer)
+        frames = network.frames(batch.windows)
         if args.name not in PUPILS:
             return misreading(frames, batch)
         with torch.no_grad():

@@ -91,10 +91,3 @@ def photographed(rng: Random, picture: Picture, size: tuple[int, int]) -> NDArra
         light *= np.linspace(1, rng.uniform(0.6, 1.4), size[0], dtype=np.float32)
     noise = texture(rng, NOISE, small.shape) * rng.choice([0.002, 0.005, 0.012])
     return np.asarray((1 - contrast + small * contrast) * light + noise, np.float32)
-
-
-def from_afar(rng: Random, seen: NDArray[np.float32]) -> NDArray[np.float32]:
-    """A window as a small, soft picture would have it, with rows of 13 to 22 pixels."""
-    scale = rng.uniform(13, 22) / (ROW / 2)
-    small = cv2.resize(seen, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-    return np.asarray(cv2.resize(cv2.GaussianBlur(small, (0, 0), rng.uniform(0.3, 0.9)), WINDOW), np.float32)

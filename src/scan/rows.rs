@@ -3,7 +3,9 @@
 
 use super::corners;
 use crate::error::Result;
-use crate::notation::looks_like_move;
+use crate::evidence::Evidence;
+use crate::notation::plain::is_plain_move;
+use crate::notation::{descriptive, looks_like_move};
 use crate::scan::layout::{Area, Row};
 use crate::scan::reader::Reader;
 
@@ -17,6 +19,17 @@ struct Content {
     /// A cell has next to nothing in it, and both have nothing.
     is_blank: bool,
     is_empty: bool,
+    is_caption: bool,
+}
+
+/// Whether a text has more letters than a move. Print can be misread with a square in it.
+fn is_word(text: &str) -> bool {
+    text.chars().filter(|it| it.is_alphabetic()).count() > 4 && !descriptive::is_shaped(text)
+}
+
+/// Whether a row's cells hold a word, and no plain move.
+fn is_caption(cells: &[Evidence]) -> bool {
+    cells.iter().any(|cell| is_word(&cell.text())) && !cells.iter().any(is_plain_move)
 }
 
 fn content(reader: &Reader, row: &Row) -> Result<Content> {
@@ -28,6 +41,7 @@ fn content(reader: &Reader, row: &Row) -> Result<Content> {
         sure_moves: moves(0.25),
         is_blank: cells.iter().any(|cell| cell.text().len() < 2),
         is_empty: cells.iter().all(|cell| cell.text().is_empty()),
+        is_caption: is_caption(&cells),
     })
 }
 
@@ -55,12 +69,14 @@ fn settle_top(reader: &Reader, rows: &mut Vec<Row>, [before, after]: [Option<Row
     let mut captions = 0;
     for index in 0..rows.len().min(MOST_ROWS) {
         let found = content(reader, &rows[index])?;
-        if found.moves > 0 {
+        if found.moves > 0 && !found.is_caption {
             rows.drain(..captions);
             for _ in 0..if captions == 0 { MOST_ROWS } else { 0 } {
                 let above = stepped(&rows[0], -1.0);
                 match content(reader, &above)? {
-                    Content { moves: 2, sure_moves, .. } if sure_moves >= proof(&rows[0], before) => {
+                    Content { moves: 2, sure_moves, is_caption: false, .. }
+                        if sure_moves >= proof(&rows[0], before) =>
+                    {
                         rows.insert(0, above)
                     }
                     _ => break,
@@ -70,7 +86,8 @@ fn settle_top(reader: &Reader, rows: &mut Vec<Row>, [before, after]: [Option<Row
         }
         // A row of illegible moves is still a row. A caption would stand over an unused block too.
         let is_level = |other: &Row| rows_below(&rows[index], other).abs() < LEVEL;
-        let is_written = !found.is_empty && rows[index].iter().all(|area| area.written >= 0.6);
+        let is_written =
+            !found.is_empty && !found.is_caption && rows[index].iter().all(|area| area.written >= 0.6);
         let unused = after.filter(|row| is_written && row.iter().all(|area| area.seen && area.written < 0.3));
         if captions == index && !before.iter().chain(&unused).any(is_level) && (found.is_blank || !is_written)
         {
@@ -154,4 +171,16 @@ pub fn settled(reader: &Reader, found: &[Vec<Row>]) -> Result<Vec<Vec<Row>>> {
         moves += content(reader, row)?.sure_moves;
     }
     Ok(blocks.split_off(if moves < 3 { first } else { 0 }))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_misread_word_is_a_caption_unless_a_move_stands_beside_it() {
+        let caption = |row: [&str; 2]| is_caption(&row.map(Evidence::of_text));
+        assert!(caption(["WHITE", ""]) && caption(["[BN]LA[NM]Q[ec][58]", "[NM]e[GC]R[ec][58]"]));
+        assert!(!caption(["Mattum", "e5"]) && !caption(["~", "Nbx"]) && !caption(["[QK][RB]x[QK][RB]P", ""]));
+    }
 }
