@@ -27,7 +27,7 @@ const QUICK: Effort = Effort { width: 32, margin: 9.0, variety: 0, reach: 13.0 }
 const CAREFUL: Effort = Effort { width: 32, margin: 10.0, variety: 1, reach: 13.0 };
 const WIDE: Effort = Effort { width: 64, margin: 13.0, variety: 1, reach: 21.0 };
 /// For running text and descriptive notation, where the search has no outlook.
-const WIDER: Effort = Effort { width: 160, margin: 14.0, variety: 2, reach: 21.0 };
+const WIDER: Effort = Effort { width: 96, margin: 14.0, variety: 2, reach: 17.0 };
 /// For fixes that no likely game meets.
 const UTMOST: Effort = Effort { width: 600, margin: 25.0, variety: 6, reach: 40.0 };
 

@@ -56,6 +56,15 @@ fn transformed_inputs([a, b, c, d, e, f]: [f32; PHASES]) -> [f32; PHASES] {
     [4.0 * (a - c) + near, even + odd, even - odd, near + far, near - far, f - d - 2.0 * far]
 }
 
+fn transformed_panels(row: [&Panel; 3]) -> [Panel; PHASES] {
+    let mut phases = [Panel::default(); PHASES];
+    for output in 0..PANEL {
+        let values = transformed_kernel(row.map(|panel| panel.0[output]));
+        phases.iter_mut().zip(values).for_each(|(phase, value)| phase.0[output] = value);
+    }
+    phases
+}
+
 #[inline(always)]
 fn outputs_of<S: Simd>([a, b, c, d, e, f]: [f32x16<S>; PHASES]) -> [f32x16<S>; TILE] {
     let (even, odd, far_even, far_odd) = (b + c, b - c, d + e, d - e);
@@ -93,19 +102,20 @@ impl Convolution {
     /// The weights of each phase, from the part of the kernel for one panel of outputs.
     fn panel(&self, filters: &[f32]) -> Vec<Weights> {
         let (Self { down, across, inputs, .. }, phases, run) = (self, self.phases(), self.run());
+        let mut side_by_side = vec![Panel::default(); inputs * down.size * across.size];
+        for (output, filter) in filters.chunks(side_by_side.len()).enumerate() {
+            side_by_side.iter_mut().zip(filter).for_each(|(panel, &value)| panel.0[output] = value);
+        }
         let mut weights = vec![Panel::default(); phases * down.size * run];
-        for (output, filter) in filters.chunks(inputs * down.size * across.size).enumerate() {
-            for (input, rows) in filter.chunks(down.size * across.size).enumerate() {
-                for (y, row) in rows.chunks(across.size).enumerate() {
-                    let mut place = |step: usize, values: &[f32]| {
-                        for (at, &value) in values.iter().enumerate() {
-                            weights[at * step + y * run + input].0[output] = value;
-                        }
-                    };
-                    match *row {
-                        [a, b, c] if phases > 1 => place(down.size * run, &transformed_kernel([a, b, c])),
-                        _ => place(*inputs, row),
-                    }
+        for (input, rows) in side_by_side.chunks(down.size * across.size).enumerate() {
+            for (y, row) in rows.chunks(across.size).enumerate() {
+                let weights = &mut weights[y * run + input..];
+                let mut place = |step: usize, panels: &[Panel]| {
+                    weights.iter_mut().step_by(step).zip(panels).for_each(|(weight, panel)| *weight = *panel);
+                };
+                match row {
+                    [a, b, c] if phases > 1 => place(down.size * run, &transformed_panels([a, b, c])),
+                    _ => place(*inputs, row),
                 }
             }
         }

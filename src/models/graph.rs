@@ -28,6 +28,12 @@ fn floats(graph: &GraphProto, name: &str) -> TractResult<Vec<f32>> {
     Ok(stored(graph, name)?.raw_data.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect())
 }
 
+/// A finite 16-bit float. It has no branch, and so is several times as quick as `f16::to_f32`.
+fn widened(half: [u8; 2]) -> f32 {
+    let bits = u32::from(u16::from_le_bytes(half));
+    f32::from_bits((bits & 0x8000) << 16 | (bits & 0x7fff) << 13) * (1u128 << 112) as f32
+}
+
 /// The convolution that `nodes` begin with, and how many of them it stands for.
 fn convolution(
     graph: &GraphProto,
@@ -53,7 +59,7 @@ fn convolution(
     let halves = stored(graph, &format!("{}{HALF}", node.input[1]))?.raw_data.as_chunks().0;
     let mut kernel = Vec::with_capacity(halves.len());
     for (filter, factor) in halves.chunks(halves.len() / factors.len()).zip(factors) {
-        kernel.extend(filter.iter().map(|&half| f16::from_le_bytes(half).to_f32_const() * factor));
+        kernel.extend(filter.iter().map(|&half| widened(half) * factor));
     }
     let pair = |name| node.get_attr_vec::<usize>(name);
     let (size, stride, dilation, padding) =
@@ -135,6 +141,13 @@ mod tests {
     use tract_onnx::prelude::*;
 
     use super::Precision;
+
+    #[test]
+    fn every_finite_half_is_widened_exactly() {
+        for half in (0..=u16::MAX).map(f16::from_bits).filter(|half| half.is_finite()) {
+            assert_eq!(super::widened(half.to_le_bytes()).to_bits(), half.to_f32().to_bits());
+        }
+    }
 
     #[test]
     fn a_rewritten_network_answers_as_the_stored_one() {

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use tract_onnx::prelude::*;
 
 use super::product::Precision;
-use super::{Bytes, fingerprint, graph};
+use super::{Bytes, graph};
 use crate::error::{Error, Result};
 
 type Shape = [usize; 4];
@@ -30,8 +30,9 @@ impl Network {
         Self { bytes, precision, model: OnceLock::new(), plans: Mutex::new(Vec::new()) }
     }
 
+    /// It only has to change with the weights, and a strong hash of them would slow every start.
     pub fn id(&self) -> String {
-        fingerprint(&self.bytes)
+        format!("{:08x}", crc32fast::hash(&self.bytes))
     }
 
     pub fn model(&self) -> Result<InferenceModel> {

@@ -9,15 +9,20 @@ use crate::scan::layout::{Layout, Row};
 /// copies of them were read whole down to this.
 const SHARP: f32 = 0.2;
 
+fn percentile(mut values: Vec<u8>, percent: usize) -> u8 {
+    let at = values.len() * percent / 100;
+    *values.select_nth_unstable(at).1
+}
+
 /// How much of the way from paper to ink the steepest edges go in a 32nd of the row's height.
 fn sharpness(page: &Page, cell: &ScannedCell) -> f32 {
     let inner = cell.corners.grown(-0.06, -0.12);
     let height = 24;
     let width = (height as f32 * inner.width() / inner.height().max(1.0)).clamp(8.0, 240.0) as usize;
-    let mut greys = halved(&page.cut(&inner, 2 * width as u32, 2 * height)).into_raw();
+    let greys = halved(&page.cut(&inner, 2 * width as u32, 2 * height)).into_raw();
     let mut edges = Vec::new();
     for step in [1, width] {
-        let mut steps = Vec::from_iter(
+        let steps = Vec::from_iter(
             greys
                 .iter()
                 .zip(&greys[step..])
@@ -25,13 +30,11 @@ fn sharpness(page: &Page, cell: &ScannedCell) -> f32 {
                 .filter(|(at, _)| (at + 1) % width > 0)
                 .map(|(_, (a, b))| a.abs_diff(*b)),
         );
-        steps.sort_unstable();
-        edges.push(steps[steps.len() * 99 / 100]);
+        edges.push(percentile(steps, 99));
     }
-    greys.sort_unstable();
+    let contrast = percentile(greys.clone(), 75) - percentile(greys, 1);
     // A shaken hand blurs along one way only.
-    f32::from(edges[0].min(edges[1]))
-        / f32::from((greys[greys.len() * 3 / 4] - greys[greys.len() / 100]).max(1))
+    f32::from(edges[0].min(edges[1])) / f32::from(contrast.max(1))
 }
 
 fn is_blurred(page: &Page, cells: &[ScannedCell]) -> bool {
