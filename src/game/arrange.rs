@@ -35,6 +35,11 @@ fn merged(mut pins: Vec<Pin>, others: Vec<Pin>) -> Result<Vec<Pin>> {
 }
 
 impl Corrections {
+    /// Whether it has a pin's move before all cells.
+    fn starts_with(&self, pin: &Pin) -> bool {
+        self.pins.iter().any(|own| own.cells.is_empty() && own.san == pin.san)
+    }
+
     /// Whether a person has said the same in both, wherever the game ends.
     fn says_same(&self, other: &Self) -> bool {
         let said = |corrections: &Self| {
@@ -172,6 +177,12 @@ impl Game {
         let all = || earlier.iter().chain(&whole.parts);
         let inside: Vec<&Part> = all().filter(|part| part.state.pages().all(|page| has(&page))).collect();
         let same = inside.iter().rfind(|part| part.state.has_same_pages(&state));
+        // A move that was inserted before a sheet's first has no cell to tell whose it is.
+        let is_in = |part: &Part, pin: &Pin| part.state.corrections.starts_with(pin);
+        let is_foreign = |pin: &Pin| {
+            whole.parts.iter().any(|part| is_in(part, pin)) && !inside.iter().any(|part| is_in(part, pin))
+        };
+        state.corrections.pins.retain(|pin| !pin.cells.is_empty() || !is_foreign(pin));
         state.parts = whole
             .parts
             .iter()

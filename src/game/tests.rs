@@ -37,7 +37,7 @@ pub fn play(ply: usize, text: &str) -> Edit {
     Edit::Moves(Correction::Play { ply: Ply(ply), text: text.to_owned(), typed: true, inserted: false })
 }
 
-fn insert(ply: usize, text: &str) -> Edit {
+pub fn insert(ply: usize, text: &str) -> Edit {
     Edit::Moves(Correction::Play { ply: Ply(ply), text: text.to_owned(), typed: true, inserted: true })
 }
 

@@ -9,7 +9,7 @@ use crate::chess::Ply;
 use crate::collate::Content;
 use crate::decode::tests::{GAME, moves};
 use crate::evidence::PageScan;
-use crate::game::tests::{play, random_edit, random_moves, random_sheet};
+use crate::game::tests::{insert, play, random_edit, random_moves, random_sheet};
 use crate::game::{Context, Scans};
 use crate::header;
 use crate::models::Models;
@@ -123,6 +123,16 @@ fn a_split_gives_each_game_its_own_moves_names_and_result_back() {
     tabs.change(0, Change::Split { page: (1, 0) });
     assert_eq!([0, 1].map(|number| tabs.game(number).pgn), before);
     assert!(tabs.game(1).checked && !tabs.game(0).checked);
+}
+
+#[test]
+fn a_move_inserted_before_the_first_goes_back_to_its_own_game() {
+    let tabs = Tabs::new(&[ENGLISH, GERMAN]);
+    tabs.edit(1, insert(0, "h3"));
+    let before = [0, 1].map(|number| tabs.game(number).pgn);
+    tabs.change(0, Change::Join { other: tabs.id_of(1), copy: true });
+    tabs.change(0, Change::Split { page: (1, 0) });
+    assert_eq!([0, 1].map(|number| tabs.game(number).pgn), before);
 }
 
 #[test]
