@@ -86,6 +86,11 @@ pub fn looks_like_move(evidence: &Evidence, sureness: f32) -> bool {
     (destination(&text).is_some() || descriptive::is_shaped(&text)) && evidence.sureness() >= sureness
 }
 
+/// Whether a text has two digits in a row, which no move has.
+pub fn has_number(text: &str) -> bool {
+    text.as_bytes().windows(2).any(|pair| pair.iter().all(u8::is_ascii_digit))
+}
+
 /// In the worst hand, one written cell in so many looks like a move.
 pub const ONE_IN: usize = 6;
 
@@ -96,8 +101,7 @@ pub fn extent_of_notation<'a>(cells: impl IntoIterator<Item = &'a Evidence>) -> 
     let (mut moves, mut written, mut extent) = (0, 0, 0);
     for (place, cell) in cells.into_iter().enumerate() {
         let text = cell.text();
-        let has_number = text.as_bytes().windows(2).any(|pair| pair.iter().all(u8::is_ascii_digit));
-        match (looks_like_move(cell, 0.0), has_number) {
+        match (looks_like_move(cell, 0.0), has_number(&text)) {
             (true, false) => (moves, written) = (moves + 1, written + 1),
             // It may be a move beside its clock time.
             (true, true) => {}

@@ -21,7 +21,7 @@ use crate::geometry::Quad;
 use crate::image::{Page, halved};
 use crate::models::Models;
 use crate::notation::forms::Style;
-use crate::notation::plain::{extent_of_notation, looks_like_move};
+use crate::notation::plain::{extent_of_notation, has_number, looks_like_move};
 use crate::scan::header::Plane;
 use crate::scan::layout::{Area, Detection, FIRST_SIZES, Layout};
 use crate::scan::reader::{CellReader, Reader};
@@ -48,9 +48,11 @@ pub fn prepare(models: &Models) {
 
 /// Why the page cannot be part of a game, if it cannot.
 pub fn emptiness(scan: &PageScan) -> Option<&'static str> {
+    // Print on an empty form can be misread with a square in it, as "A38".
+    let is_written = |cell: &Evidence| looks_like_move(cell, 0.1) && !has_number(&cell.text());
     if scan.cells.is_empty() {
         Some("no score sheet was found in the picture")
-    } else if scan.cells.iter().any(|cell| looks_like_move(&cell.evidence, 0.1)) {
+    } else if scan.cells.iter().any(|cell| is_written(&cell.evidence)) {
         None
     } else {
         Some("no moves are written on the sheet")
@@ -244,4 +246,15 @@ fn read_layout(reader: &Reader, layout: &Layout) -> Result<PageScan> {
         warnings: doubts::doubts(reader.page, layout, &blocks, &cells),
         cells,
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_number_with_a_letter_does_not_make_a_form_written() {
+        let is_empty = |cells: &str| emptiness(&PageScan::of_text(cells)).is_some();
+        assert_eq!(["_ A38 _ 82", "R86D _", "_ A38 a3"].map(is_empty), [true, true, false]);
+    }
 }
