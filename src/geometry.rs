@@ -187,3 +187,8 @@ pub fn median(values: impl IntoIterator<Item = f32>) -> Option<f32> {
     values.sort_by(f32::total_cmp);
     values.get(values.len() / 2).copied()
 }
+
+pub fn percentile(mut values: Vec<u8>, percent: usize) -> u8 {
+    let at = values.len() * percent / 100;
+    *values.select_nth_unstable(at).1
+}

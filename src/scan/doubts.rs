@@ -2,17 +2,13 @@
 
 use super::is_move;
 use crate::evidence::ScannedCell;
+use crate::geometry::percentile;
 use crate::image::{Page, halved};
 use crate::scan::layout::{Layout, Row};
 
 /// Writing whose edges are less steep than this is blurred. No training sheet is below 0.27, and blurred
 /// copies of them were read whole down to this.
 const SHARP: f32 = 0.2;
-
-fn percentile(mut values: Vec<u8>, percent: usize) -> u8 {
-    let at = values.len() * percent / 100;
-    *values.select_nth_unstable(at).1
-}
 
 /// How much of the way from paper to ink the steepest edges go in a 32nd of the row's height.
 fn sharpness(page: &Page, cell: &ScannedCell) -> f32 {

@@ -4,7 +4,7 @@
 
 use super::is_move;
 use crate::evidence::{Evidence, ScannedCell};
-use crate::geometry::{Quad, median};
+use crate::geometry::{Quad, median, percentile};
 use crate::image::Page;
 use crate::notation::plain::is_plain_move;
 
@@ -15,9 +15,8 @@ const SAMPLE: usize = 12;
 
 /// How much of the paper's light the darkest strokes take.
 fn depth(page: &Page, cell: &Quad) -> f32 {
-    let mut greys = page.cut(&cell.grown(-0.08, -0.2), 128, 24).into_raw();
-    greys.sort_unstable();
-    1.0 - f32::from(greys[greys.len() / 100]) / f32::from(greys[greys.len() / 2].max(1))
+    let greys = page.cut(&cell.grown(-0.08, -0.2), 128, 24).into_raw();
+    1.0 - f32::from(percentile(greys.clone(), 1)) / f32::from(percentile(greys, 50).max(1))
 }
 
 pub fn clear(page: &Page, cells: &mut [ScannedCell]) {
