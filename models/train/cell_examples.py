@@ -1,15 +1,10 @@
 """What the cell readers learn from: drawn cells, real words, and the cells that `real_cells.py` has cut."""
 
 from collections import Counter
-from collections.abc import Iterator
-from itertools import accumulate, repeat
+from itertools import accumulate
 from random import Random
-from typing import NamedTuple
 
 import numpy as np
-import torch
-from torch import Tensor
-from torch.utils.data import IterableDataset
 
 import archive_hands
 import cells
@@ -20,6 +15,7 @@ from alphabet import SCRIBBLE, classes
 from hand import Picture
 from real_cells import RealCell
 from splicing import Splicer
+from supply import Batch
 
 BATCH = 48
 # Real cells and real words in a batch. No real cell is in descriptive notation.
@@ -29,17 +25,11 @@ LONGEST = 32
 Example = tuple[Picture, str]
 
 
-class Batch(NamedTuple):
-    windows: Tensor
-    labels: Tensor  # filled up with blanks
-    is_real: Tensor
-
-
 def strip(rng: Random, is_descriptive: bool, empties: Picture | None = None, held_out: bool = False) -> list[Example]:
     return cells.strip(rng, empties, held_out, archive_hands.writer(rng, held_out) if is_descriptive else None)
 
 
-class Examples(IterableDataset[Batch]):
+class Examples:
     def __init__(self, real: list[RealCell], is_descriptive: bool) -> None:
         self.real, self.is_descriptive = real, is_descriptive
         sizes = Counter(cell.set for cell in real)
@@ -87,12 +77,9 @@ class Examples(IterableDataset[Batch]):
         return chosen
 
     def batch(self, rng: Random) -> Batch:
+        """The windows, their labels filled up with blanks, and which of them are real cells."""
         chosen = self.chosen(rng)
         windows = [wear.worn(rng, patch, strength) for (patch, _), strength in chosen]
         labels = [(classes(label) + [0] * LONGEST)[:LONGEST] for (_, label), _ in chosen]
         is_real = np.arange(BATCH) < REAL_IN_BATCH[self.is_descriptive][0]
-        return Batch(*(torch.from_numpy(np.array(part)) for part in (windows, labels, is_real)))
-
-    def __iter__(self) -> Iterator[Batch]:
-        """Each process and each run gets other examples."""
-        return map(self.batch, repeat(Random()))
+        return np.array(windows, np.float16), np.array(labels), is_real

@@ -1,6 +1,8 @@
 """The training loop of the networks: optimiser, averaged weights, checkpoints and ONNX export."""
 
+import argparse
 import copy
+import math
 import time
 import warnings
 from collections.abc import Callable
@@ -16,7 +18,9 @@ from torch import Tensor, nn
 from networks import has_bfloat
 from paths import WORK, stored
 
-REPORT_EVERY = 500
+DEVICE = "cuda" if torch.cuda.device_count() else "cpu"
+# Seconds between two checkpoints.
+REPORT_EVERY = 60
 HALF = ".half"
 # Stored weights are rounded to about so many steps in their standard deviation, which moves them by 1% of it.
 STEPS_IN_SPREAD = 32
@@ -72,21 +76,33 @@ def export(network: nn.Module, example: Tensor, file: Path) -> None:
     part.replace(file)
 
 
+def options(about: str | None, steps: int, rate: float, has_supply: bool = True) -> argparse.ArgumentParser:
+    """Those that `fit` and a `Supply` take."""
+    parser = argparse.ArgumentParser(description=about)
+    parser.add_argument("--steps", type=int, default=steps, help="the length of the schedule")
+    parser.add_argument("--minutes", type=float, default=math.inf, help="hasten the schedule to end within this time")
+    parser.add_argument("--rate", type=float, default=rate, help="the learning rate; 0.7 suits 20 batches a step")
+    if has_supply:
+        parser.add_argument("--batches", type=int, default=1, help="the batches of one step")
+        parser.add_argument("--workers", type=int, default=0, help="other processes that draw the batches")
+    return parser
+
+
 def fit(
     name: str,
     network: nn.Module,
     example: Tensor,
-    steps: tuple[int, int],
+    schedule: argparse.Namespace,
     loss_at: Callable[[Random], Tensor],
     report: Callable[[nn.Module], str],
-    rate: float = 1.0,
 ) -> None:
-    """Trains up to step `steps[0]` of a schedule of `steps[1]`, and keeps `name`.onnx in the work folder current.
+    """Trains to the end of the schedule, and keeps `name`.onnx in the work folder current.
 
     It goes on from the checkpoint if there is one, or else from the weights in `models`.
     """
     cv2.setNumThreads(0)
     torch.set_flush_denormal(True)
+    torch.backends.cudnn.benchmark = True
     network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
     hidden = [p for p in network.parameters() if p.ndim == 4 and p[0].numel() >= len(p) > 15 and p.shape[1] > 1]
     hidden = [p for p in hidden if p is not list(network.parameters())[-2]]
@@ -98,17 +114,22 @@ def fit(
         load_onnx(network, stored(name))
     average = copy.deepcopy(network).eval()
     if checkpoint.exists():
-        saved = torch.load(checkpoint)
+        saved = torch.load(checkpoint, next(network.parameters()).device)
         network.load_state_dict(saved["network"])
         average.load_state_dict(saved["average"])
         adam.load_state_dict(saved["adam"])
         momenta, step = saved["momenta"], saved["step"]
     # Weights that are trained further get examples that they have not seen.
     origin = next(network.parameters()).sum().item()
-    started, total = time.monotonic(), 0.0
-    while step < steps[0]:
+    means = [
+        (mean, network.state_dict()[key]) for key, mean in average.state_dict().items() if mean.is_floating_point()
+    ]
+    started = reported = time.monotonic()
+    losses, done = [], step / schedule.steps
+    while done < 1:
         step += 1
-        pace = rate * min(step / 100, 1.0, 0.02 + (1 - step / steps[1]) / 0.6)
+        done = max(step / schedule.steps, (time.monotonic() - started) / 60 / schedule.minutes)
+        pace = schedule.rate * min(step / 100, 1.0, 0.02 + (1 - done) / 0.6)
         loss = loss_at(Random(f"{origin} {step}"))
         network.zero_grad()
         loss.backward()  # type: ignore[no-untyped-call]
@@ -125,17 +146,15 @@ def fit(
                 momentum.lerp_(weight.grad, 0.07)
                 update = _orthogonal(weight.grad.lerp(momentum, 0.93))
                 weight.mul_(1 - 4e-4 * pace).sub_(update, alpha=0.012 * pace)
-            for mean, now in zip(average.state_dict().values(), network.state_dict().values(), strict=True):
-                if mean.is_floating_point():
-                    mean.lerp_(now, max(0.008, 5 / (step + 4)))
-        total += loss.item()
-        if step % REPORT_EVERY == 0 or step == steps[0]:
+            for mean, now in means:
+                mean.lerp_(now, max(0.008, 5 / (step + 4)))
+        losses.append(loss.detach())
+        if done >= 1 or time.monotonic() - reported > REPORT_EVERY:
             state = {"network": network.state_dict(), "average": average.state_dict(), "step": step}
             torch.save(state | {"adam": adam.state_dict(), "momenta": momenta}, checkpoint.with_suffix(".new"))
             checkpoint.with_suffix(".new").replace(checkpoint)
             export(average, example, WORK / f"{name}.onnx")
             with torch.no_grad():
                 figures = report(average)
-            seconds = time.monotonic() - started
-            print(f"step {step} loss {total / REPORT_EVERY:.3f} {figures} ({seconds:.0f} s)", flush=True)
-            started, total = time.monotonic(), 0.0
+            print(f"step {step} loss {torch.stack(losses).mean():.3f} {figures}", flush=True)
+            reported, losses = time.monotonic(), []

@@ -31,7 +31,7 @@ oooh-baby whisper caramel fuggles qwigley bilbo seaweed-script licorice edu-sa-b
 edu-nsw-act-foundation playwrite-fr-moderne playwrite-pl playwrite-es playwrite-us-trad playwrite-it-trad
 playwrite-cz shadows-into-light-two nanum-brush-script grape-nuts mr-de-haviland sassy-frass comforter
 """.split()
-# For descriptive notation: capitals as schools once taught them.
+# For descriptive notation, and for training on headers: letters as schools once taught them.
 SCRIPT = """
 homemade-apple la-belle-aurore cedarville-cursive dawning-of-a-new-day zeyada marck-script bad-script dancing-script
 sacramento allura alex-brush mr-dafoe mrs-saint-delafield herr-von-muellerhoff kristi meddon league-script ruthie

@@ -139,6 +139,9 @@ class Drawer:
             word = next(word for word in drawn if (len(word.text) == 4) == (what.meaning == "Elo"))
             meant = word.text
             self.write(word, room, align)
+        elif what.meaning == "Date" and not self.held_out and rng.random() < self.real / 2:
+            # Such a date need not exist, so it is of use only in training.
+            self.write(self.writer.in_real_figures(written), room, align)
         else:
             while is_wordy and len(written) > 3.2 * room_for and " " in written:
                 meant = written = written.rsplit(" ", 1)[0].rstrip(",")

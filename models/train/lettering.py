@@ -1,8 +1,10 @@
 """Lines of print and of handwriting as pictures: from fonts, from pen strokes, and from real words."""
 
+import re
 import zlib
 from collections import defaultdict
 from functools import cache
+from itertools import count
 from random import Random
 from typing import NamedTuple
 
@@ -116,6 +118,8 @@ class Writer:
     def __init__(self, rng: Random, held_out: bool = False) -> None:
         self.rng, self.hand = rng, TextHand(rng, held_out)
         self.font = rng.choice(_fonts(fonts.HANDWRITING[:35] + fonts.MORE_HANDWRITING, held_out))
+        if not held_out and rng.random() < 0.25:
+            self.font = rng.choice(_fonts(fonts.SCRIPT, held_out))
         self.uses_font, self.thin = rng.random() < 0.35, rng.random() < 0.7
         self.pen, self.capitals = rng.choice([2, 2, 2, 3, 3, 3, 4, 4, 5, 6]), rng.random() < 0.15
         self.spacing, self.shake = rng.uniform(-2, 3), rng.uniform(0.3, 2)
@@ -136,6 +140,26 @@ class Writer:
             if letter != " ":
                 ink(line, self.hand.write(letter), (10 + 36 * pitch * index, 50), (30, 36), self.pen - 1)
         return sprite(line, text)
+
+    def in_real_figures(self, text: str) -> Sprite:
+        """Numbers that people wrote, between this writer's signs. Each stands for one of as many figures in `text`."""
+        rng, numbers, pieces = self.rng, real_words("parish_numbers", self.hand.held_out), []
+        for part in re.findall(r"1\d{3}|\d{1,2}|[^\d ]", text):
+            if part.isdigit():
+                drawn = (rng.choice(numbers)[0] for _ in count())
+                real = next(word for word in drawn if len(word.text) == len(part))
+                scale = rng.uniform(31, 37) / real.height
+                pieces.append((cv2.resize(real.picture, None, fx=scale, fy=scale), real.middle * scale, real.text))
+            else:
+                layer = np.zeros((120, 90), np.uint8)
+                ink(layer, self.hand.write(part), (20, 78), (36, 36), min(self.pen, 3))
+                pieces.append((layer[:, layer.any(axis=0)], 60, part))
+        line, left = np.zeros((400, sum(picture.shape[1] + 12 for picture, _, _ in pieces)), np.uint8), 0
+        for picture, middle, _ in pieces:
+            area = line[max(0, int(200 - middle)) :, left:][: len(picture), : picture.shape[1]]
+            area[:] = picture[: len(area)]
+            left += picture.shape[1] + rng.randint(1, 12)
+        return sprite(line, "".join(part for _, _, part in pieces))
 
     def _with_blot(self, written: Sprite) -> Sprite:
         """A false start, struck out, in the emptiest place of the line or before it."""

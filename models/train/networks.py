@@ -21,6 +21,18 @@ def has_bfloat(tensor: Tensor) -> bool:
     return HAS_BFLOAT or tensor.is_cuda
 
 
+def answer(network: nn.Module, pixels: Tensor, is_rough: bool = False) -> Tensor:
+    """It is rough in training too."""
+    pixels = pixels.to(next(network.parameters()).device).float().contiguous(memory_format=torch.channels_last)
+    with torch.autocast(pixels.device.type, torch.bfloat16, (network.training or is_rough) and has_bfloat(pixels)):
+        scores: Tensor = network(pixels)
+    return scores.float()
+
+
+def _frames(network: nn.Module, pixels: Tensor, is_rough: bool) -> Tensor:
+    return answer(network, pixels, is_rough)[:, :, 0].permute(0, 2, 1).log_softmax(2)
+
+
 def block(inputs: int, outputs: int, kernel: Pair = (3, 3), stride: Pair = (1, 1), dilation: int = 1) -> nn.Sequential:
     padding = (kernel[0] // 2 * dilation, kernel[1] // 2 * dilation)
     convolution = nn.Conv2d(inputs, outputs, kernel, stride, padding, dilation, bias=False)
@@ -81,12 +93,9 @@ class Reader(nn.Module):
         self.head = nn.Conv2d(features, len(SHAPES) + 1, 1)
 
     def frames(self, windows: list[NDArray[np.float32]] | Tensor, is_rough: bool = False) -> Tensor:
-        """Log probabilities, by window, frame and class. They are rough in training too."""
-        top, device = (len(windows[0]) - self.height) // 2, self.head.weight.device
-        pixels = torch.as_tensor(np.asarray(windows), device=device)[:, None, top : top + self.height]
-        with torch.autocast(device.type, torch.bfloat16, (self.training or is_rough) and has_bfloat(pixels)):
-            scores: Tensor = self(pixels)
-        return scores[:, :, 0].float().permute(0, 2, 1).log_softmax(2)
+        """Log probabilities, by window, frame and class."""
+        top = (len(windows[0]) - self.height) // 2
+        return _frames(self, torch.as_tensor(np.asarray(windows))[:, None, top : top + self.height], is_rough)
 
     def forward(self, pixels: Tensor) -> Tensor:
         features = self.body(standardised(pixels).contiguous(memory_format=torch.channels_last))
@@ -97,15 +106,18 @@ class Reader(nn.Module):
 class LineReader(nn.Module):
     """Lines of text side by side in, each standardised; for every fourth pixel, the scores of the letters."""
 
-    HEIGHT, FEATURES = SMALL.height, SMALL.features
+    HEIGHT = SMALL.height
 
-    def __init__(self) -> None:
+    def __init__(self, size: Size, dilations: tuple[int, ...]) -> None:
+        """It has a cell reader's body, and a further layer along the frames for each of `dilations`."""
         super().__init__()
-        self.body = Reader(SMALL).body
-        self.context = nn.Sequential(
-            *(Residual(block(self.FEATURES, self.FEATURES, (1, 3), dilation=d)) for d in (3, 1))
-        )
-        self.letters = nn.Conv2d(self.FEATURES, len(LETTERS) + 1, 1)
+        self.body, features = Reader(size).body, size.features
+        self.context = nn.Sequential(*(Residual(block(features, features, (1, 3), dilation=d)) for d in dilations))
+        self.letters = nn.Conv2d(features, len(LETTERS) + 1, 1)
+
+    def frames(self, strips: Tensor, is_rough: bool = False) -> Tensor:
+        """Log probabilities, by strip, frame and class."""
+        return _frames(self, strips, is_rough)
 
     def forward(self, ink: Tensor) -> Tensor:
         scores: Tensor = self.letters(self.context(self.body(ink)))

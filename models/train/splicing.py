@@ -1,10 +1,11 @@
-"""New real cells, made of the left part of one and the right part of another by the same hand."""
+"""New real cells, made of parts of others by the same hand."""
 
 import re
 from collections import defaultdict
 from random import Random
 
 import numpy as np
+from numpy.typing import NDArray
 
 from real_cells import RealCell
 from wear import PATCH, ROW
@@ -44,4 +45,20 @@ class Splicer:
         share = ((np.arange(PATCH[0], dtype=np.float32) - a) / 4 + 0.5).clip(0, 1)
         patch = left.patch * (1 - share) + moved * (share * np.float32(gain))
         label, centres = left.label[:i] + right.label[j:], left.centres[:i] + [x + a - b for x in right.centres[j:]]
+        return cell._replace(patch=patch.clip(0, 255).astype(np.uint8), label=label, centres=centres)
+
+    def number(self, rng: Random, cell: RealCell) -> RealCell | None:
+        """The ranks of some moves by the writer of `cell`, side by side on paper like theirs."""
+        parts = [(c, i) for c, i in self.parts.get((cell.sheet, 3), []) if i == len(c.label) - 1]
+        if not parts:
+            return None
+        pieces: list[NDArray[np.floating]] = []
+        centres, label = [], ""
+        for move, index in rng.choices(parts, k=rng.choice([1, 2, 2, 2, 3, 4])):
+            seam, centre = self._seam(move, index), move.centres[index]
+            piece = move.patch[:, seam : int(2 * centre - seam) + rng.randint(5, 14)]
+            centres.append(sum(other.shape[1] for other in pieces) + centre - seam + ROW)
+            pieces.append(piece * (200 / max(1.0, float(np.median(piece)))))
+            label += move.label[index]
+        patch = np.pad(np.hstack(pieces), ((0, 0), (ROW, ROW)), "maximum", stat_length=((1, 1), (12, 12)))
         return cell._replace(patch=patch.clip(0, 255).astype(np.uint8), label=label, centres=centres)

@@ -1,6 +1,5 @@
 """Trains the cell finder on photos of drawn sheets and, once `real_pages.py` has labelled them, real ones."""
 
-import argparse
 import math
 import pickle
 from random import Random
@@ -11,7 +10,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from fitting import fit
+from fitting import fit, options
 from networks import Finder
 from page_targets import BLACK, CELL, DX, SLOPE, WORD, ink, targets
 from paths import REAL_PAGES
@@ -86,9 +85,7 @@ def losses(network: nn.Module, batch: list[tuple[Plane, Plane, Plane]]) -> Tenso
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--steps", type=int, default=8_000)
-    network, steps = Finder(), parser.parse_args().steps
+    network, args = Finder(), options(__doc__, steps=8_000, rate=1, has_supply=False).parse_args()
     pool: list[Sheet] = []
     real = pickle.loads(REAL_PAGES.read_bytes()) if REAL_PAGES.exists() else []
     rng = Random("test")
@@ -104,7 +101,7 @@ def main() -> None:
     def report(average: nn.Module) -> str:
         return "by map " + " ".join(f"{loss:.2f}" for loss in losses(average, test).tolist()[CELL:])
 
-    fit("finder", network, torch.zeros(1, 1, 64, 64), (steps, steps), loss_at, report)
+    fit("finder", network, torch.zeros(1, 1, 64, 64), args, loss_at, report)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,5 @@
 """Trains the network that finds the moves in running text. It sees the page level, and nearer than the finder does."""
 
-import argparse
 from random import Random
 
 import numpy as np
@@ -8,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 import spelling
-from fitting import fit
+from fitting import fit, options
 from forms import Box, Printer
 from hand import Hand, ink, span
 from networks import Finder
@@ -90,9 +89,7 @@ def example(rng: Random, sheet: Sheet) -> tuple[Plane, Plane, Plane]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--steps", type=int, default=6_000)
-    network, steps = Finder(widths=WIDTHS), parser.parse_args().steps
+    network, args = Finder(widths=WIDTHS), options(__doc__, steps=6_000, rate=1, has_supply=False).parse_args()
     pool: list[Sheet] = []
     rng = Random("test")
     test = [example(rng, random_text(rng, held_out=True)) for _ in range(24)]
@@ -105,7 +102,7 @@ def main() -> None:
     def report(average: nn.Module) -> str:
         return "by map " + " ".join(f"{loss:.3f}" for loss in losses(average, test).tolist())
 
-    fit("running-finder", network, torch.zeros(1, 1, 64, 64), (steps, steps), loss_at, report)
+    fit("running-finder", network, torch.zeros(1, 1, 64, 64), args, loss_at, report)
 
 
 if __name__ == "__main__":

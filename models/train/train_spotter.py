@@ -1,6 +1,5 @@
 """Trains the network that spots the lines of print and of handwriting around the grid."""
 
-import argparse
 import math
 from random import Random
 
@@ -11,11 +10,12 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 import headers
-from fitting import fit
+from fitting import DEVICE, fit, options
 from headers import Page
-from networks import HAS_BFLOAT, Finder
+from networks import Finder, answer
 from page_targets import ink
 from photos import Plane, View, photograph
+from supply import Batch, Supply
 
 # The maps, in the order in which `src/scan/header/spotter.rs` reads them. Each pair is of print, then of ink.
 CORE, OFFSET, HEIGHT, CHOSEN, LABEL_OVER, LABEL_UNDER, MAPS = 0, 2, 4, 6, 7, 8, 9
@@ -64,37 +64,43 @@ def example(rng: Random, page: Page) -> tuple[Plane, Plane, Plane]:
     return (ink(photo)[None], *targets(page, view, zoom))
 
 
-def losses(network: nn.Module, batch: list[tuple[Plane, Plane, Plane]]) -> Tensor:
+def stacked(examples: list[tuple[Plane, Plane, Plane]]) -> Batch:
+    return tuple(np.array(part, np.float16) for part in zip(*examples, strict=True))
+
+
+def losses(network: nn.Module, batch: list[Tensor]) -> Tensor:
     """The loss of each map."""
-    seen, maps, weights = (torch.from_numpy(np.stack(part)) for part in zip(*batch, strict=True))
-    with torch.autocast("cpu", torch.bfloat16, enabled=network.training and HAS_BFLOAT):
-        answer = network(seen.contiguous(memory_format=torch.channels_last)).float().contiguous()
+    seen, maps, weights = (part.to(DEVICE).float() for part in batch)
+    found = answer(network, seen).contiguous()
     parts = [
-        functional.binary_cross_entropy_with_logits(answer[:, :OFFSET], maps[:, :OFFSET], reduction="none"),
-        functional.smooth_l1_loss(answer[:, OFFSET:CHOSEN], maps[:, OFFSET:CHOSEN], reduction="none", beta=0.1),
-        functional.binary_cross_entropy_with_logits(answer[:, CHOSEN:], maps[:, CHOSEN:], reduction="none"),
+        functional.binary_cross_entropy_with_logits(found[:, :OFFSET], maps[:, :OFFSET], reduction="none"),
+        functional.smooth_l1_loss(found[:, OFFSET:CHOSEN], maps[:, OFFSET:CHOSEN], reduction="none", beta=0.1),
+        functional.binary_cross_entropy_with_logits(found[:, CHOSEN:], maps[:, CHOSEN:], reduction="none"),
     ]
-    return (torch.cat(parts, dim=1) * weights * IMPORTANCE).mean(dim=(0, 2, 3)) * 20
+    return (torch.cat(parts, dim=1) * weights * IMPORTANCE.to(DEVICE)).mean(dim=(0, 2, 3)) * 20
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--steps", type=int, default=6_000)
-    network, steps = Finder(MAPS, (16, 32, 56, 72, 80)), parser.parse_args().steps
-    rng = Random("test")
-    grids = [headers.grid_of(rng, ROW, rng.randint(2, 4)) for _ in range(100)]
-    test = [example(rng, headers.around(rng, *grid, ROW, held_out=True)) for grid in grids[:40]]
+    args, rng = options(__doc__, steps=8_000, rate=0.05).parse_args(), Random("test")
+    grids = [headers.grid_of(rng, ROW, rng.randint(2, 4)) for _ in range(300)]
+    test = stacked([example(rng, headers.around(rng, *grid, ROW, held_out=True)) for grid in grids[:100]])
     pool: list[Page] = []
 
-    def loss_at(rng: Random) -> Tensor:
+    def batch(rng: Random) -> Batch:
         pool.extend(headers.around(rng, *rng.choice(grids), ROW) for _ in range(1 if pool else 30))
         del pool[:-POOL]
-        return losses(network, [example(rng, rng.choice(pool)) for _ in range(BATCH)]).sum()
+        return stacked([example(rng, rng.choice(pool)) for _ in range(BATCH)])
+
+    supply = Supply(batch, args.workers)
+    network = Finder(MAPS, (16, 32, 56, 72, 80)).to(DEVICE)
+
+    def loss_at(rng: Random) -> Tensor:
+        return losses(network, supply.take(rng, args.batches)).sum()
 
     def report(average: nn.Module) -> str:
-        return "by map " + " ".join(f"{loss:.2f}" for loss in losses(average, test).tolist())
+        return "by map " + " ".join(f"{loss:.2f}" for loss in losses(average, list(map(torch.tensor, test))).tolist())
 
-    fit("spotter", network, torch.zeros(1, 1, 64, 64), (steps, steps), loss_at, report, 0.6)
+    fit("spotter", network, torch.zeros(1, 1, 64, 64), args, loss_at, report)
 
 
 if __name__ == "__main__":
