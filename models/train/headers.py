@@ -9,6 +9,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+import fonts
 import phrases
 from forms import Box, Printer
 from hand import Hand, Picture, ink, scribble
@@ -61,13 +62,20 @@ class Drawer:
         self.shade, self.band = rng.choice([0, 0, 0, 40, 90, 140]), rng.choice([255, 255, 210, 50])
         self.result, self.filled = rng.choice(phrases.RESULTS), rng.choice([0.6, 0.9, 1, 1])
         self.is_typed, self.pen = rng.random() < 0.04, max(1, round(row * rng.uniform(0.02, 0.06)))
+        self.narrow, self.is_tight = 1.0, self.rarely(0.15)
+        if self.rarely(0.35):
+            self.narrow, self.small = math.exp(rng.gauss(-0.2, 0.25)), self.small * rng.uniform(1, 1.8)
+
+    def rarely(self, share: float) -> bool:
+        """For what only training sees, so that the pages to measure on stay the same."""
+        return not self.held_out and self.rng.random() < share
 
     def put(
         self, text: Sprite, room: Box, height: float, align: float, shade: int | None = None, fills: bool = False
     ) -> Box:
         """Puts text halfway up `room`: in print of `shade`, or else in ink."""
         scale, space = height / text.height, max(room.right - room.left, 4)
-        width = text.picture.shape[1] * scale * (self.stretch if shade is None else 1)
+        width = text.picture.shape[1] * scale * (self.stretch if shade is None else self.narrow)
         scale *= min(1.0, space / width * (1.6 if shade is None else 1.2))
         width = space if fills else min(width, space)
         size = max(1, round(width)), max(1, round(len(text.picture) * scale))
@@ -109,6 +117,27 @@ class Drawer:
             self.put(spaced, area, (room.bottom - top) * rng.uniform(0.55, 0.8), 0, fills=len(text) > 1)
         return text
 
+    def in_two_boxes(self, scores: list[str], room: Box) -> None:
+        side, gap = room.bottom - room.top, self.row * self.rng.uniform(0.2, 0.8)
+        for index, score in enumerate(scores):
+            box = room._replace(right=room.left + side).moved(index * (side + gap), 0)
+            self.printer.frame(box)
+            self.put(self.writer.write(score), box, side * self.rng.uniform(0.5, 0.9), 0.5)
+
+    def emblem(self, box: Box) -> None:
+        """Chessmen in a row, which are no writing."""
+        rng, paper = self.rng, self.page.paper
+        men = fonts.render(
+            rng.choice(fonts.FIGURINES), "".join(rng.choices("♔♕♖♗♘♙♚♛♜♝♞♟", k=rng.choice([1, 1, 2, 6])))
+        )
+        if men is None:
+            return
+        scale = min((box.bottom - box.top) / len(men), (box.right - box.left) / men.shape[1])
+        if scale * len(men) > 4:
+            cover = cv2.resize(men, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+            area = paper[int(box.top) :, int(box.left) :][: len(cover), : cover.shape[1]]
+            area[:] = area * (1 - cover[: len(area), : area.shape[1]] / 255 * rng.uniform(0.4, 1))
+
     def fill(self, what: Field, room: Box) -> None:
         rng, (written, meant) = self.rng, self.words.value(what.meaning)
         if what.meaning == "Result":
@@ -139,9 +168,10 @@ class Drawer:
             word = next(word for word in drawn if (len(word.text) == 4) == (what.meaning == "Elo"))
             meant = word.text
             self.write(word, room, align)
-        elif what.meaning == "Date" and not self.held_out and rng.random() < self.real / 2:
-            # Such a date need not exist, so it is of use only in training.
+        elif what.meaning == "Date" and self.rarely(self.real / 2):
             self.write(self.writer.in_real_figures(written), room, align)
+        elif what.meaning == "Result" and "-" in written and self.rarely(0.25):
+            self.in_two_boxes(written.replace(" ", "").split("-"), room)
         else:
             while is_wordy and len(written) > 3.2 * room_for and " " in written:
                 meant = written = written.rsplit(" ", 1)[0].rstrip(",")
@@ -160,7 +190,10 @@ class Drawer:
             low = box.bottom - strip * 0.9 if style == "rule" else box.top
             right = inner.right - min(ROOM.get(what.meaning, 4) * 0.7 * row, (box.right - box.left) * 0.6)
             room = inner._replace(left=self.print(label, inner._replace(top=low, right=right)).right + 0.15 * row)
-            if style == "left":
+            if self.is_tight and what.meaning in ("Round", "Board", "Score"):
+                room = room._replace(right=min(room.right, room.left + row * rng.uniform(0.8, 1.4)))
+                printer.frame(room._replace(top=max(room.top, room.bottom - row)))
+            elif style == "left":
                 printer.frame(box if self.dash == 0 else room._replace(top=box.top + 0.1 * row))
             elif self.band != 210:
                 printer.rule(room._replace(top=box.bottom), self.dash)
@@ -195,7 +228,8 @@ class Drawer:
         for line in lines:
             beside = 2.2 * (self.style in ("rule", "left"))
             needs = np.array([0, *((ROOM.get(what.meaning, 7) + beside) * rng.uniform(0.9, 1.2) for what in line)])
-            edges = area.left + needs.cumsum() * min((area.right - area.left) / needs.sum(), 2.2 * self.row)
+            most = self.row * (rng.uniform(0.8, 1.2) if self.is_tight else 2.2)
+            edges = area.left + needs.cumsum() * min((area.right - area.left) / needs.sum(), most)
             for what, left, right in zip(line, edges, edges[1:], strict=False):
                 style = rng.choice(["rule", "corner"]) if self.style == "above" and rng.random() < 0.15 else self.style
                 self.field(what, Box(left, y, right - gap, y + pitch), style)
@@ -285,11 +319,13 @@ class Drawer:
         rng, y, left = self.rng, area.top, area.left
         if count and rng.random() < 0.5:
             side = self.row * rng.uniform(0.7, 1) * count
-            self.printer.logo(Box(left, y, left + side * rng.uniform(0.8, 2), y + side))
+            logo = self.emblem if self.rarely(0.6) else self.printer.logo
+            logo(Box(left, y, left + side * rng.uniform(0.8, 2), y + side))
             left += 2.2 * side
         for index in range(count):
             is_title = index == 0 and rng.random() < 0.7
             height = self.row * (rng.uniform(0.4, 1.0) if is_title else rng.uniform(0.2, 0.45))
+            height *= rng.uniform(1, 2.2) if is_title and self.rarely(0.3) else 1
             text = self.words.event() if is_title and self.page.grid.bottom else self.words.prose()
             text = rng.choice(["Score Sheet", self.words.name() + " Club"]) if is_title and rng.random() < 0.6 else text
             line = Box(left, y, area.right, y + height * rng.uniform(1.5, 2))
@@ -315,12 +351,17 @@ class Drawer:
         y = area.top
         if self.rng.random() < 0.8:
             y += self.row * self.rng.uniform(0.6, 1.1)
-            sides = [self.words.label(side, False) for side in ("White", "Black")]
+            sides, has_men = [self.words.label(side, False) for side in ("White", "Black")], self.rarely(0.12)
             for index, column in enumerate(columns):
                 head = Box(area.left + column.left, area.top, area.left + column.right, y)
                 self.printer.fill(head, self.band)
                 self.printer.frame(head)
-                self.print(sides[index % 2], head._replace(left=head.left + 5, right=head.right - 5), 0.5, self.band)
+                if has_men:
+                    self.emblem(Box((head.left + head.right) / 2 - 10, head.top + 3, head.right, head.bottom - 3))
+                else:
+                    self.print(
+                        sides[index % 2], head._replace(left=head.left + 5, right=head.right - 5), 0.5, self.band
+                    )
         self.page.grid = Box(int(area.left), int(y), int(area.left) + picture.shape[1], int(y) + len(picture))
         left, top, right, bottom = map(int, self.page.grid)
         self.page.paper[top:bottom, left:right] = picture
@@ -366,7 +407,7 @@ def grid_of(rng: Random, row: int, rows: int) -> tuple[Picture, list[Box]]:
 def around(rng: Random, grid: Picture, columns: list[Box], row: int, held_out: bool = False, real: float = 0.3) -> Page:
     """A page with `grid` in its middle, whose columns of moves are `columns`."""
     margin, width = int(row * rng.uniform(0.4, 2)), max(grid.shape[1], 14 * row)
-    drawer = Drawer(rng, row, (width + 2 * margin, len(grid) + 42 * row), held_out, real)
+    drawer = Drawer(rng, row, (width + 2 * margin, len(grid) + 60 * row), held_out, real)
     result = rng.choice(["field", "field", "scores", "choices", "choices", "choices", "below"])
 
     def below(y: float, *gaps: float) -> Box:

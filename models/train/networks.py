@@ -106,21 +106,20 @@ class Reader(nn.Module):
 class LineReader(nn.Module):
     """Lines of text side by side in, each standardised; for every fourth pixel, the scores of the letters."""
 
-    HEIGHT = SMALL.height
+    HEIGHT = 40
 
-    def __init__(self, size: Size, dilations: tuple[int, ...]) -> None:
-        """It has a cell reader's body, and a further layer along the frames for each of `dilations`."""
+    def __init__(self, size: Size) -> None:
+        """It has the body of a cell reader. Four stages leave as many rows of 40 as of 48."""
         super().__init__()
-        self.body, features = Reader(size).body, size.features
-        self.context = nn.Sequential(*(Residual(block(features, features, (1, 3), dilation=d)) for d in dilations))
-        self.letters = nn.Conv2d(features, len(LETTERS) + 1, 1)
+        self.body = Reader(size).body
+        self.letters = nn.Conv2d(size.features, len(LETTERS) + 1, 1)
 
     def frames(self, strips: Tensor, is_rough: bool = False) -> Tensor:
         """Log probabilities, by strip, frame and class."""
         return _frames(self, strips, is_rough)
 
     def forward(self, ink: Tensor) -> Tensor:
-        scores: Tensor = self.letters(self.context(self.body(ink)))
+        scores: Tensor = self.letters(self.body(ink))
         return scores
 
 

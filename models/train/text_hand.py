@@ -47,8 +47,18 @@ class TextHand(Hand):
         # Many hands have a capital's shape for a few small letters, and part a date with long upright bars.
         self.as_capitals = rng.sample("abdefghlmnprrty", rng.choice([0, 0, 0, 2, 5]))
         self.slash = rng.uniform(0, 0.45), rng.uniform(0.05, 0.55)
+        self.bars_numerals, self.in_figures = not held_out and rng.random() < 0.5, False
+
+    def _glyph(self, symbol: str) -> Glyph:
+        drawn = super()._glyph(symbol)
+        if not (self.bars_numerals and self.in_figures and symbol in "IVX"):
+            return drawn
+        # A month in Roman numerals has a bar above and one below.
+        bars = [np.array([[-0.25, y], [drawn.width + 0.25, y]], np.float32) for y in (0, drawn.height)]
+        return glyph([*np.split(drawn.points, drawn.ends[:-1]), *bars])
 
     def write(self, text: str) -> list[Points]:
+        self.in_figures = text[0].isdigit() and not any(map(str.islower, text))
         # People keep their figures apart.
         self.gap, self.joins = (self.habits[0] + 0.07, self.habits[1] / 4) if text[0].isdigit() else self.habits
         return super().write(text)

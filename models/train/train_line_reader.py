@@ -12,7 +12,7 @@ from fitting import DEVICE, fit, load_onnx, options
 from line_examples import FRAME, Example, Examples, drawn
 from line_windows import HEIGHT, WIDEST
 from losses import misreading, with_teaching
-from networks import SMALL, TEACHER, LineReader
+from networks import LARGE, TEACHER, LineReader
 from paths import REAL_CELLS, WORK, stored
 from real_cells import RealCell
 from supply import Supply
@@ -56,15 +56,15 @@ def main() -> None:
     }
     cells = list(map(RealCell._make, pickle.loads(REAL_CELLS.read_bytes()))) if REAL_CELLS.exists() else []
     supply = Supply(Examples(cells).batch, args.workers)
-    network, teacher = LineReader(TEACHER, ()).to(DEVICE), None
+    network, teacher = LineReader(TEACHER).to(DEVICE), None
     if args.name == "line-teacher":
         load_onnx(network, stored("teacher"))
     else:
         if (WORK / "line-teacher.onnx").exists():
             teacher = network.eval()
             load_onnx(teacher, WORK / "line-teacher.onnx")
-        network = LineReader(SMALL, (3, 1)).to(DEVICE)
-        load_onnx(network, stored("reader"))
+        network = LineReader(LARGE).to(DEVICE)
+        load_onnx(network, stored("second-reader"))
 
     def loss_at(rng: Random) -> Tensor:
         strips, lines = supply.take(rng, args.batches)

@@ -51,7 +51,7 @@ def targets(page: Page, view: View, zoom: float) -> tuple[Plane, Plane]:
 
 
 def example(rng: Random, page: Page) -> tuple[Plane, Plane, Plane]:
-    rough, zoom = rng.choice([0.1, 0.5, 1, 1.3]), rng.uniform(20, 37) / page.row
+    rough, zoom = rng.choice([0.1, 0.5, 1, 1.3]), rng.uniform(20, rng.choice([37, 37, 56])) / page.row
     view, chosen = View(rng, SIZE, page.row, rough * 0.6), [line for line in page.lines if line.is_chosen]
     box = rng.choice(chosen if chosen and rng.random() < 0.6 else page.lines).box
     at = (box.left + box.right + page.paper.shape[1]) / 4 + rng.gauss(0, 90), box.top + rng.gauss(0, 50)
