@@ -15,7 +15,7 @@ from forms import Box, Printer
 from hand import Hand, Picture, ink, scribble
 from lettering import Sprite, Type, Writer, real_words
 from phrases import Phrases
-from sheets import Pen, on_form, random_form
+from sheets import Pen, Sheet, on_form, random_form
 from spelling import games
 
 STYLES = ["rule"] * 5 + ["left", "left", "corner", "corner", "corner", "above", "above", "below"]
@@ -392,16 +392,29 @@ def _plan(rng: Random, width: float, result: str) -> list[list[Field]]:
     return [line for line in lines[:at] + players + lines[at:] if line]
 
 
+def _cut_out(sheet: Sheet, rows: int) -> tuple[Picture, list[Box], list[Box]]:
+    """The first rows of a sheet's grid, its columns, and all its cells."""
+    boxes, row = np.array(sheet.cells), sheet.row
+    left, top = max(0, int(boxes[:, 0].min() - 1.2 * row)), int(boxes[:, 1].min())
+    bottom = min(int(boxes[:, 3].max()), top + rows * row) + 2
+    cells = [cell.moved(-left, -top) for cell in sheet.cells]
+    return sheet.paper[top:bottom, left : int(boxes[:, 2].max()) + 3], [c for c in cells if c.top < row / 2], cells
+
+
 def grid_of(rng: Random, row: int, rows: int) -> tuple[Picture, list[Box]]:
     """The first rows of a drawn sheet's grid, and its columns."""
     while (form := random_form(rng, row, least=20)).paper.shape[1] > 32 * row:
         pass
     sheet = on_form(form, Pen(Hand(rng), form.paper, row, neat=True), rng.choice(games())[: rng.randint(16, 90)], {})
-    boxes = np.array(sheet.cells)
-    left, top = max(0, int(boxes[:, 0].min() - 1.2 * row)), int(boxes[:, 1].min())
-    bottom = min(int(boxes[:, 3].max()), top + rows * row) + 2
-    columns = [cell.moved(-left, 0) for cell in sheet.cells if cell.top < top + row / 2]
-    return sheet.paper[top:bottom, left : int(boxes[:, 2].max()) + 3], columns
+    return _cut_out(sheet, rows)[:2]
+
+
+def with_header(rng: Random, sheet: Sheet) -> Sheet:
+    """The sheet's grid between another header and footer."""
+    grid, columns, cells = _cut_out(sheet, 99)
+    page = around(rng, grid, columns, sheet.row)
+    words = [line.box for line in page.lines if not line.is_print and line.box.right > line.box.left]
+    return Sheet(page.paper, sheet.row, [cell.moved(*page.grid[:2]) for cell in cells], sheet.written, words)
 
 
 def around(rng: Random, grid: Picture, columns: list[Box], row: int, held_out: bool = False, real: float = 0.3) -> Page:

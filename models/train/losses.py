@@ -1,7 +1,10 @@
-"""What the readers of cells and of lines are trained to lessen. Frames are by example, frame and class."""
+"""What the networks are trained to lessen. A reader's frames are by example, frame and class."""
 
-from torch import Tensor
+import torch
+from torch import Tensor, nn
 from torch.nn import functional
+
+from networks import answer
 
 # The teacher's share in a pupil's loss, and the temperature at which their frames are compared.
 TAUGHT, SOFTER = 0.7, 2.0
@@ -17,3 +20,16 @@ def misreading(frames: Tensor, lengths: Tensor, labels: Tensor, knee: Tensor) ->
 def with_teaching(loss: Tensor, frames: Tensor, taught: Tensor, examples: int) -> Tensor:
     own, other = ((scores / SOFTER).log_softmax(2) for scores in (frames, taught))
     return loss.lerp(functional.kl_div(own, other, reduction="sum", log_target=True) * SOFTER / examples, TAUGHT)
+
+
+def of_maps(network: nn.Module, batch: list[Tensor], measures: slice, importance: Tensor) -> Tensor:
+    """The loss of each map. A batch has the pictures, their maps, and the weights of those maps' pixels.
+
+    The maps before and after `measures` are probabilities.
+    """
+    found = answer(network, batch[0]).contiguous()
+    maps, weights, importance = (part.to(found.device).float() for part in (*batch[1:], importance))
+    odds = functional.binary_cross_entropy_with_logits(found, maps, reduction="none")
+    lengths = functional.smooth_l1_loss(found[:, measures], maps[:, measures], reduction="none", beta=0.1)
+    losses = torch.cat([odds[:, : measures.start], lengths, odds[:, measures.stop :]], dim=1)
+    return (losses * weights).mean(dim=(0, 2, 3)) * importance

@@ -4,7 +4,7 @@ import math
 import mmap
 import multiprocessing
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import count
 from random import Random
 from typing import Any
@@ -18,6 +18,14 @@ from torch import Tensor
 # Its parts have the same shapes in every batch.
 Batch = tuple[NDArray[Any], ...]
 STOCK_BYTES = 24 << 30
+
+
+def stacked(examples: Sequence[Batch]) -> Batch:
+    return tuple(np.array(part, np.float16) for part in zip(*examples, strict=True))
+
+
+def joined(batches: list[Batch]) -> list[Tensor]:
+    return [torch.from_numpy(np.concatenate(parts)) for parts in zip(*batches, strict=True)]
 
 
 def _shared(shape: tuple[int, ...], kind: DTypeLike) -> NDArray[Any]:
@@ -54,6 +62,4 @@ class Supply:
         return tuple(stock[worker, place] for stock in self.stock)
 
     def take(self, rng: Random, batches: int) -> list[Tensor]:
-        """So many batches, joined into one."""
-        taken = [self._stocked(rng) if self.workers else self.draw(rng) for _ in range(batches)]
-        return [torch.from_numpy(np.concatenate(parts)) for parts in zip(*taken, strict=True)]
+        return joined([self._stocked(rng) if self.workers else self.draw(rng) for _ in range(batches)])

@@ -8,21 +8,24 @@ import cv2
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
-from fitting import fit, options
+from fitting import DEVICE, fit, options
+from headers import with_header
+from losses import of_maps
 from networks import Finder
-from page_targets import BLACK, CELL, DX, SLOPE, WORD, ink, targets
+from page_targets import DX, SLOPE, ink, targets
 from paths import REAL_PAGES
 from photos import Plane, View, photograph
 from sheets import Sheet, random_sheet
+from supply import Batch, Supply, joined, stacked
 
 BATCH = 6
 REAL_IN_BATCH = 1
 POOL = 120
 ROW = 28
+SIZE = (384, 352)
 # The weight of each map in the loss.
-IMPORTANCE = torch.tensor([6, 6, 1, 1, 1, 0.7, 0.4, 0.5, 0.4, 1, 0.3, 0.5])[:, None, None]
+IMPORTANCE = torch.tensor([6, 6, 1, 1, 1, 0.7, 0.4, 0.5, 0.4, 1, 0.3, 0.5])
 
 
 def _cropped(rng: Random, sheet: Sheet) -> Sheet:
@@ -71,35 +74,35 @@ def example(rng: Random, sheet: Sheet, size: tuple[int, int]) -> tuple[Plane, Pl
     return (seen[None], *targets(Sheet(sheet.paper, sheet.row, [], []) if too_near else sheet, view, quarter_turns))
 
 
-def losses(network: nn.Module, batch: list[tuple[Plane, Plane, Plane]]) -> Tensor:
-    """The loss of each map."""
-    seen, maps, weights = (torch.from_numpy(np.stack(part)) for part in zip(*batch, strict=True))
-    answer = network(seen.contiguous(memory_format=torch.channels_last)).contiguous()
-    measures = slice(DX, SLOPE + 1)
-    parts = [
-        functional.binary_cross_entropy_with_logits(answer[:, : WORD + 1], maps[:, : WORD + 1], reduction="none"),
-        functional.smooth_l1_loss(answer[:, measures], maps[:, measures], reduction="none", beta=0.1),
-        functional.binary_cross_entropy_with_logits(answer[:, BLACK:], maps[:, BLACK:], reduction="none"),
-    ]
-    return (torch.cat(parts, dim=1) * weights * IMPORTANCE).mean(dim=(0, 2, 3)) * 4
+def drawn(rng: Random) -> Sheet:
+    sheet = random_sheet(rng, ROW)
+    return with_header(rng, sheet) if sheet.cells and not sheet.running and rng.random() < 0.3 else sheet
+
+
+def losses(network: nn.Module, batch: list[Tensor]) -> Tensor:
+    return of_maps(network, batch, slice(DX, SLOPE + 1), IMPORTANCE * 4)
 
 
 def main() -> None:
-    network, args = Finder(), options(__doc__, steps=8_000, rate=1, has_supply=False).parse_args()
+    args, rng = options(__doc__, steps=8_000, rate=0.05).parse_args(), Random("test")
     pool: list[Sheet] = []
     real = pickle.loads(REAL_PAGES.read_bytes()) if REAL_PAGES.exists() else []
-    rng = Random("test")
-    test = [example(rng, random_sheet(rng, ROW), (384, 384)) for _ in range(24)]
+    test = joined([stacked([example(rng, drawn(rng), SIZE) for _ in range(80)])])
+
+    def batch(rng: Random) -> Batch:
+        pool.extend(drawn(rng) for _ in range(1 if pool else 20))
+        del pool[:-POOL]
+        chosen = [rng.choice(real if real and index < REAL_IN_BATCH else pool) for index in range(BATCH)]
+        return stacked([example(rng, sheet, SIZE) for sheet in chosen])
+
+    supply = Supply(batch, args.workers)
+    network = Finder().to(DEVICE)
 
     def loss_at(rng: Random) -> Tensor:
-        pool.extend(random_sheet(rng, ROW) for _ in range(1 if pool else 20))
-        del pool[:-POOL]
-        size = rng.choice([(384, 320), (320, 384), (448, 288)])
-        chosen = [rng.choice(real if real and index < REAL_IN_BATCH else pool) for index in range(BATCH)]
-        return losses(network, [example(rng, sheet, size) for sheet in chosen]).sum()
+        return losses(network, supply.take(rng, args.batches)).sum()
 
     def report(average: nn.Module) -> str:
-        return "by map " + " ".join(f"{loss:.2f}" for loss in losses(average, test).tolist()[CELL:])
+        return "by map " + " ".join(f"{loss:.2f}" for loss in losses(average, test).tolist())
 
     fit("finder", network, torch.zeros(1, 1, 64, 64), args, loss_at, report)
 

@@ -15,6 +15,7 @@ from page_targets import ink as darkness
 from page_targets import targets
 from photos import Plane, View, photograph
 from sheets import Pen, Sheet, on_paper
+from supply import joined, stacked
 from train_finder import losses
 
 BATCH = 6
@@ -97,10 +98,10 @@ def main() -> None:
     def loss_at(rng: Random) -> Tensor:
         pool.extend(random_text(rng) for _ in range(1 if pool else 20))
         del pool[:-POOL]
-        return losses(network, [example(rng, rng.choice(pool)) for _ in range(BATCH)]).sum()
+        return losses(network, joined([stacked([example(rng, rng.choice(pool)) for _ in range(BATCH)])])).sum()
 
     def report(average: nn.Module) -> str:
-        return "by map " + " ".join(f"{loss:.3f}" for loss in losses(average, test).tolist())
+        return "by map " + " ".join(f"{loss:.3f}" for loss in losses(average, joined([stacked(test)])).tolist())
 
     fit("running-finder", network, torch.zeros(1, 1, 64, 64), args, loss_at, report)
 

@@ -7,19 +7,19 @@ import cv2
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
 import headers
 from fitting import DEVICE, fit, options
 from headers import Page
-from networks import Finder, answer
+from losses import of_maps
+from networks import Finder
 from page_targets import ink
 from photos import Plane, View, photograph
-from supply import Batch, Supply
+from supply import Batch, Supply, joined, stacked
 
 # The maps, in the order in which `src/scan/header/spotter.rs` reads them. Each pair is of print, then of ink.
 CORE, OFFSET, HEIGHT, CHOSEN, LABEL_OVER, LABEL_UNDER, MAPS = 0, 2, 4, 6, 7, 8, 9
-IMPORTANCE = torch.tensor([5, 7, 1, 1, 1, 1, 6, 1.5, 1.5])[:, None, None]
+IMPORTANCE = torch.tensor([5, 7, 1, 1, 1, 1, 6, 1.5, 1.5])
 ROW, BATCH, POOL = 36, 5, 150
 SIZE = (448, 224)
 
@@ -64,26 +64,14 @@ def example(rng: Random, page: Page) -> tuple[Plane, Plane, Plane]:
     return (ink(photo)[None], *targets(page, view, zoom))
 
 
-def stacked(examples: list[tuple[Plane, Plane, Plane]]) -> Batch:
-    return tuple(np.array(part, np.float16) for part in zip(*examples, strict=True))
-
-
 def losses(network: nn.Module, batch: list[Tensor]) -> Tensor:
-    """The loss of each map."""
-    seen, maps, weights = (part.to(DEVICE).float() for part in batch)
-    found = answer(network, seen).contiguous()
-    parts = [
-        functional.binary_cross_entropy_with_logits(found[:, :OFFSET], maps[:, :OFFSET], reduction="none"),
-        functional.smooth_l1_loss(found[:, OFFSET:CHOSEN], maps[:, OFFSET:CHOSEN], reduction="none", beta=0.1),
-        functional.binary_cross_entropy_with_logits(found[:, CHOSEN:], maps[:, CHOSEN:], reduction="none"),
-    ]
-    return (torch.cat(parts, dim=1) * weights * IMPORTANCE.to(DEVICE)).mean(dim=(0, 2, 3)) * 20
+    return of_maps(network, batch, slice(OFFSET, CHOSEN), IMPORTANCE * 20)
 
 
 def main() -> None:
     args, rng = options(__doc__, steps=8_000, rate=0.05).parse_args(), Random("test")
     grids = [headers.grid_of(rng, ROW, rng.randint(2, 4)) for _ in range(300)]
-    test = stacked([example(rng, headers.around(rng, *grid, ROW, held_out=True)) for grid in grids[:100]])
+    test = joined([stacked([example(rng, headers.around(rng, *grid, ROW, held_out=True)) for grid in grids[:100]])])
     pool: list[Page] = []
 
     def batch(rng: Random) -> Batch:
@@ -98,7 +86,7 @@ def main() -> None:
         return losses(network, supply.take(rng, args.batches)).sum()
 
     def report(average: nn.Module) -> str:
-        return "by map " + " ".join(f"{loss:.2f}" for loss in losses(average, list(map(torch.tensor, test))).tolist())
+        return "by map " + " ".join(f"{loss:.2f}" for loss in losses(average, test).tolist())
 
     fit("spotter", network, torch.zeros(1, 1, 64, 64), args, loss_at, report)
 
