@@ -7,6 +7,7 @@ import numpy as np
 
 import headers
 import letters
+from filling import Page
 from forms import Box
 from hand import Picture
 from line_windows import HEIGHT, window
@@ -23,7 +24,7 @@ MOST_LINES, LONGEST = WIDTH // (2 * GAP), 62
 Example = tuple[Plane, str]
 
 
-def false_lines(rng: Random, page: headers.Page) -> Iterator[Example]:
+def false_lines(rng: Random, page: Page) -> Iterator[Example]:
     """Rules, logos, signatures and bare paper, which the spotter may take for writing."""
     for _ in range(2):
         left, top = rng.uniform(0, page.paper.shape[1] - page.row), rng.uniform(0, len(page.paper) - page.row)

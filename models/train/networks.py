@@ -106,20 +106,22 @@ class Reader(nn.Module):
 class LineReader(nn.Module):
     """Lines of text side by side in, each standardised; for every fourth pixel, the scores of the letters."""
 
-    HEIGHT = 40
+    HEIGHT, FEATURES = SMALL.height, SMALL.features
 
-    def __init__(self, size: Size) -> None:
-        """It has the body of a cell reader. Four stages leave as many rows of 40 as of 48."""
+    def __init__(self) -> None:
         super().__init__()
-        self.body = Reader(size).body
-        self.letters = nn.Conv2d(size.features, len(LETTERS) + 1, 1)
+        self.body = Reader(SMALL).body
+        self.context = nn.Sequential(
+            *(Residual(block(self.FEATURES, self.FEATURES, (1, 3), dilation=d)) for d in (3, 1))
+        )
+        self.letters = nn.Conv2d(self.FEATURES, len(LETTERS) + 1, 1)
 
-    def frames(self, strips: Tensor, is_rough: bool = False) -> Tensor:
+    def frames(self, strips: Tensor) -> Tensor:
         """Log probabilities, by strip, frame and class."""
-        return _frames(self, strips, is_rough)
+        return _frames(self, strips, is_rough=False)
 
     def forward(self, ink: Tensor) -> Tensor:
-        scores: Tensor = self.letters(self.body(ink))
+        scores: Tensor = self.letters(self.context(self.body(ink)))
         return scores
 
 

@@ -1,4 +1,4 @@
-"""Trains the reader of a header's lines, or its teacher. The reader learns from one that is in the work folder."""
+"""Trains the reader of a header's lines."""
 
 import pickle
 from itertools import groupby
@@ -11,9 +11,9 @@ import letters
 from fitting import DEVICE, fit, load_onnx, options
 from line_examples import FRAME, Example, Examples, drawn
 from line_windows import HEIGHT, WIDEST
-from losses import misreading, with_teaching
-from networks import LARGE, TEACHER, LineReader
-from paths import REAL_CELLS, WORK, stored
+from losses import misreading
+from networks import LineReader
+from paths import REAL_CELLS, stored
 from real_cells import RealCell
 from supply import Supply
 
@@ -44,9 +44,7 @@ def loss_of_lines(frames: Tensor, lines: Tensor) -> Tensor:
 
 
 def main() -> None:
-    parser = options(__doc__, steps=16_000, rate=0.05)
-    parser.add_argument("name", choices=["line-reader", "line-teacher"])
-    args = parser.parse_args()
+    args = options(__doc__, steps=16_000, rate=0.05).parse_args()
     made, real = ([e for seed in range(60) for e in drawn(Random(seed), True, share, 0)] for share in (0, 1))
     tests = {
         "drawn numbers": [e for e in made if e[1][0].isdigit()],
@@ -56,31 +54,19 @@ def main() -> None:
     }
     cells = list(map(RealCell._make, pickle.loads(REAL_CELLS.read_bytes()))) if REAL_CELLS.exists() else []
     supply = Supply(Examples(cells).batch, args.workers)
-    network, teacher = LineReader(TEACHER).to(DEVICE), None
-    if args.name == "line-teacher":
-        load_onnx(network, stored("teacher"))
-    else:
-        if (WORK / "line-teacher.onnx").exists():
-            teacher = network.eval()
-            load_onnx(teacher, WORK / "line-teacher.onnx")
-        network = LineReader(LARGE).to(DEVICE)
-        load_onnx(network, stored("second-reader"))
+    network = LineReader().to(DEVICE)
+    if not stored("line-reader").exists():
+        load_onnx(network, stored("reader"))
 
     def loss_at(rng: Random) -> Tensor:
         strips, lines = supply.take(rng, args.batches)
-        frames = network.frames(strips := strips.to(DEVICE))
-        loss = loss_of_lines(frames, lines)
-        if teacher is None:
-            return loss
-        with torch.no_grad():
-            taught = teacher.frames(strips, is_rough=True)
-        return with_teaching(loss, frames, taught, int(lines[:, :, 1].count_nonzero()))
+        return loss_of_lines(network.frames(strips), lines)
 
     def report(average: nn.Module) -> str:
         assert isinstance(average, LineReader)
         return "held out: " + ", ".join(f"{name} {share_right(average, test):.1%}" for name, test in tests.items())
 
-    fit(args.name, network, torch.zeros(1, 1, HEIGHT, 64), args, loss_at, report)
+    fit("line-reader", network, torch.zeros(1, 1, HEIGHT, 64), args, loss_at, report)
 
 
 if __name__ == "__main__":

@@ -9,8 +9,8 @@ import torch
 from torch import Tensor, nn
 
 import headers
+from filling import Page
 from fitting import DEVICE, fit, options
-from headers import Page
 from losses import of_maps
 from networks import Finder
 from page_targets import ink

@@ -12,11 +12,17 @@ use crate::chess::{Outcome, Side};
 use crate::geometry::Quad;
 use crate::header::labels::is_resigning;
 use crate::header::{self, Field};
+use crate::notation::signs::DRAW_OFFER;
 use crate::warning::{Warning, WarningKind};
 
 /// How far a result in the grid is believed, and a word for resigning.
 const IN_GRID: f32 = 0.95;
 const RESIGNS: f32 = 0.8;
+const OFFERED: f32 = 0.7;
+
+fn result_in(cell: &Cell, outcome: Outcome, confidence: f32) -> Field {
+    header::stated_result(outcome, confidence, Quad(cell.corners.map(Into::into))).on(cell.sheet, cell.page)
+}
 
 /// What one sheet's cells after the last move say of the result. `cells` are all of that sheet.
 fn in_grid(rest: &[(Entry, Ink)], to_move: Side, cells: &[Cell]) -> Option<Field> {
@@ -34,11 +40,26 @@ fn in_grid(rest: &[(Entry, Ink)], to_move: Side, cells: &[Cell]) -> Option<Field
         Some(((0..rest.len()).find(is_at)?, outcome, IN_GRID))
     });
     let (at, outcome, confidence) = stated.or_else(resigned)?;
-    let cell = &cells[rest[at].0.index];
-    Some(
-        header::stated_result(outcome, confidence, Quad(cell.corners.map(Into::into)))
-            .on(cell.sheet, cell.page),
-    )
+    Some(result_in(&cells[rest[at].0.index], outcome, confidence))
+}
+
+fn cells_of<'a>(
+    step: &'a Step,
+    inked: &'a [Inked],
+    cells: &'a [Vec<Cell>],
+) -> impl Iterator<Item = &'a Cell> {
+    (0..inked.len()).filter_map(|sheet| Some(&cells[sheet][inked[sheet].cells[step.cells[sheet]?.0].0.index]))
+}
+
+fn lies_in(field: &Field, cell: &Cell) -> bool {
+    let [own, around] = [field.corners, cell.corners].map(|corners| Quad(corners.map(Into::into)));
+    (field.sheet, field.page) == (cell.sheet, cell.page) && around.contains(own.centre())
+}
+
+/// A game that ends on a move with an offer of a draw has most often ended by it.
+fn offered_draw(last: &Step, inked: &[Inked], cells: &[Vec<Cell>]) -> Option<Field> {
+    let cell = cells_of(last, inked, cells).find(|cell| cell.text.contains(DRAW_OFFER))?;
+    Some(result_in(cell, Outcome::Draw, OFFERED))
 }
 
 /// All that the sheets state, the result, and a warning if the board contradicts that.
@@ -53,6 +74,12 @@ pub fn stated(
     for (sheet, (header, inked)) in headers.into_iter().zip(inked).enumerate() {
         stated.extend(header);
         stated.extend(in_grid(&inked.cells[end_on(steps, sheet)..], to_move, &cells[sheet]));
+    }
+    // A part of a move can look like a result. Only the last may share its cell with one.
+    let earlier = || steps.iter().rev().skip(1).flat_map(|step| cells_of(step, inked, cells));
+    stated.retain(|field| field.tag != "Result" || !earlier().any(|cell| lies_in(field, cell)));
+    if stated.iter().all(|field| field.tag != "Result") {
+        stated.extend(steps.last().and_then(|last| offered_draw(last, inked, cells)));
     }
     let mut fields = header::merged(&stated);
     let last = steps.last().and_then(|step| step.before.clone().play(step.played).ok());

@@ -1,6 +1,6 @@
 //! The letters of the pieces, as one writer uses them.
 
-use shakmaty::{Role, Square};
+use shakmaty::{File, Role, Square};
 
 use super::ink::{Head, Ink, Track, sum};
 use crate::evidence::alphabet::{Shape, shapes};
@@ -41,6 +41,8 @@ pub struct Letters {
     symbols: [Vec<(Vec<Shape>, f32)>; 6],
     /// Arabic and Hebrew letters may stand to the right of the square.
     pub may_follow: bool,
+    /// A piece's letter and a file that are one shape together: Hebrew's king and its e make the queen's symbol.
+    pub run_together: Vec<(Role, File, Shape)>,
     pub style: Style,
     pub order: Order,
     pub habits: Habits,
@@ -65,7 +67,14 @@ impl Letters {
             found
         });
         let may_follow = language.symbols(Role::King)[0].contains(|c| ('\u{590}'..='\u{6ff}').contains(&c));
-        Self { symbols, may_follow, style, order: Order::of(language), habits }
+        let mut run_together = Vec::new();
+        for (file, name) in File::ALL.into_iter().zip(language.files()) {
+            for role in Role::ALL {
+                let both = language.symbols(role).iter().map(|symbol| shapes(&format!("{symbol}{name}")));
+                run_together.extend(both.filter(|both| both.len() == 1).map(|both| (role, file, both[0])));
+            }
+        }
+        Self { symbols, may_follow, run_together, style, order: Order::of(language), habits }
     }
 
     pub fn head(&self, ink: &Ink, after: &Head, role: Role) -> Head {

@@ -39,7 +39,8 @@ pub struct Spellings<'a> {
     origins: [OnceLock<Vec<Head>>; 7],
     /// By head and file: with each rank after that.
     whole_origins: [[OnceLock<Vec<Head>>; 8]; 7],
-    promotions: [OnceLock<Vec<Track>>; 6],
+    /// By role: each square with its letter after it.
+    followed: [OnceLock<Vec<Track>>; 6],
     /// By head and square, with no origin written.
     short: [[f32; 64]; 7],
     /// By role and square, with any origin, and for a writer's slip.
@@ -61,7 +62,7 @@ impl<'a> Spellings<'a> {
         let heads: [Head; 7] = std::array::from_fn(|head| {
             role(head).map_or(ink.start.clone(), |role| letters.head(ink, &ink.start, role))
         });
-        let short = std::array::from_fn(|head| {
+        let mut short: [[f32; 64]; 7] = std::array::from_fn(|head| {
             let mut row = Square::ALL.map(|square| ink.meet(&heads[head], &ink.squares, square));
             if let Some(role) = role(head).filter(|_| letters.may_follow) {
                 let tails = letters.followed_by(ink, role);
@@ -71,6 +72,12 @@ impl<'a> Spellings<'a> {
             }
             row
         });
+        for &(role, file, shape) in &letters.run_together {
+            for rank in Rank::ALL {
+                short[index(role)][usize::from(Square::from_coords(file, rank))] +=
+                    ink.alone(&ink.spell(&ink.start, &[shape, rank_shape(rank)]));
+            }
+        }
         let castle = |text| ink.alone(&ink.spell(&ink.start, &shapes(text)));
         let is_described = letters.style == Style::Descriptive;
         let in_words = if is_described { castle("Castles") } else { 0.0 };
@@ -80,7 +87,7 @@ impl<'a> Spellings<'a> {
         let mut spellings = Self {
             origins: Default::default(),
             whole_origins: Default::default(),
-            promotions: Default::default(),
+            followed: Default::default(),
             written: [[0.0; 64]; 6],
             slipped: [[0.0; 64]; 6],
             abbreviated: OnceLock::new(),
@@ -235,13 +242,19 @@ impl<'a> Spellings<'a> {
     /// The likelihood of the cell as a move in one form.
     fn form_fit(&self, m: Move, form: Form) -> f32 {
         let from = m.from().unwrap_or(m.to());
-        let crowned =
-            |crown| self.promotions[index(crown)].get_or_init(|| self.letters.followed_by(self.ink, crown));
+        let followed =
+            |role| &self.followed[index(role)].get_or_init(|| self.letters.followed_by(self.ink, role))[..];
         let bare = m.promotion().map_or(1.0, |crown| BARE_PROMOTION[usize::from(crown != Role::Queen)]);
         match (form.target, m.promotion()) {
+            (Target::Square, None)
+                if self.letters.may_follow && form.letter && form.origin != Origin::None =>
+            {
+                let last = self.squared(m, from, Form { letter: false, ..form }, Some(followed(m.role())));
+                self.squared(m, from, form, None) + last
+            }
             (Target::Square, None) => self.squared(m, from, form, None),
             (Target::Square, Some(crown)) => {
-                bare * self.squared(m, from, form, None) + self.squared(m, from, form, Some(crowned(crown)))
+                bare * self.squared(m, from, form, None) + self.squared(m, from, form, Some(followed(crown)))
             }
             _ => bare * self.abbreviated(m, from, form),
         }

@@ -160,7 +160,7 @@ fn a_random_game_in_any_style_and_language_decodes_to_itself() {
                 .take_while(|(san, read)| **san == read.san)
                 .count()
                 .min(truth.len() - 1);
-            let found = reading.moves.get(ply).map(|played| &played.san);
+            let found = reading.moves.get(ply).map(|played| (&played.san, played.doubtful));
             failures.push(format!(
                 "seed {seed}, {language} as {}, {habit:?}: ply {ply} of {}, {} is {}, not {found:?}: {}",
                 reading.language,
@@ -181,6 +181,21 @@ fn a_sheet_in_long_form_is_read_whole() {
         (moves(&reading).as_str(), reading.doubts()),
         ("e4 e5 Nf3 d6 Nxe5 dxe5 Bc4 Bg4 Qxg4 Nc6 O-O Nf6", 0)
     );
+}
+
+#[test]
+fn a_hebrew_king_on_the_e_file_is_not_the_queen() {
+    let reading = read("ה4 ה5 פו3 פג6 רג4 רג5 מה2 מה7 מהה1 מהו8 מד1 מד8");
+    assert_eq!(moves(&reading), "e4 e5 Nf3 Nc6 Bc4 Bc5 Ke2 Ke7 Qe1 Qf8 Kd1 Kd8");
+    assert!(reading.moves.iter().all(|played| played.note.is_none()));
+}
+
+#[test]
+fn a_letter_may_follow_a_move_that_names_its_origin() {
+    for (cell, played) in [("bd2ح", "Nbd2"), ("fd2ح", "Nfd2")] {
+        let reading = read(&format!("d4 d5 f3ح f6ح f4ف f5ف {cell} c6ح"));
+        assert_eq!(reading.moves[6].san, played);
+    }
 }
 
 #[test]

@@ -163,6 +163,25 @@ fn no_move_is_made_up_after_a_word_for_resigning() {
 }
 
 #[test]
+fn an_offer_with_the_last_move_is_a_doubtful_draw() {
+    let offered = read("e4 e5 Nf3 Nc6 Bb5(=)");
+    assert!(offered.result == "1/2-1/2" && offered.header[0].doubtful);
+    assert_eq!(read("e4 e5 Nf3(=) Nc6 Bb5").result, "*");
+    let lost = read("e4 e5 Nf3 Nc6 Bb5(=) 0-1");
+    assert!(lost.result == "0-1" && !lost.header[0].doubtful);
+}
+
+#[test]
+fn a_part_of_an_earlier_move_is_no_result() {
+    let result = |cell: usize| {
+        let mut page = crate::header::tests::page("2,9 #1/2");
+        page.lines[0].corners = page.cells[cell].corners;
+        read_with(&[&page], &[]).unwrap().result
+    };
+    assert_eq!([1, 3].map(result), ["*", "1/2-1/2"]);
+}
+
+#[test]
 fn writing_that_is_no_game_gives_no_moves() {
     let reading = read("Kf6 Rh7 Ke5 Rxa7 Kd4 Ra4+ Kc3 Kg2 Rb2+ Kf3 Kb3 Rh4");
     assert!(reading.moves.is_empty() && reading.unread.len() == 12, "{}", moves(&reading));

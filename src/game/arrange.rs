@@ -55,7 +55,9 @@ impl Game {
     /// the game as it is now.
     fn as_part(&mut self, context: Context) -> Result<(State, Part)> {
         let (mut state, pages) = self.opened(context)?;
-        let own = State { checked: self.state.checked.clone(), parts: Vec::new(), ..state.clone() };
+        let mut own = State { checked: self.state.checked.clone(), parts: Vec::new(), ..state.clone() };
+        // Tied to its cell alone, a new move could come back under another number.
+        own.corrections.fixes.clone_from(&self.state.corrections.fixes);
         match self.state.checked {
             Some(_) => {
                 state.corrections.hold(&Vec::from_iter(0..self.reading.moves.len()), &self.reading, &pages)

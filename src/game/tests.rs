@@ -193,6 +193,7 @@ pub fn random_edit(rng: &mut Rng, shown: &Reading) -> Edit {
 fn confirmed(draft: &Draft, edit: Option<&Edit>) -> Vec<(String, Vec<usize>)> {
     let (shown, mut plies) = (draft.reading(), Vec::from_iter(draft.game.state.corrections.confirmed()));
     plies.sort();
+    plies.dedup();
     plies.retain(|own| match edit {
         Some(Edit::Moves(Correction::Play { ply, inserted: false, .. } | Correction::Release { ply })) => {
             own != ply

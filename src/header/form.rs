@@ -29,9 +29,14 @@ fn bell(off: f32, spread: f32) -> f32 {
     -(off / spread).powi(2) / 2.0
 }
 
+fn is_number(meaning: Meaning) -> bool {
+    [Meaning::Round, Meaning::Board, Meaning::Elo].contains(&meaning)
+}
+
 /// How well writing lies for a label, which has the stretch from `before` to `next` to itself. The hand
 /// writes `lift` higher than most.
-fn lie(label: Rect, [before, next]: [f32; 2], lift: f32, line: &ScannedLine) -> f32 {
+fn lie(entry: &Entry, [before, next]: [f32; 2], lift: f32, line: &ScannedLine) -> f32 {
+    let label = entry.place;
     let (ink, drop) = (line.place, line.place.centre().y - label.centre().y);
     let start = ink.left + (ink.width() / 2.0).min(0.8);
     let past_next = if start > next { -6.0 } else { 0.0 };
@@ -52,9 +57,12 @@ fn lie(label: Rect, [before, next]: [f32; 2], lift: f32, line: &ScannedLine) -> 
         // Print that is far from a label is rather another label, misread.
         _ => (0.0, 0.0, TYPED - gap.max(0.0) / 2.0),
     };
+    // One box may be headed by its label on a form whose others have theirs beside them, which misleads the spotter.
+    let is_headed =
+        is_number(entry.label.meaning) && line.is_ink() && (label.left..label.right).contains(&middle);
     let ways = [
         (1.0 - over - under, beside + past_next),
-        (over, stacked(drop).max(cornered)),
+        (if is_headed { over.max(0.5) } else { over }, stacked(drop).max(cornered)),
         (under, stacked(-drop) - 0.5),
     ];
     kind + ways.iter().map(|(chance, score)| (chance.max(0.0) + 0.08) * score.exp()).sum::<f32>().ln()
@@ -83,6 +91,11 @@ pub fn in_reading_order<T>(items: &mut [T], place: impl Fn(&T) -> Rect) {
     for line in items.chunk_by_mut(|a, b| place(a).is_level_with(place(b))) {
         line.sort_by(|a, b| place(a).left.total_cmp(&place(b).left));
     }
+}
+
+/// The order of the two players' labels. Side by side the left one is first, though curled paper has it lower.
+fn onward(entry: &Entry) -> f32 {
+    entry.place.centre().y + entry.place.left / 8.0
 }
 
 /// Takes out what heads the columns of moves: print that stands right on them is no value, and "White"
@@ -162,7 +175,8 @@ impl Form {
         let with = |meanings: &'static [Meaning]| {
             self.entries.iter().filter(|it| meanings.contains(&it.label.meaning))
         };
-        let names = Vec::from_iter(with(&[Meaning::Name, Meaning::Opponent]));
+        let mut names = Vec::from_iter(with(&[Meaning::Name, Meaning::Opponent]));
+        names.sort_by(|a, b| onward(a).total_cmp(&onward(b)));
         let coloured = [&[Meaning::White], &[Meaning::Black]]
             .map(|side| with(side).find(|entry| entry.value.is_some()).or_else(|| with(side).next()));
         let is_filled =
@@ -177,7 +191,9 @@ impl Form {
 
     /// Whose rating or score an entry is: the player's whose name is nearest, or else White's first.
     pub fn side_of(&self, entry: &Entry) -> Option<Side> {
-        let alike = Vec::from_iter(self.entries.iter().filter(|it| it.label.meaning == entry.label.meaning));
+        let mut alike =
+            Vec::from_iter(self.entries.iter().filter(|it| it.label.meaning == entry.label.meaning));
+        alike.sort_by(|a, b| onward(a).total_cmp(&onward(b)));
         let distance = |player: &Entry| {
             let (across, down) = (entry.place.left - player.place.left, entry.place.top - player.place.top);
             across.max(-3.0 * across) / 8.0 + down.max(-2.0 * down)
@@ -185,8 +201,7 @@ impl Form {
         let is_white = match (entry.label.side, &alike[..], self.players().0) {
             (Some(side), ..) => return Some(side),
             (_, [first, _], [Some(white), Some(black)]) => {
-                let is_white_first = self.entries.element_offset(white) < self.entries.element_offset(black);
-                std::ptr::eq(*first, entry) == is_white_first
+                std::ptr::eq(*first, entry) == (onward(white) < onward(black))
             }
             (_, [first, _], _) => std::ptr::eq(*first, entry),
             (_, _, [Some(white), Some(black)]) => distance(white) < distance(black),
@@ -204,7 +219,7 @@ fn lies(entries: &[Entry], values: &[ScannedLine]) -> Vec<Vec<f32>> {
         [before, level().filter(|it| it.left > own.left).map(|it| it.left).fold(f32::MAX, f32::min)]
     };
     let at = |lift: f32| {
-        let own = |line| Vec::from_iter(entries.iter().map(|it| lie(it.place, room(it.place), lift, line)));
+        let own = |line| Vec::from_iter(entries.iter().map(|it| lie(it, room(it.place), lift, line)));
         let lies = Vec::from_iter(values.iter().map(own));
         let best = |(line, lies): (&ScannedLine, &Vec<f32>)| {
             let text = line.writing.text();
@@ -243,12 +258,7 @@ fn assign(entries: &mut [Entry], values: Vec<ScannedLine>) -> Vec<ScannedLine> {
     for (value, line) in values.iter().enumerate().filter(|(_, line)| !line.is_print()) {
         let is_piece = |&(entry, lie): &(usize, f32)| {
             let main = mains[entry].map(|(main, _)| &values[main]).filter(|main| !main.is_print());
-            let reach =
-                if [Meaning::Round, Meaning::Board, Meaning::Elo].contains(&entries[entry].label.meaning) {
-                    0.8
-                } else {
-                    4.0
-                };
+            let reach = if is_number(entries[entry].label.meaning) { 0.8 } else { 4.0 };
             let is_near =
                 |main: Rect| main.is_level_with(line.place) && main.grown(reach).overlaps(line.place);
             lie > NONE && main.is_some_and(|main| is_near(main.place))

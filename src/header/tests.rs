@@ -57,6 +57,27 @@ fn values_go_to_the_labels_beside_them() {
 }
 
 #[test]
+fn the_left_name_is_white_though_it_lies_a_little_lower() {
+    let form = "0,-2 Name; 2,-2 ~Ann Ames; 6,-2 Elo; 7,-2 ~1850; 10,-2.5 Name; 12,-2.5 ~Bo Berg; 16,-2.6 Elo; 17,-2.6 ~2015";
+    assert_eq!(read(form), "White=Ann Ames|Black=Bo Berg|WhiteElo=1850|BlackElo=2015");
+}
+
+#[test]
+fn a_number_right_under_its_label_is_no_part_of_the_field_beside_it() {
+    assert_eq!(read("0,-1.3 Result; 2,-1.3 ~1-0; 4,-2.1 Board; 4.3,-1.3 ~4"), "Result=1-0|Board=4");
+    assert_eq!(read("0,-2 Round; 1.3,-2 ~3; 0,-1.2 Elo; 0.7,-1.2 ~1850"), "Round=3");
+}
+
+#[test]
+fn a_narrow_mark_is_no_whole_result() {
+    let mut page = page("2,22 ~0-1");
+    let fields = |page: &PageScan| Header::read(page, Models::without_networks()).fields.len();
+    assert_eq!(fields(&page), 1);
+    page.lines[0].place.right = 2.5;
+    assert_eq!(fields(&page), 0);
+}
+
+#[test]
 fn labels_may_be_handwritten_too() {
     assert_eq!(read("0,-3 ~White: Ann Black; 0,-2 ~Round: 4 Board: 17"), "White=Ann Black|Round=4|Board=17");
     assert_eq!(read("0,-2 ~Board: 17Round: 4"), "Round=4|Board=17");

@@ -136,6 +136,19 @@ fn a_move_inserted_before_the_first_goes_back_to_its_own_game() {
 }
 
 #[test]
+fn a_move_that_passes_over_two_cells_keeps_its_number_through_a_join_and_a_split() {
+    let tabs = Tabs::new(&["h3 d5 b3 Nc6 a3 Bxh3 Nxh3 b6", GERMAN]);
+    tabs.edit(0, play(3, "Bxh3"));
+    assert_eq!(moves(&tabs.game(0).reading), "h3 d5 b3 Bxh3 Nxh3 b6");
+    tabs.change(0, Change::Join { other: tabs.id_of(1), copy: true });
+    tabs.change(0, Change::Split { page: (1, 0) });
+    assert_eq!(
+        (moves(&tabs.game(0).reading), tabs.game(0).fixed),
+        ("h3 d5 b3 Bxh3 Nxh3 b6".into(), vec![Ply(3)])
+    );
+}
+
+#[test]
 fn a_confirmed_move_leaves_with_its_page_and_comes_back_with_it() {
     let (front, back) = front_and_back();
     let tabs = Tabs::new(&[front, back]);

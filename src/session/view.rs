@@ -103,8 +103,8 @@ pub fn game(id: &str, game: &Game, workspace: &Workspace, catalog: &Catalog) -> 
         chosen_language: game.state.language.clone(),
         warnings,
         first: reading.start.ply(0),
-        fixed: corrections
-            .confirmed()
+        fixed: std::collections::BTreeSet::from_iter(corrections.confirmed())
+            .into_iter()
             .chain(corrections.has_end().then_some(Ply(reading.moves.len())))
             .collect(),
         skipped,
