@@ -18,6 +18,8 @@ HEIGHT = LineReader.HEIGHT
 TALL, MARGIN = 2.1, 0.45
 STRETCH = 1.1
 WIDEST = 496
+# The share of written lines whose foot or top is hidden, as by a fold, a label or the edge of the picture.
+COVERED = 0.08
 
 
 def window(rng: Random, paper: Picture, box: Box, strength: float) -> Plane:
@@ -42,4 +44,8 @@ def window(rng: Random, paper: Picture, box: Box, strength: float) -> Plane:
     flags = cv2.WARP_INVERSE_MAP | cv2.INTER_LINEAR
     maps = [cv2.warpAffine(axis, corner_to_corner, (2 * size[0], 2 * HEIGHT), flags=flags) for axis in shaken]
     seen = cv2.remap(paper, maps[0], maps[1], cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    if strength >= 1 and rng.random() < COVERED:
+        edge = round(HEIGHT * (1 + 2 * rng.uniform(0.05, 0.5) / TALL))
+        hidden = seen[edge:] if rng.random() < 0.7 else seen[:-edge]
+        hidden[:] = min(255, np.median(seen) * rng.uniform(0.85, 1.1))
     return standardised(torch.from_numpy(photographed(rng, np.asarray(seen, np.uint8), size))[None, None])[0, 0].numpy()

@@ -75,9 +75,9 @@ pub fn stated(
         stated.extend(header);
         stated.extend(in_grid(&inked.cells[end_on(steps, sheet)..], to_move, &cells[sheet]));
     }
-    // A part of a move can look like a result. Only the last may share its cell with one.
-    let earlier = || steps.iter().rev().skip(1).flat_map(|step| cells_of(step, inked, cells));
-    stated.retain(|field| field.tag != "Result" || !earlier().any(|cell| lies_in(field, cell)));
+    // A part of a move can look like a result.
+    let played = || steps.iter().flat_map(|step| cells_of(step, inked, cells));
+    stated.retain(|field| field.tag != "Result" || !played().any(|cell| lies_in(field, cell)));
     if stated.iter().all(|field| field.tag != "Result") {
         stated.extend(steps.last().and_then(|last| offered_draw(last, inked, cells)));
     }

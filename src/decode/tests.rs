@@ -172,13 +172,14 @@ fn an_offer_with_the_last_move_is_a_doubtful_draw() {
 }
 
 #[test]
-fn a_part_of_an_earlier_move_is_no_result() {
+fn a_part_of_a_move_is_no_result() {
     let result = |cell: usize| {
         let mut page = crate::header::tests::page("2,9 #1/2");
+        page.cells = PageScan::of_text("e4 e5 Nf3 Nc6 _ _").cells;
         page.lines[0].corners = page.cells[cell].corners;
         read_with(&[&page], &[]).unwrap().result
     };
-    assert_eq!([1, 3].map(result), ["*", "1/2-1/2"]);
+    assert_eq!([1, 3, 4].map(result), ["*", "*", "1/2-1/2"]);
 }
 
 #[test]

@@ -40,6 +40,13 @@ impl Corrections {
         self.pins.iter().any(|own| own.cells.is_empty() && own.san == pin.san)
     }
 
+    /// A part has its new moves both by number and tied to their cells. This has them by number alone.
+    fn as_given(&self) -> Self {
+        let mut given = self.clone();
+        given.release(|pin| self.fixes.iter().any(|fix| fix.ply == pin.ply));
+        given
+    }
+
     /// Whether a person has said the same in both, wherever the game ends.
     fn says_same(&self, other: &Self) -> bool {
         let said = |corrections: &Self| {
@@ -56,8 +63,9 @@ impl Game {
     fn as_part(&mut self, context: Context) -> Result<(State, Part)> {
         let (mut state, pages) = self.opened(context)?;
         let mut own = State { checked: self.state.checked.clone(), parts: Vec::new(), ..state.clone() };
-        // Tied to its cell alone, a new move could come back under another number.
+        // Tied to its cell, a new move could come back under another number. See `Corrections::as_given`.
         own.corrections.fixes.clone_from(&self.state.corrections.fixes);
+        own.corrections.unwritten.clone_from(&self.state.corrections.unwritten);
         match self.state.checked {
             Some(_) => {
                 state.corrections.hold(&Vec::from_iter(0..self.reading.moves.len()), &self.reading, &pages)
@@ -181,10 +189,11 @@ impl Game {
         let same = inside.iter().rfind(|part| part.state.has_same_pages(&state));
         // A move that was inserted before a sheet's first has no cell to tell whose it is.
         let is_in = |part: &Part, pin: &Pin| part.state.corrections.starts_with(pin);
-        let is_foreign = |pin: &Pin| {
-            whole.parts.iter().any(|part| is_in(part, pin)) && !inside.iter().any(|part| is_in(part, pin))
+        let is_own = |pin: &Pin| {
+            inside.iter().any(|part| is_in(part, pin))
+                || is_start && !whole.parts.iter().any(|part| is_in(part, pin))
         };
-        state.corrections.pins.retain(|pin| !pin.cells.is_empty() || !is_foreign(pin));
+        state.corrections.pins.retain(|pin| !pin.cells.is_empty() || is_own(pin));
         state.parts = whole
             .parts
             .iter()
@@ -206,7 +215,7 @@ impl Game {
         }
         match same.map(|part| &part.state) {
             Some(was) if was.sheets == state.sheets && was.corrections.says_same(&state.corrections) => {
-                (state.corrections, state.checked) = (was.corrections.clone(), was.checked.clone());
+                (state.corrections, state.checked) = (was.corrections.as_given(), was.checked.clone());
             }
             _ if is_start => {}
             _ => state.corrections.pins.iter_mut().for_each(|pin| pin.waiting = true),

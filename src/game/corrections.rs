@@ -248,9 +248,9 @@ impl Corrections {
         self.end = None;
     }
 
-    /// Only what is said about some pages.
+    /// Only what is said about some pages, and the moves that come before all cells.
     pub(super) fn on(&self, has: impl Fn(&PageId) -> bool, is_start: bool) -> Self {
-        let within = |cells: &[Anchor]| {
+        let within = |cells: &[Anchor], is_start: bool| {
             let own: Vec<Anchor> = cells.iter().filter(|anchor| has(&anchor.page)).cloned().collect();
             (!own.is_empty() || (cells.is_empty() && is_start)).then_some(own)
         };
@@ -258,10 +258,10 @@ impl Corrections {
             pins: self
                 .pins
                 .iter()
-                .filter_map(|pin| Some(Pin { cells: within(&pin.cells)?, ..pin.clone() }))
+                .filter_map(|pin| Some(Pin { cells: within(&pin.cells, true)?, ..pin.clone() }))
                 .collect(),
-            ignored: within(&self.ignored).unwrap_or_default(),
-            end: self.end.as_ref().and_then(|end| Some(End { after: within(&end.after)? })),
+            ignored: within(&self.ignored, false).unwrap_or_default(),
+            end: self.end.as_ref().and_then(|end| Some(End { after: within(&end.after, is_start)? })),
             ..Self::default()
         }
     }

@@ -1,5 +1,6 @@
 //! Makes a game's reading from its state.
 
+use super::corrections::Pin;
 use super::pages::Pages;
 use super::{Assigned, Context, Game, PageId, State};
 use crate::chess::{Fix, Ply};
@@ -13,10 +14,12 @@ impl Game {
         &self,
         state: &State,
         known: &[Vec<String>],
+        numbered: Option<Fix>,
         pages: &Pages,
         context: Context,
     ) -> Result<Decoded> {
         let mut request = state.corrections.request(pages);
+        request.fixes.extend(numbered);
         request.joined = self.arranged > 0 || !state.parts.is_empty();
         for (sheet, source) in request.sheets.iter_mut().enumerate() {
             let checked = state.checked.as_ref().and_then(|checked| checked.languages.get(sheet));
@@ -52,9 +55,10 @@ impl Game {
         context: Context,
     ) -> Result<()> {
         let pages = Pages::load(&state.sheets, context.scans)?;
-        let mut decoded = self.decoded(state, known, &pages, context)?;
-        // Only moves that would change are held at first, so the others keep their alternatives.
-        for holds_all in [false, true] {
+        let mut decoded = self.decoded(state, known, None, &pages, context)?;
+        // Only moves that would change are held at first, so the others keep their alternatives. At last
+        // the final one keeps its number too, so that no move comes between them.
+        for (holds_all, is_numbered) in [(false, false), (true, false), (true, true)] {
             let differs = |&ply: &usize| {
                 decoded.reading.moves.get(ply).map(|played| &played.san) != Some(&self.reading.moves[ply].san)
             };
@@ -63,7 +67,9 @@ impl Game {
             }
             let plies: Vec<usize> = (0..kept).filter(|ply| holds_all || differs(ply)).collect();
             state.corrections.hold(&plies, &self.reading, &pages);
-            decoded = self.decoded(state, &decoded.reading.languages, &pages, context)?;
+            let last = Pin::shown(kept - 1, &self.reading, &pages).filter(|_| is_numbered);
+            let numbered = last.map(|last| Fix { ply: last.ply, san: Some(last.san) });
+            decoded = self.decoded(state, &decoded.reading.languages, numbered, &pages, context)?;
         }
         let Decoded { mut reading, warnings, pins, .. } = decoded;
         match &state.checked {

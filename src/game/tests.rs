@@ -162,6 +162,18 @@ pub fn random_sheet(rng: &mut Rng, game: &[String]) -> String {
     game.iter().map(cell).collect::<Vec<_>>().join(" ")
 }
 
+#[test]
+fn an_insertion_brings_no_move_in_among_the_checked_ones_before_it() {
+    let mut draft = draft(&["a3 Nh6 f3 fxg4 Na6 c6 b4 c5 c4 g6 d4 h6 gxh6 g5"], "en", &[]);
+    let check = || Edit::Check { checked: true };
+    for edit in [check(), end(10), play(1, "Nh6"), insert(2, "e4"), skip(1), check()] {
+        draft.apply(&edit).unwrap();
+    }
+    assert_eq!(moves(&draft.reading()), "e4 c6 b4 c5");
+    draft.apply(&insert(3, "Qc7")).unwrap();
+    assert_eq!(moves(&draft.reading()), "e4 c6 b4 Qc7");
+}
+
 pub fn random_moves(rng: &mut Rng, plies: usize) -> Vec<String> {
     random_game(rng, plies).iter().map(|step| san(step).to_string()).collect()
 }

@@ -73,8 +73,7 @@ pub fn all(form: &Form) -> Vec<Field> {
         // Over the grid, a half may be a round. Any scribble may look like a part of one.
         let text = line.writing.text();
         let is_half = line.place.top > 0.0 && (text.contains('½') || text.contains("1/2"));
-        let has_room = line.place.width() > line.place.height();
-        let is_whole = matches!(said, Said::Whole(_)) && has_room || said == Said::Half && is_half;
+        let is_whole = matches!(said, Said::Whole(_)) || said == Said::Half && is_half;
         let is_plain = is_whole && !text.chars().all(|c| c.is_ascii_digit());
         of_score((said, chance * UNLABELLED), None, line.corners).filter(|_| is_plain)
     });

@@ -69,15 +69,6 @@ fn a_number_right_under_its_label_is_no_part_of_the_field_beside_it() {
 }
 
 #[test]
-fn a_narrow_mark_is_no_whole_result() {
-    let mut page = page("2,22 ~0-1");
-    let fields = |page: &PageScan| Header::read(page, Models::without_networks()).fields.len();
-    assert_eq!(fields(&page), 1);
-    page.lines[0].place.right = 2.5;
-    assert_eq!(fields(&page), 0);
-}
-
-#[test]
 fn labels_may_be_handwritten_too() {
     assert_eq!(read("0,-3 ~White: Ann Black; 0,-2 ~Round: 4 Board: 17"), "White=Ann Black|Round=4|Board=17");
     assert_eq!(read("0,-2 ~Board: 17Round: 4"), "Round=4|Board=17");

@@ -127,12 +127,14 @@ fn a_split_gives_each_game_its_own_moves_names_and_result_back() {
 
 #[test]
 fn a_move_inserted_before_the_first_goes_back_to_its_own_game() {
-    let tabs = Tabs::new(&[ENGLISH, GERMAN]);
-    tabs.edit(1, insert(0, "h3"));
-    let before = [0, 1].map(|number| tabs.game(number).pgn);
-    tabs.change(0, Change::Join { other: tabs.id_of(1), copy: true });
-    tabs.change(0, Change::Split { page: (1, 0) });
-    assert_eq!([0, 1].map(|number| tabs.game(number).pgn), before);
+    for (copy, page) in [(true, (1, 0)), (false, (0, 1))] {
+        let tabs = Tabs::new(&[ENGLISH, GERMAN]);
+        tabs.edit(1, insert(0, "h3"));
+        let before = [0, 1].map(|number| tabs.game(number).pgn);
+        tabs.change(0, Change::Join { other: tabs.id_of(1), copy });
+        tabs.change(0, Change::Split { page });
+        assert_eq!([0, 1].map(|number| tabs.game(number).pgn), before, "{copy}");
+    }
 }
 
 #[test]
