@@ -9,7 +9,6 @@ import headers
 import letters
 from filling import Page
 from forms import Box
-from hand import Picture
 from line_windows import HEIGHT, window
 from photos import Plane
 from real_cells import RealCell
@@ -47,9 +46,10 @@ def drawn(rng: Random, held_out: bool = False, real: float = 0.3, print_share: f
         yield from false_lines(rng, page)
 
 
-def from_patch(rng: Random, patch: Picture, centres: list[float], label: str) -> Example:
+def from_cell(rng: Random, cell: RealCell) -> Example:
     middle, half = PATCH[1] / 2 + 2, ROW * rng.uniform(0.27, 0.38)
-    return window(rng, patch, Box(centres[0] - 18, middle - half, centres[-1] + 18, middle + half), 0.8), label
+    box = Box(cell.centres[0] - 18, middle - half, cell.centres[-1] + 18, middle + half)
+    return window(rng, cell.patch, box, 0.8), cell.label
 
 
 class Examples:
@@ -61,9 +61,9 @@ class Examples:
 
     def of_cells(self, rng: Random) -> Iterator[Example]:
         for cell in rng.sample(self.real, min(len(self.real), 2)):
-            yield from_patch(rng, cell.patch, cell.centres, cell.label)
+            yield from_cell(rng, cell)
             if rng.random() < 0.6 and (number := self.splicer.number(rng, cell)):
-                yield from_patch(rng, number.patch, number.centres, number.label)
+                yield from_cell(rng, number)
 
     def batch(self, rng: Random) -> Batch:
         """The strips; and for each line on them its first frame, its number of frames, and its letters."""

@@ -17,9 +17,9 @@ def misreading(frames: Tensor, lengths: Tensor, labels: Tensor, knee: Tensor) ->
     return ((losses / knee).log1p() * knee).mean()
 
 
-def with_teaching(loss: Tensor, frames: Tensor, taught: Tensor, examples: int) -> Tensor:
+def with_teaching(loss: Tensor, frames: Tensor, taught: Tensor) -> Tensor:
     own, other = ((scores / SOFTER).log_softmax(2) for scores in (frames, taught))
-    return loss.lerp(functional.kl_div(own, other, reduction="sum", log_target=True) * SOFTER / examples, TAUGHT)
+    return loss.lerp(functional.kl_div(own, other, reduction="batchmean", log_target=True) * SOFTER, TAUGHT)
 
 
 def of_maps(network: nn.Module, batch: list[Tensor], measures: slice, importance: Tensor) -> Tensor:

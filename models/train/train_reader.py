@@ -54,7 +54,7 @@ def main() -> None:
             return loss
         with torch.no_grad():
             taught = teacher.frames(windows, is_rough=True)
-        return with_teaching(loss, frames, taught, len(frames))
+        return with_teaching(loss, frames, taught)
 
     def report(average: nn.Module) -> str:
         assert isinstance(average, Reader)
