@@ -1,6 +1,6 @@
 """Times `read` by stage beside `tesseract`, then `batch`, long games and large piles. Run it on an idle machine.
 
-The stages show only in a build with `--features tools`.
+It needs a build with `--features tools`, and `PYTHONPATH=models/train`.
 """
 
 import argparse
@@ -12,6 +12,7 @@ import tempfile
 import time
 import timeit
 from collections import defaultdict
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ import onnx
 import torch
 from PIL import Image
 
+import drawn_round
 from program import BINARY, ROOT, SHEETS, cases
 
 
@@ -83,17 +85,23 @@ def networks() -> None:
         print(f"{name}: {1000 * float(seconds):.1f} ms, {pace / 1e9:.0f} GFLOPS, {pace / peak:.0%} of that")
 
 
-def batch(pages: list[Path], count: int, jobs: int) -> float:
-    """Pages a second. A page that is repeated gets other last bytes, so that it is no duplicate."""
+def batch(pages: list[Path], jobs: int) -> Cost:
     with tempfile.TemporaryDirectory() as scratch:
-        Path(scratch, "in").mkdir()
-        for number in range(count):
-            Path(scratch, f"in/{number}.jpg").write_bytes(
-                pages[number % len(pages)].read_bytes() + str(number).encode()
-            )
-        run = cost(BINARY, "batch", "-q", f"{scratch}/in", "-o", f"{scratch}/out", "--jobs", str(jobs))
-    print(f"batch of {count} pages, {jobs} jobs: {count / run.seconds:.2f} pages a second, peak {run.megabytes:.0f} MB")
-    return count / run.seconds
+        run = cost(BINARY, "batch", "-q", *pages, "-o", f"{scratch}/out", "--jobs", str(jobs))
+    pace = len(pages) / run.seconds
+    print(f"batch of {len(pages)} pages, {jobs} jobs: {pace:.2f} pages a second, peak {run.megabytes:.0f} MB")
+    return run
+
+
+def large_batch(scratch: Path) -> None:
+    """1,000 different drawn pages, as ten piles with both sheets of each game, and then as one."""
+    folders = [scratch / str(seed) for seed in range(5)]
+    with ProcessPoolExecutor() as pool:
+        rounds = list(pool.map(drawn_round.draw, range(len(folders)), folders))
+    pages = [folder / "scans" / name for folder, names in zip(folders, rounds, strict=True) for name in names]
+    piles, whole = [batch(pages[at : at + 100], 2) for at in range(0, len(pages), 100)], batch(pages, 2)
+    seconds, megabytes = sum(pile.seconds for pile in piles), statistics.median(pile.megabytes for pile in piles)
+    print(f"as one pile: {whole.seconds / seconds:.2f} times the time, {whole.megabytes / megabytes:.2f} the memory")
 
 
 def main() -> None:
@@ -105,10 +113,11 @@ def main() -> None:
         single_pages(list(dict.fromkeys(SHEETS / case["pages"][0] for case in whole)), Path(scratch))
     networks()
     subprocess.run([BINARY, "tool", "lengths"], check=False)
-    pages = sorted({SHEETS / page for case in cases() for page in case["pages"]})
-    print(f"two jobs are {batch(pages, 100, 2) / batch(pages, 100, 1):.2f} times as fast as one")
+    pages = sorted({SHEETS / page for case in cases() for page in case["pages"]})[:100]
+    print(f"two jobs are {batch(pages, 1).seconds / batch(pages, 2).seconds:.2f} times as fast as one")
     if is_large:
-        batch(pages, 1000, 2)
+        with tempfile.TemporaryDirectory() as scratch:
+            large_batch(Path(scratch))
 
 
 if __name__ == "__main__":

@@ -295,7 +295,7 @@ impl Ink {
         let maybe = |head: &Head, of: &[Shape], weight| {
             Head::either([(head.clone(), 1.0), (add(head, of), weight)].into_iter())
         };
-        let piece = maybe(&maybe(&self.start, &KINDS.pieces, 1.0), &shapes("pt"), 0.5);
+        let piece = maybe(&maybe(&self.start, &KINDS.pieces, 1.0), &shapes("pty"), 0.5);
         let origin = maybe(&maybe(&piece, &files, 1.0), &ranks, 1.0);
         let square = maybe(&add(&add(&origin, &files), &ranks), &KINDS.pieces, 0.3);
         let castle = self.spell(&self.start, &shapes("OO"));

@@ -15,6 +15,7 @@ mod lattice;
 mod lettering;
 mod letters;
 pub mod likeness;
+mod literal;
 mod names;
 mod observations;
 mod outlook;

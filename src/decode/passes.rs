@@ -6,8 +6,6 @@
 //! With two sheets, the ways to line them up can crowd the true game out of the beam. So when a pair
 //! is in trouble, each sheet is read alone, and a search that keeps its sure moves is tried too.
 
-use shakmaty::san::San;
-
 use super::beam::Effort;
 use super::confidence::{clues, confidence};
 use super::inked::Inked;
@@ -17,7 +15,7 @@ use super::observations::Observations;
 use super::pins::{Pins, satisfies};
 use super::search::{Problem, UNKNOWN_WHIM, Unmet};
 use super::steps::{self, DEPARTS, Step};
-use super::{Request, habits, illegal, outlook};
+use super::{Request, habits, illegal, literal, outlook};
 use crate::chess::{Fix, Ply};
 use crate::models::Models;
 use crate::notation::Language;
@@ -71,17 +69,27 @@ impl Pass<'_> {
             .map(|(inked, letters)| Observations::new(inked.in_game(), letters, &models.costs))
             .collect();
         let (pins, unwritten) = (&Pins::new(&request.pins, inked), &request.unwritten);
-        let search = |fixes: &[Fix], guide: &[Fix]| {
-            let problem =
-                Problem { fixes, unwritten, pins, whim, ..Problem::new(models, &sheets, &request.start) };
+        let problem = Problem { unwritten, pins, whim, ..Problem::new(models, &sheets, &request.start) };
+        let search_in = |problem: Problem, guide: &[Fix]| {
             let limit = problem.limit.min(self.limit);
-            let lattice = Problem { fixes: &[fixes, guide].concat(), limit, ..problem }.search(&effort)?;
+            let lattice =
+                Problem { fixes: &[problem.fixes, guide].concat(), limit, ..problem }.search(&effort)?;
             let (score, path) = lattice.best();
             Ok(Searched { steps: steps::replay(&problem, &lattice, &path), lattice, score, is_cut: false })
         };
+        let search = |fixes: &[Fix], guide: &[Fix]| search_in(Problem { fixes, ..problem }, guide);
         // The cells after an early end still help to read those before it, so the search goes on through them.
         let moves: Vec<Fix> = request.fixes.iter().filter(|fix| fix.san.is_some()).cloned().collect();
         let mut found = search(&moves, &[])?;
+        if let [inked] = inked
+            && let Ok(plain) = search_in(Problem { fixes: &moves, is_literal: true, ..problem }, &[])
+            && let Some(overruled) = literal::overruled(&plain.steps, &found.steps, inked)
+            && let Ok(guided) =
+                search(&moves, &Vec::from_iter(overruled.iter().map(|&at| plain.steps[at].fix())))
+        {
+            found = guided;
+            overruled.iter().for_each(|&at| found.steps[at].surest = literal::DISPUTED);
+        }
         for guide in self.guides {
             let above = |least: f32| {
                 Vec::from_iter(guide.iter().filter(|(_, sure)| *sure > least).map(|(fix, _)| fix.clone()))
@@ -128,10 +136,8 @@ fn guide(models: &Models, request: &Request, inked: &mut Inked, language: &Langu
         return Vec::new();
     };
     let odds = lattice.odds();
-    let given = |(ply, Step { before, played, .. }): (usize, &Step)| {
-        let fix = Fix { ply: request.start.ply(ply), san: Some(San::from_move(before, *played)) };
-        (fix, confidence(&clues(ply, &steps, &odds), &models.costs))
-    };
+    let given =
+        |(ply, step): (usize, &Step)| (step.fix(), confidence(&clues(ply, &steps, &odds), &models.costs));
     let mut guide: Guide = steps.iter().enumerate().map(given).collect();
     guide.truncate(guide.iter().rposition(|(_, sure)| *sure > LIKELY).map_or(0, |last| last + 1));
     guide

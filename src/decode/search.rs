@@ -35,6 +35,8 @@ pub struct Problem<'a> {
     pub sharpness: f32,
     /// No game goes on to this ply.
     pub limit: Ply,
+    /// Each move that is not given must be plainly written in the first sheet's next cell.
+    pub is_literal: bool,
 }
 
 /// What no game meets.
@@ -47,6 +49,8 @@ pub enum Unmet {
 pub const UNKNOWN_WHIM: f32 = 0.15;
 /// Moves in a row that may be made up, on no sheet, to reach a pin.
 const MOST_UNSEEN: usize = 4;
+/// In a literal search no move weighs less, or it would be cheaper to stop before one in a rare form.
+const RAREST: f32 = -5.0;
 /// A line falls back by at most this much for the squares that its pieces are on.
 const UNPROMISING: f32 = 4.0;
 
@@ -115,6 +119,7 @@ impl<'a> Problem<'a> {
             sharpness: models.costs.prior,
             limit: Ply(2 * limits::MOVES),
             whim: UNKNOWN_WHIM,
+            is_literal: false,
         }
     }
 
@@ -240,6 +245,8 @@ impl<'a> Problem<'a> {
                     _ => transitions.retain(|transition| self.pins.allow(line.pins, index, transition)),
                 }
             }
+            let is_literal = self.is_literal && !is_unwritten && fixed.is_empty() && pin.is_none();
+            transitions[0].retain(|transition| !is_literal || transition.cell == Some(line.at[0]));
             pairs.clear();
             for (i, a) in transitions[0].iter().enumerate() {
                 for (j, b) in transitions[1].iter().enumerate() {
@@ -267,7 +274,10 @@ impl<'a> Problem<'a> {
                 if hope + log_prior < bar {
                     continue;
                 }
-                let origin = origin_of(played);
+                let (origin, side) = (origin_of(played), line.position.turn());
+                if is_literal && !self.sheets[0].cells[line.at[0]].spells((played, side), origin) {
+                    continue;
+                }
                 for (scores, transitions) in scores.iter_mut().zip(&transitions) {
                     scores.clear();
                     scores.resize(transitions.len(), f32::NAN);
@@ -282,7 +292,7 @@ impl<'a> Problem<'a> {
                             let score = &mut scores[index][transition];
                             if score.is_nan() {
                                 *score = self.sheets[index].cells[cell].score(
-                                    (played, line.position.turn()),
+                                    (played, side),
                                     origin,
                                     choice.check,
                                 );
@@ -290,6 +300,7 @@ impl<'a> Problem<'a> {
                             weight += *score;
                         }
                     }
+                    weight = if is_literal { weight.max(RAREST) } else { weight };
                     if base + weight > bar {
                         bar = bar.max(base + weight - reach);
                         let (a, b) = (transitions[0][i], transitions[1][j]);

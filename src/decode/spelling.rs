@@ -17,6 +17,9 @@ use crate::notation::forms::{BARE_PROMOTION, Form, Kind, Origin, Style, Target};
 const STRAY_CAPTURE: f32 = 0.015;
 const STRAY_CHECK: f32 = 0.02;
 
+/// A cell plainly spells what fits it this well.
+const PLAIN: f32 = 0.3;
+
 /// A move's likelihood, relative to the cell's likeliest reading.
 #[derive(Clone, Copy)]
 pub struct Fit {
@@ -262,12 +265,16 @@ impl<'a> Spellings<'a> {
 
     /// The form in which the cell plainly spells a move, if it does.
     pub fn plain_form(&self, m: Move, needed: Origin) -> Option<Form> {
-        const PLAIN: f32 = 0.3;
         let forms = Kind::of(m, needed)
             .forms(self.letters.style)
             .iter()
             .filter(|_| !m.is_castle() && self.described.is_none());
         forms.map(|&(form, _)| form).find(|&form| self.form_fit(m, form) > PLAIN)
+    }
+
+    /// Whether the cell plainly spells a move, in a form however rare.
+    pub fn spells(&self, (m, side): (Move, Color), needed: Origin) -> bool {
+        self.fit((m, side), needed, false).exact > PLAIN || self.plain_form(m, needed).is_some()
     }
 
     fn letters_fit(&self, m: Move, needed: Origin) -> f32 {

@@ -1,11 +1,12 @@
 //! The best game, move by move, beside what the ink says of each.
 
+use shakmaty::san::San;
 use shakmaty::{Chess, Move, Position};
 
 use super::inked::Inked;
 use super::lattice::{Edge, Lattice};
 use super::search::{Problem, origins};
-use crate::chess::Ply;
+use crate::chess::{Fix, Ply};
 use crate::notation::forms::{Form, Kind};
 
 /// A move that fits its cell less than this, relative to the cell's best reading, departs from it.
@@ -19,6 +20,8 @@ pub struct Step {
     pub odds: f32,
     /// On each sheet, the form that its cell plainly has.
     pub forms: [Option<Form>; 2],
+    /// The first sheet plainly spells it.
+    pub is_plain: bool,
     pub kind: Kind,
     pub is_pin: bool,
     /// The user has given it, as a pin or as a fix.
@@ -38,6 +41,10 @@ pub struct Step {
 }
 
 impl Step {
+    pub fn fix(&self) -> Fix {
+        Fix { ply: Ply::of(&self.before), san: Some(San::from_move(&self.before, self.played)) }
+    }
+
     /// The fit of the sheet that has the move most clearly.
     pub fn fit(&self) -> f32 {
         self.cells.iter().flatten().map(|&(_, fit)| fit).fold(0.0, f32::max)
@@ -59,6 +66,10 @@ pub fn replay(problem: &Problem, lattice: &Lattice, path: &[Edge]) -> Vec<Step> 
         let mut step = Step {
             odds: ((odds - problem.whim) / (1.0 - problem.whim)).max(0.0),
             forms: [None; 2],
+            is_plain: edge.cells[0].is_some_and(|cell| {
+                let played = (edge.played, position.turn());
+                problem.sheets[0].cells[usize::from(cell)].spells(played, origin_of(edge.played))
+            }),
             kind: Kind::of(edge.played, origin_of(edge.played)),
             before: position.clone(),
             played: edge.played,

@@ -184,6 +184,21 @@ fn a_sheet_in_long_form_is_read_whole() {
 }
 
 #[test]
+fn a_clean_move_that_the_prior_would_overrule_stands_as_a_doubt() {
+    let reading = read("e4 d5 Qg4 a5 Q4g6 dxe4 Qxg7 Nd7 a4 Ndf6");
+    assert_eq!(moves(&reading), "e4 d5 Qg4 a5 Qg6 dxe4 Qxg7 Nd7 a4 Ndf6");
+    assert!(reading.moves[4].doubtful);
+}
+
+#[test]
+fn a_last_move_in_a_rare_form_is_kept() {
+    assert_eq!(
+        moves(&read("e4 e5 Hf3 Hc6 Fb5 a6 Fa4 Hf6 Ve2 Gya6a5")),
+        "e4 e5 Nf3 Nc6 Bb5 a6 Ba4 Nf6 Qe2 a5"
+    );
+}
+
+#[test]
 fn a_hebrew_king_on_the_e_file_is_not_the_queen() {
     let reading = read("ה4 ה5 פו3 פג6 רג4 רג5 מה2 מה7 מהה1 מהו8 מד1 מד8");
     assert_eq!(moves(&reading), "e4 e5 Nf3 Nc6 Bc4 Bc5 Ke2 Ke7 Qe1 Qf8 Kd1 Kd8");

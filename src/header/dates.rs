@@ -3,12 +3,18 @@
 use std::collections::HashSet;
 
 use super::lattice::{Lattice, NO_SENSE, best, ranked};
-use super::numbers::{SOMETHING_ELSE, figure};
+use super::numbers::figure;
 use crate::chess::date::{self, Order};
 use crate::evidence::Writing;
 
 /// What it weighs that a stop between two numbers is not seen, or that one is seen inside a number.
 const SLIP: f64 = 0.03;
+/// The weight of the ink being no date. A date has so many letters that a true one can weigh less, so
+/// against the second weight it is still offered, but at most with the confidence after that.
+const NO_DATE: [f64; 2] = [1e-3, 3e-5];
+const IF_FAINT: f32 = 0.6;
+/// What may follow a number, other than a month.
+const SUFFIXES: [&str; 7] = ["st", "nd", "rd", "th", "er", "de", "of"];
 /// The lengths of a date's three numbers.
 const LENGTHS: [[usize; 3]; 12] = [
     [1, 1, 2],
@@ -57,10 +63,7 @@ fn usual(day: &str, this_year: u64) -> f64 {
 
 /// What a letter weighs after the start of a date that has its month in words.
 fn in_date(text: &str, next: char) -> f64 {
-    let is_known = |word: &str| {
-        date::starts_month(word)
-            || ["st", "nd", "rd", "th", "er", "de", "of"].iter().any(|it| it.starts_with(word))
-    };
+    let is_known = |word: &str| date::starts_month(word) || SUFFIXES.iter().any(|it| it.starts_with(word));
     let (before, word) = text.split_at(text.trim_end_matches(char::is_alphabetic).len());
     let is_slip = match next.is_alphabetic() {
         // A strange word costs once, but letters in a number cost each.
@@ -115,10 +118,14 @@ fn in_words(text: &str, year: &str) -> Option<((String, Option<Order>), f64)> {
     let with_year = || Some((date::parse(&format!("{text} {year}"), None).ok()?, 0.1));
     let as_written =
         date::parse(text, None).ok().map(|day| if day.contains('?') { (day, 0.05) } else { (day, 1.0) });
+    // The "o" of "196o" is a figure misread, and not the start of a word.
+    let (before, last) = text.split_at(text.trim_end_matches(char::is_alphabetic).len());
+    let is_whole = last.is_empty() || SUFFIXES.contains(&last) || date::names_month(last);
+    let slip = if before.ends_with(char::is_numeric) && !is_whole { SLIP } else { 1.0 };
     as_written
         .or_else(with_year)
         .filter(|_| date::names_month(text))
-        .map(|(day, weight)| ((day, None), weight))
+        .map(|(day, weight)| ((day, None), weight * slip))
 }
 
 impl Days {
@@ -165,7 +172,9 @@ impl Days {
                 .map_or(1.0, |order| if order == Order::DayFirst { 1.0 - month_first } else { month_first });
             (day.clone(), weight * share * if calendar.days.contains(day) { IN_PILE } else { 1.0 })
         });
-        best(&ranked(weighed), SOMETHING_ELSE / 10.0)
+        let days = ranked(weighed);
+        let ((day, strict), (_, lenient)) = best(&days, NO_DATE[0]).zip(best(&days, NO_DATE[1]))?;
+        Some((day, strict.max(lenient.min(IF_FAINT))))
     }
 }
 

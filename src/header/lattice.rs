@@ -8,7 +8,7 @@ use crate::evidence::{MOST_LETTER_COST, Writing};
 /// The reader is surer of a stranger's hand than it should be, so its odds are raised to this power.
 const TEMPER: f32 = 0.8;
 /// Readings that are kept from one frame to the next.
-const BEAM: usize = 32;
+const BEAM: usize = 128;
 /// A reading is not begun that has less than this share of the best one's probability.
 const FAINT: f64 = 1e-6;
 
@@ -64,10 +64,16 @@ impl Lattice {
                 add(text.clone(), 0, (closed + open) * chance(frame, BLANK));
                 for &(letter, chance) in frame.iter().filter(|(letter, _)| *letter != BLANK) {
                     let is_repeat = text.ends_with(letter);
-                    if is_repeat {
-                        add(text.clone(), 1, open * chance);
+                    // Two stops or spaces in a row are one, or such readings would fill the beam.
+                    let [same, longer] = match is_repeat {
+                        true if letter.is_alphanumeric() => [*open, *closed],
+                        true => [closed + open, 0.0],
+                        false => [0.0, closed + open],
                     }
-                    let longer = chance * if is_repeat { *closed } else { closed + open };
+                    .map(|share| share * chance);
+                    if is_repeat {
+                        add(text.clone(), 1, same);
+                    }
                     if longer > least {
                         add(format!("{text}{letter}"), 1, longer * weight(text, letter));
                     }
@@ -141,6 +147,12 @@ pub fn best<T: Clone>(ranked: &[(T, f64)], other: f64) -> Option<(T, f32)> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn stops_in_a_row_are_one_and_figures_are_not() {
+        let lattice = Lattice::new(&Writing::of_text("11//[/.]2"), |letter| [(letter, 1.0), NO_SENSE]);
+        assert_eq!(Vec::from_iter(lattice.readings().iter().take(2).map(|it| &it.0)), ["11/2", "11/.2"]);
+    }
 
     #[test]
     fn the_search_and_the_sum_agree() {

@@ -11,6 +11,7 @@ pub mod reader;
 mod rows;
 pub mod sheets;
 mod style;
+mod views;
 mod widths;
 mod words;
 
@@ -21,7 +22,7 @@ use crate::geometry::Quad;
 use crate::image::{Page, halved};
 use crate::models::Models;
 use crate::notation::forms::Style;
-use crate::notation::plain::{extent_of_notation, has_number, looks_like_move};
+use crate::notation::plain::{extent_of_notation, has_number, is_plain_move, looks_like_move};
 use crate::scan::header::Plane;
 use crate::scan::layout::{Area, Detection, FIRST_SIZES, Layout};
 use crate::scan::reader::{CellReader, Reader};
@@ -217,12 +218,18 @@ fn table_cells(reader: &Reader, table: &[Area]) -> Result<Vec<ScannedCell>> {
     Ok(cells)
 }
 
+/// Whether a table's first row is the header's last: it holds no move, and the game starts under it.
+fn starts_in_header<'a>(cells: impl IntoIterator<Item = &'a Evidence>) -> bool {
+    matches!(cells.into_iter().position(is_plain_move), Some(2 | 3))
+}
+
 fn read_layout(reader: &Reader, layout: &Layout) -> Result<PageScan> {
     let blocks = rows::settled(reader, &widths::settled(reader, &layout.blocks)?)?;
     let (text, running) = (corners(&layout.running), !layout.running.is_empty());
-    let plane = Plane::of_table(&blocks).or_else(|| Plane::of_text(&text));
+    let table = blocks.concat().into_flattened();
+    let skipped = usize::from(starts_in_header(&reader.read(&corners(&table[..table.len().min(4)]))?));
+    let plane = Plane::of_table(&blocks, skipped).or_else(|| Plane::of_text(&text));
     let grid = || -> Result<_> {
-        let table = blocks.concat().into_flattened();
         let cells = if running { words::read(reader, &text)? } else { table_cells(reader, &table)? };
         let after = plane.as_ref().map(|plane| header::after(reader.models, reader.page, plane, &cells));
         Ok((cells, after.transpose()?))
@@ -251,6 +258,16 @@ fn read_layout(reader: &Reader, layout: &Layout) -> Result<PageScan> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_first_row_without_a_move_is_of_the_header() {
+        let is_header =
+            |cells: &str| starts_in_header(PageScan::of_text(cells).cells.iter().map(|it| &it.evidence));
+        assert_eq!(
+            ["Anna Berg e4 e5", "e4 e5 d4 d5", "_ e5 d4 d5", "_ _ _ _"].map(is_header),
+            [true, false, false, false]
+        );
+    }
 
     #[test]
     fn a_number_with_a_letter_does_not_make_a_form_written() {

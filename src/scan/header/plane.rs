@@ -26,7 +26,8 @@ impl Plane {
         (grid.is_convex() && size.x.max(size.y) < 200.0).then_some(Self { grid, size })
     }
 
-    pub fn of_table(blocks: &[Vec<Row>]) -> Option<Self> {
+    /// Without so many of its first rows.
+    pub fn of_table(blocks: &[Vec<Row>], skipped: usize) -> Option<Self> {
         let rows = blocks.iter().map(Vec::len).max()?;
         // An outer edge, drawn on to the length of the longest block.
         let edge = |block: &Vec<Row>, side: usize| {
@@ -36,7 +37,7 @@ impl Plane {
         };
         let ([a, d], [b, c]) = (edge(blocks.first()?, 0)?, edge(blocks.last()?, 1)?);
         let grid = Quad([a, b, c, d]);
-        Self::new(grid, grid.height() / rows as f32)
+        Self::new(grid.part([0.0, 1.0], [skipped as f32 / rows as f32, 1.0]), grid.height() / rows as f32)
     }
 
     pub fn of_text(words: &[Quad]) -> Option<Self> {

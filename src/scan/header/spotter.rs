@@ -24,9 +24,11 @@ const HEIGHT: usize = 4;
 const CHOSEN: usize = 6;
 const LABEL_OVER: usize = 7;
 const LABEL_UNDER: usize = 8;
-/// A pixel is of a line if it is this likely to be, and a line needs so many sure pixels.
+/// A line takes in the pixels that are this likely to be of one. Those that are likelier must have some
+/// weight between them, which is little for a lone figure.
+const POSSIBLE: f32 = 0.2;
 const LIKELY: f32 = 0.35;
-const LEAST_MASS: f32 = 2.0;
+const LEAST_MASS: f32 = 0.5;
 
 /// A part of the plane, and its first row in the view.
 struct Band {
@@ -58,7 +60,7 @@ impl Maps {
 
     /// The votes for each line of print, or of ink.
     fn lines(&self, kind: usize) -> Vec<Vec<Vote>> {
-        let is_core = |x, y| self.chance(CORE + kind, y as usize * self.width + x as usize) > LIKELY;
+        let is_core = |x, y| self.chance(CORE + kind, y as usize * self.width + x as usize) > POSSIBLE;
         let cores =
             GrayImage::from_fn(self.width as u32, self.height as u32, |x, y| Luma([is_core(x, y).into()]));
         let owners = connected_components(&cores, Connectivity::Four, Luma([0]));
@@ -69,7 +71,9 @@ impl Maps {
             lines.resize_with(lines.len().max(owner as usize), Vec::new);
             lines[owner as usize - 1].push(Vote { at, middle, weight: self.chance(CORE + kind, at) });
         }
-        lines.retain(|votes| votes.iter().map(|vote| vote.weight).sum::<f32>() > LEAST_MASS);
+        let mass =
+            |votes: &[Vote]| votes.iter().map(|vote| vote.weight).filter(|&it| it > LIKELY).sum::<f32>();
+        lines.retain(|votes| mass(votes) > LEAST_MASS);
         lines.sort_by_key(|votes| std::cmp::Reverse(votes.len()));
         // Tall writing may have its middle in pieces, which then state the same line.
         let mut whole: Vec<(Quad, Vec<Vote>)> = Vec::new();
@@ -146,4 +150,19 @@ pub fn spot(spotter: &Network, page: &Page, plane: &Plane, areas: &[Rect]) -> Re
     };
     let of_kind = |kind| Vec::from_iter(maps.lines(kind).iter().filter_map(|votes| maps.line(kind, votes)));
     Ok([0, 1].into_iter().flat_map(of_kind).filter_map(placed).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_lone_likely_pixel_is_a_line_with_its_faint_ends_and_faint_ones_alone_are_none() {
+        let mut values = vec![0.0, 0.3, 0.7, 0.3, 0.0, 0.3, 0.3, 0.3, 0.3, 0.0];
+        values.iter_mut().for_each(|chance: &mut f32| *chance = (*chance / (1.0 - *chance)).ln());
+        values.resize(10 * (LABEL_UNDER + 1), 0.0);
+        let lines = Maps { values, width: 10, height: 1 }.lines(0);
+        let pixels = |votes: &Vec<Vote>| Vec::from_iter(votes.iter().map(|vote| vote.at));
+        assert_eq!(Vec::from_iter(lines.iter().map(pixels)), [[1, 2, 3]]);
+    }
 }

@@ -1,7 +1,6 @@
 //! A network turns each cell's pixels into evidence. It knows shapes, and no language.
 
 mod output;
-mod views;
 pub mod window;
 
 use std::collections::HashMap;
@@ -17,9 +16,7 @@ use crate::evidence::Evidence;
 use crate::geometry::Quad;
 use crate::image::Page;
 use crate::models::Models;
-
-/// A cell whose reading is less likely than this gets a second, closer look.
-const SURE: f32 = 0.85;
+use crate::scan::views::{self, SURE};
 
 /// Reads cells of one page, and each of them only once.
 pub struct Reader<'a> {
@@ -90,7 +87,8 @@ impl<'a> Reader<'a> {
                 }
                 (only, None) => vec![own, look(only, &closer)?],
             };
-            let closely = views::evidence(&looks);
+            let mean = views::mean(&looks, |look| Evidence::from_scores(look.iter()).sureness());
+            let closely = Evidence::from_scores(mean.into_iter());
             Ok(first.closely.get_or_init(|| closely).clone())
         };
         cells.par_iter().zip(&outputs).with_max_len(1).map(one).collect()

@@ -1,11 +1,12 @@
-//! Makes one reading of several looks at a cell, so that where they disagree, the doubt is kept.
+//! Makes one reading of several looks at some writing, so that where they disagree, the doubt is kept.
 //!
 //! Each look has its shapes in other frames. So the frames are lined up by what they hold, and then averaged.
 
-use crate::evidence::Evidence;
-
 /// For each frame, a number for the blank and then for each shape.
-type Frames = Vec<Vec<f32>>;
+pub type Frames = Vec<Vec<f32>>;
+
+/// Writing whose reading is less likely than this gets a second, closer look.
+pub const SURE: f32 = 0.85;
 
 /// What it is worth to line up two shapes that differ, and two blanks, where two that agree are worth 1.
 const ANY_SHAPES: f32 = 0.3;
@@ -65,16 +66,14 @@ fn combined(looks: impl IntoIterator<Item = (Frames, f32)>) -> Frames {
     looks.into_iter().reduce(add).unwrap_or_default().0
 }
 
-/// From looks that hold log probabilities. One that has cut or lost the writing is unsure of what it
+/// Of looks that hold log probabilities. One that has cut or lost the writing is unsure of what it
 /// sees, and counts for less.
-pub fn evidence(looks: &[Frames]) -> Evidence {
+pub fn mean(looks: &[Frames], sureness: fn(&Frames) -> f32) -> Frames {
     let each = |frames: &Frames, of: fn(f32) -> f32| -> Frames {
         frames.iter().map(|frame| frame.iter().copied().map(of).collect()).collect()
     };
-    let weighed = |look: &Frames| {
-        (each(look, f32::exp), Evidence::from_scores(look.iter()).sureness().max(1e-6).sqrt())
-    };
-    Evidence::from_scores(each(&combined(looks.iter().map(weighed)), f32::ln).into_iter())
+    let weighed = |look: &Frames| (each(look, f32::exp), sureness(look).max(1e-6).sqrt());
+    each(&combined(looks.iter().map(weighed)), f32::ln)
 }
 
 #[cfg(test)]
