@@ -100,8 +100,9 @@ def large_batch(scratch: Path) -> None:
         rounds = list(pool.map(drawn_round.draw, range(len(folders)), folders))
     pages = [folder / "scans" / name for folder, names in zip(folders, rounds, strict=True) for name in names]
     piles, whole = [batch(pages[at : at + 100], 2) for at in range(0, len(pages), 100)], batch(pages, 2)
-    seconds, megabytes = sum(pile.seconds for pile in piles), statistics.median(pile.megabytes for pile in piles)
-    print(f"as one pile: {whole.seconds / seconds:.2f} times the time, {whole.megabytes / megabytes:.2f} the memory")
+    print(f"as one pile: {whole.seconds / sum(pile.seconds for pile in piles):.2f} times the time")
+    for name, pick in (("median", statistics.median), ("largest", max)):
+        print(f"{whole.megabytes / pick([pile.megabytes for pile in piles]):.2f} times the {name} pile's memory")
 
 
 def main() -> None:
