@@ -10,7 +10,7 @@ const TEMPER: f32 = 0.8;
 /// Readings that are kept from one frame to the next.
 const BEAM: usize = 128;
 /// A reading is not begun that has less than this share of the best one's probability.
-const FAINT: f64 = 1e-6;
+const FAINT: f64 = 1e-4;
 
 /// For each frame, how likely each letter is.
 pub struct Lattice(Vec<Vec<(char, f64)>>);
