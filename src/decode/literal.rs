@@ -8,6 +8,11 @@ const CLEAN: f32 = 0.95;
 /// The confidence of a move that stands against the prior.
 pub const DISPUTED: f32 = 0.6;
 
+/// Whether a game has all of a sheet's moves as they stand, so that no other can be more literal.
+pub fn is_as_written(found: &[Step], inked: &Inked) -> bool {
+    found.iter().all(|step| step.is_plain) && inked.moves_from(found.len()) < 0.5
+}
+
 /// The steps at which `found` departs from the sheet's literal game, if it does and must not.
 pub fn overruled(literal: &[Step], found: &[Step], inked: &Inked) -> Option<Vec<usize>> {
     let departs =

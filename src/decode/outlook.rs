@@ -77,7 +77,8 @@ fn castling(color: Color, wing: CastlingSide) -> ([(Role, Square, Square); 2], M
 fn odds_before(cell: &Spellings, color: Color, after: &Worths) -> Worths {
     let (all, unplaced) = (&MOVES[color], ByRole::new_with(|role| cell.unplaced(role)));
     let fit = |m: Move| cell.fit((m, color), Origin::None, cell.ink.check > 0.5).total;
-    let pawns = Vec::from_iter(all.pawn.iter().flatten().map(|&(m, share)| (m, share * fit(m))));
+    let mut pawns = all.pawn.concat();
+    pawns.iter_mut().for_each(|(m, share)| *share *= fit(*m));
     let castles =
         CastlingSide::ALL.map(|wing| castling(color, wing)).map(|(ways, m)| (ways, CASTLING * fit(m)));
     // How much of the cell each role and each square explains, with no board.

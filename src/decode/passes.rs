@@ -82,6 +82,7 @@ impl Pass<'_> {
         let moves: Vec<Fix> = request.fixes.iter().filter(|fix| fix.san.is_some()).cloned().collect();
         let mut found = search(&moves, &[])?;
         if let [inked] = inked
+            && !literal::is_as_written(&found.steps, inked)
             && let Ok(plain) = search_in(Problem { fixes: &moves, is_literal: true, ..problem }, &[])
             && let Some(overruled) = literal::overruled(&plain.steps, &found.steps, inked)
             && let Ok(guided) =

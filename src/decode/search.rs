@@ -74,11 +74,17 @@ struct Turn {
     best_end: f32,
 }
 
+#[derive(Clone, Copy)]
 struct Candidate {
     /// The score, with a guess for the cells that are left.
     rank: f32,
     at: [usize; 2],
     edge: Edge,
+}
+
+/// A list that seldom has to grow. With glibc, threads wait for each other when small lists do.
+fn roomy<T>() -> Vec<T> {
+    Vec::with_capacity(64)
 }
 
 /// For each of a position's moves, what SAN would have to say of its origin.
@@ -198,13 +204,14 @@ impl<'a> Problem<'a> {
     fn candidates(&self, lines: &[Hypothesis], turn: Turn) -> Vec<Candidate> {
         /// The best line goes first, and sets a bar for the others, which are shared out in sets of this size.
         const SHARE: usize = 4;
-        let (mut found, bar) = self.extend(lines, 0..1, turn, f32::MIN);
+        let (first, bar) = self.extend(lines, 0..1, turn, f32::MIN);
         let starts = (1..lines.len()).into_par_iter().step_by(SHARE);
         let rest: Vec<_> =
             starts.map(|at| self.extend(lines, at..(at + SHARE).min(lines.len()), turn, bar)).collect();
         let bar = rest.iter().map(|(_, bar)| *bar).fold(bar, f32::max);
-        found.extend(rest.into_iter().flat_map(|(more, _)| more));
-        found.retain(|candidate| candidate.rank > bar);
+        let all = || std::iter::once(&first).chain(rest.iter().map(|(more, _)| more));
+        let mut found = Vec::with_capacity(all().map(Vec::len).sum());
+        found.extend(all().flatten().filter(|candidate| candidate.rank > bar));
         found
     }
 
@@ -216,12 +223,13 @@ impl<'a> Problem<'a> {
         turn: Turn,
         mut bar: f32,
     ) -> (Vec<Candidate>, f32) {
-        let (Turn { ply, reach, best_end }, mut found) = (turn, Vec::new());
+        let (Turn { ply, reach, best_end }, mut found) = (turn, roomy());
         let fixed: Vec<&San> =
             self.fixes.iter().filter(|fix| fix.ply == ply).filter_map(|fix| fix.san.as_ref()).collect();
         let is_unwritten = self.unwritten.contains(&ply);
-        let (mut choices, mut transitions): (Vec<Choice>, [Vec<Transition>; 2]) = Default::default();
-        let (mut pairs, mut scores): (_, [Vec<f32>; 2]) = (Vec::new(), Default::default());
+        let (mut choices, mut transitions): (Vec<Choice>, [Vec<Transition>; 2]) =
+            (roomy(), [roomy(), roomy()]);
+        let (mut pairs, mut scores): (_, [Vec<f32>; 2]) = (roomy(), [roomy(), roomy()]);
         let is_free = fixed.is_empty() && self.fixes.iter().all(|fix| fix.ply < ply);
         // Each line goes on with a move that is read, or with its next pin.
         let branches = which.flat_map(|from| {
@@ -338,7 +346,7 @@ fn select(
     // Candidates are large, so their places are sorted.
     let mut order = Vec::from_iter(candidates.iter().zip(promises).map(behind).zip(0u32..));
     order.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
-    let (mut next, mut edges, mut pruner) = (Vec::new(), Vec::new(), Pruner::new(effort));
+    let (mut next, mut edges, mut pruner) = (roomy(), roomy(), Pruner::new(effort));
     let (mut known, mut boards) =
         (HashMap::<_, _, FixedState>::default(), HashSet::<_, FixedState>::default());
     for (behind, place) in order {

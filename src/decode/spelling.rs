@@ -18,7 +18,7 @@ const STRAY_CAPTURE: f32 = 0.015;
 const STRAY_CHECK: f32 = 0.02;
 
 /// A cell plainly spells what fits it this well.
-const PLAIN: f32 = 0.3;
+pub const PLAIN: f32 = 0.3;
 
 /// A move's likelihood, relative to the cell's likeliest reading.
 #[derive(Clone, Copy)]

@@ -6,6 +6,7 @@ use shakmaty::{Chess, Move, Position};
 use super::inked::Inked;
 use super::lattice::{Edge, Lattice};
 use super::search::{Problem, origins};
+use super::spelling::PLAIN;
 use crate::chess::{Fix, Ply};
 use crate::notation::forms::{Form, Kind};
 
@@ -66,10 +67,7 @@ pub fn replay(problem: &Problem, lattice: &Lattice, path: &[Edge]) -> Vec<Step> 
         let mut step = Step {
             odds: ((odds - problem.whim) / (1.0 - problem.whim)).max(0.0),
             forms: [None; 2],
-            is_plain: edge.cells[0].is_some_and(|cell| {
-                let played = (edge.played, position.turn());
-                problem.sheets[0].cells[usize::from(cell)].spells(played, origin_of(edge.played))
-            }),
+            is_plain: false,
             kind: Kind::of(edge.played, origin_of(edge.played)),
             before: position.clone(),
             played: edge.played,
@@ -96,6 +94,7 @@ pub fn replay(problem: &Problem, lattice: &Lattice, path: &[Edge]) -> Vec<Step> 
             }
             step.rivals.push((choice.played, chance));
         }
+        step.is_plain = step.forms[0].is_some() || step.cells[0].is_some_and(|(_, fit)| fit > PLAIN);
         let total: f32 = step.rivals.iter().map(|(_, chance)| chance).sum();
         step.rivals.iter_mut().for_each(|(_, chance)| *chance /= total.max(f32::MIN_POSITIVE));
         position.play_unchecked(edge.played);

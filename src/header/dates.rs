@@ -61,10 +61,15 @@ fn usual(day: &str, this_year: u64) -> f64 {
     }
 }
 
+/// What comes before the letters that a text ends in, and those.
+fn last_word(text: &str) -> (&str, &str) {
+    text.split_at(text.trim_end_matches(char::is_alphabetic).len())
+}
+
 /// What a letter weighs after the start of a date that has its month in words.
 fn in_date(text: &str, next: char) -> f64 {
     let is_known = |word: &str| date::starts_month(word) || SUFFIXES.iter().any(|it| it.starts_with(word));
-    let (before, word) = text.split_at(text.trim_end_matches(char::is_alphabetic).len());
+    let (before, word) = last_word(text);
     let is_slip = match next.is_alphabetic() {
         // A strange word costs once, but letters in a number cost each.
         true => (is_known(word) || before.ends_with(char::is_numeric)) && !is_known(&format!("{word}{next}")),
@@ -119,7 +124,7 @@ fn in_words(text: &str, year: &str) -> Option<((String, Option<Order>), f64)> {
     let as_written =
         date::parse(text, None).ok().map(|day| if day.contains('?') { (day, 0.05) } else { (day, 1.0) });
     // The "o" of "196o" is a figure misread, and not the start of a word.
-    let (before, last) = text.split_at(text.trim_end_matches(char::is_alphabetic).len());
+    let (before, last) = last_word(text);
     let is_whole = last.is_empty() || SUFFIXES.contains(&last) || date::names_month(last);
     let slip = if before.ends_with(char::is_numeric) && !is_whole { SLIP } else { 1.0 };
     as_written

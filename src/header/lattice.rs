@@ -2,6 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use foldhash::fast::FixedState;
+use indexmap::IndexMap;
+
 use crate::evidence::letters::{self, BLANK};
 use crate::evidence::{MOST_LETTER_COST, Writing};
 
@@ -14,6 +17,9 @@ const FAINT: f64 = 1e-4;
 
 /// For each frame, how likely each letter is.
 pub struct Lattice(Vec<Vec<(char, f64)>>);
+
+/// A text, as the place of the one that is a letter shorter, and that letter.
+type Step = (usize, char);
 
 /// What a letter that was read may stand for, and how readily.
 pub type Senses = [(char, f64); 2];
@@ -52,38 +58,43 @@ impl Lattice {
 
     /// `weight` is that of a letter after a text.
     pub fn weighed_readings(&self, weight: impl Fn(&str, char) -> f64) -> Vec<(String, f64)> {
-        // Each text's probability with a blank last, and with its own last letter last.
-        let mut beam = vec![(String::new(), [1.0, 0.0])];
+        let mut texts = IndexMap::<Step, String, FixedState>::from_iter([((0, BLANK), String::new())]);
+        let mut next = IndexMap::<Step, [f64; 2], FixedState>::default();
+        // Each text's place, and its probability with a blank last and with its own last letter last.
+        let mut beam = vec![(0, [1.0, 0.0])];
         for frame in &self.0 {
-            let mut next: BTreeMap<String, [f64; 2]> = BTreeMap::new();
-            let least = FAINT * beam[0].1.iter().sum::<f64>();
-            let mut add =
-                |text: String, ending: usize, chance: f64| next.entry(text).or_default()[ending] += chance;
-            for (text, [closed, open]) in &beam {
+            let (least, blank) = (FAINT * beam[0].1.iter().sum::<f64>(), chance(frame, BLANK));
+            for &(place, [closed, open]) in &beam {
+                let Some((&own, text)) = texts.get_index(place) else { continue };
                 // A frame that has nothing of this kind is passed over, at a cost.
-                add(text.clone(), 0, (closed + open) * chance(frame, BLANK));
+                let mut stays = [(closed + open) * blank, 0.0];
                 for &(letter, chance) in frame.iter().filter(|(letter, _)| *letter != BLANK) {
-                    let is_repeat = text.ends_with(letter);
                     // Two stops or spaces in a row are one, or such readings would fill the beam.
-                    let [same, longer] = match is_repeat {
-                        true if letter.is_alphanumeric() => [*open, *closed],
+                    let [same, longer] = match own.1 == letter {
+                        true if letter.is_alphanumeric() => [open, closed],
                         true => [closed + open, 0.0],
                         false => [0.0, closed + open],
                     }
                     .map(|share| share * chance);
-                    if is_repeat {
-                        add(text.clone(), 1, same);
-                    }
+                    stays[1] += same;
                     if longer > least {
-                        add(format!("{text}{letter}"), 1, longer * weight(text, letter));
+                        next.entry((place, letter)).or_default()[1] += longer * weight(text, letter);
                     }
                 }
+                let sums = next.entry(own).or_default();
+                *sums = [sums[0] + stays[0], sums[1] + stays[1]];
             }
-            beam = next.into_iter().collect();
-            beam.sort_by(|(_, a), (_, b)| (b[0] + b[1]).total_cmp(&(a[0] + a[1])));
-            beam.truncate(BEAM);
+            next.sort_by(|_, a, _, b| (b[0] + b[1]).total_cmp(&(a[0] + a[1])));
+            beam.clear();
+            for (step @ (before, letter), chances) in next.drain(..).take(BEAM) {
+                let known = texts.get_index_of(&step);
+                let new = || {
+                    texts.insert_full(step, [&texts[before], &*letter.encode_utf8(&mut [0; 4])].concat()).0
+                };
+                beam.push((known.unwrap_or_else(new), chances));
+            }
         }
-        beam.into_iter().map(|(text, [closed, open])| (text, closed + open)).collect()
+        beam.into_iter().map(|(place, [closed, open])| (texts[place].clone(), closed + open)).collect()
     }
 
     /// The probability of exactly this text: the CTC forward sum.

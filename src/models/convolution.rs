@@ -246,9 +246,16 @@ impl Convolution {
     }
 
     pub fn apply(&self, input: &[f32], width: usize, output: &mut [f32]) {
-        let bands = output.par_chunks_mut(BAND * self.across.outputs(width) * self.outputs).enumerate();
+        let row = self.across.outputs(width) * self.outputs;
+        let rows = output.len() / row;
+        // A page's networks run one at a time, so their bands are even, and come in pairs.
+        let band = match self.precision {
+            Precision::Floats => rows.div_ceil(rows.div_ceil(BAND).next_multiple_of(2)),
+            Precision::Integers => BAND,
+        };
+        let bands = output.par_chunks_mut(band * row).enumerate();
         bands.for_each(
-            |(at, out)| dispatch!(Level::new(), simd => self.band(simd, input, width, at * BAND, out)),
+            |(at, out)| dispatch!(Level::new(), simd => self.band(simd, input, width, at * band, out)),
         );
     }
 }

@@ -3,8 +3,9 @@
 //! The files keep each normalisation apart from its convolution, so that training can go on from them.
 //! Here the two and their ReLU become one `Layer`, and from the first of those on, channels lie last.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
+use tract_onnx::Onnx;
 use tract_onnx::pb::attribute_proto::AttributeType;
 use tract_onnx::pb::tensor_proto::DataType;
 use tract_onnx::pb::{AttributeProto, GraphProto, NodeProto, TensorProto};
@@ -126,10 +127,10 @@ fn rewrite(graph: &mut GraphProto, precision: Precision) -> TractResult<Vec<(Str
 }
 
 pub fn load(mut bytes: &[u8], precision: Precision) -> TractResult<InferenceModel> {
-    let onnx = tract_onnx::onnx().with_ignore_output_shapes(true);
-    let mut stored = onnx.proto_model_for_read(&mut bytes)?;
+    static ONNX: LazyLock<Onnx> = LazyLock::new(|| tract_onnx::onnx().with_ignore_output_shapes(true));
+    let mut stored = ONNX.proto_model_for_read(&mut bytes)?;
     let layers = rewrite(stored.graph.as_mut().context("it has no graph")?, precision)?;
-    let mut model = onnx.model_for_proto_model(&stored)?;
+    let mut model = ONNX.model_for_proto_model(&stored)?;
     for (name, layer) in layers {
         model.node_by_name_mut(name)?.op = Box::new(layer);
     }

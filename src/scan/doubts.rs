@@ -1,5 +1,7 @@
 //! What may be wrong with a layout.
 
+use rayon::prelude::*;
+
 use super::is_move;
 use crate::evidence::ScannedCell;
 use crate::geometry::percentile;
@@ -35,7 +37,9 @@ fn sharpness(page: &Page, cell: &ScannedCell) -> f32 {
 
 fn is_blurred(page: &Page, cells: &[ScannedCell]) -> bool {
     let written = cells.iter().filter(|cell| !cell.evidence.best_shapes().is_empty()).take(40);
-    let sharpness = crate::geometry::median(written.map(|cell| sharpness(page, cell)));
+    let sharpness = crate::geometry::median(
+        Vec::from_iter(written).into_par_iter().map(|cell| sharpness(page, cell)).collect::<Vec<_>>(),
+    );
     sharpness.is_some_and(|sharpness| sharpness < SHARP)
 }
 

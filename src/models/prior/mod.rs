@@ -24,7 +24,7 @@ pub const UNITS: usize = 64;
 pub const STEPS: f32 = 24.0;
 pub const ROW_STEPS: f32 = 96.0;
 /// Positions whose scores are kept. Each takes about 200 bytes.
-const REMEMBERED: usize = 1 << 17;
+const REMEMBERED: usize = 1 << 16;
 
 pub struct Prior {
     /// The table, the rows, and then the sorted keys of the book's positions as little-endian `u32`.
@@ -70,8 +70,8 @@ impl Prior {
         let situation = Situation::new(position, recent, &self.book);
         let mut gates = self.layer(situation.rows());
         gates[UNITS / 2..].iter_mut().for_each(|gate| *gate = -*gate);
-        let mut scores = vec![0; moves.len()];
-        for (score, &played) in scores.iter_mut().zip(moves) {
+        let mut scores = Arc::from_iter(std::iter::repeat_n(0, moves.len()));
+        for (score, &played) in Arc::make_mut(&mut scores).iter_mut().zip(moves) {
             let features = situation.features(played);
             let table: i32 = features.places.iter().map(|&place| i32::from(self.stored[place] as i8)).sum();
             let units = self.layer(features.rows);
@@ -79,7 +79,7 @@ impl Prior {
                 units.iter().zip(&gates).map(|(&unit, &gate)| i32::from(unit) * i32::from(gate)).sum();
             *score = 2 * (table * TABLE_STEP + network) + i32::from(features.check);
         }
-        scores.into()
+        scores
     }
 
     /// Every legal move. `whim` is the share of moves that are taken to be played at random, and
