@@ -18,23 +18,20 @@ use crate::notation::plain::is_plain_move;
 /// Writing in the grid that is higher than this many rows is not seen whole in any one cell.
 const ACROSS_ROWS: f32 = 0.7;
 
-/// The lines in some areas that `wanted` keeps.
-fn read(
-    models: &Models,
-    page: &Page,
-    plane: &Plane,
-    areas: &[Rect],
-    wanted: impl Fn(ScannedLine) -> Option<ScannedLine>,
-) -> Result<Vec<ScannedLine>> {
-    let found = spotter::spot(&models.spotter, page, plane, areas)?;
-    lines::read(&models.line_reader, page, found.into_iter().filter_map(wanted).collect())
+/// Each line once. A panel has those that are level with a grid of this height, where a band is cut off.
+fn whole(mut in_bands: Vec<ScannedLine>, mut in_panels: Vec<ScannedLine>, height: f32) -> Vec<ScannedLine> {
+    in_panels.retain(|line| (0.0..height).contains(&line.place.centre().y));
+    in_bands.retain(|line| !in_panels.iter().any(|own| own.corners.contains(line.corners.centre())));
+    [in_bands, in_panels].concat()
 }
 
 /// Those outside the grid. At `words` the finder has seen handwriting.
 pub fn around(models: &Models, page: &Page, plane: &Plane, words: &[Point]) -> Result<Vec<ScannedLine>> {
-    let is_outside = |line: &ScannedLine| !plane.is_in_grid(line.place.centre());
-    let mut lines =
-        read(models, page, plane, &plane.surroundings(page, words), |line| Some(line).filter(is_outside))?;
+    let spot = |areas: &[Rect]| spotter::spot(&models.spotter, page, plane, areas);
+    let [bands, panels] = plane.surroundings(page, words);
+    let mut found = whole(spot(&bands)?, spot(&panels)?, plane.size.y);
+    found.retain(|line| !plane.is_in_grid(line.place.centre()));
+    let mut lines = lines::read(&models.line_reader, page, found)?;
     level::header(plane, &mut lines);
     Ok(lines)
 }
@@ -44,9 +41,11 @@ pub fn after(models: &Models, page: &Page, plane: &Plane, cells: &[ScannedCell])
     let moves = cells.iter().rposition(|cell| is_plain_move(&cell.evidence)).map_or(0, |last| last + 1);
     let inked = cells[moves..].iter().filter(|cell| !cell.evidence.best_shapes().is_empty());
     let Some(rows) = plane.rows_of(inked) else { return Ok(Vec::new()) };
-    read(models, page, plane, &[Rect { right: plane.size.x.max(rows.right), ..rows }.grown(1.0)], |line| {
+    let area = Rect { right: plane.size.x.max(rows.right), ..rows }.grown(1.0);
+    let found = spotter::spot(&models.spotter, page, plane, &[area])?.into_iter().filter_map(|line| {
         let is_across = line.is_ink() && line.place.height() > ACROSS_ROWS && rows.overlaps(line.place);
         let is_in_grid = plane.is_in_grid(line.place.centre());
         (is_in_grid && is_across).then_some(ScannedLine { kind: LineKind::InGrid, ..line })
-    })
+    });
+    lines::read(&models.line_reader, page, found.collect())
 }

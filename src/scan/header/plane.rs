@@ -95,22 +95,21 @@ impl Plane {
     }
 
     /// The bands above and below the grid, and each panel beside it that has one of `words`.
-    pub fn surroundings(&self, page: &Page, words: &[Point]) -> Vec<Rect> {
+    pub fn surroundings(&self, page: &Page, words: &[Point]) -> [Vec<Rect>; 2] {
         let Point { x: width, y: height } = self.size;
-        let panels = [(-PANEL, -BESIDE / 2.0), (width + BESIDE / 2.0, width + PANEL)].map(|(left, right)| {
-            let panel = Rect { left, top: -ABOVE, right, bottom: height };
-            let area = self.area(panel);
-            (words.iter().filter(|&&word| area.contains(word)).count() > 1).then_some(panel)
-        });
-        let [left, right] =
-            [panels[0].map_or(-BESIDE, |it| it.left), panels[1].map_or(width + BESIDE, |it| it.right)];
-        let areas = match panels {
-            [None, None] => vec![(-ABOVE, INTO), (height - INTO, height + BELOW)],
-            _ => vec![(-ABOVE, height + BELOW)],
+        let has_words = |left: f32, right: f32| {
+            let area = self.area(Rect { left, top: -ABOVE, right, bottom: height });
+            words.iter().filter(|&&word| area.contains(word)).count() > 1
         };
-        let areas = areas
-            .into_iter()
-            .filter_map(|(top, bottom)| self.on_page(page, Rect { left, top, right, bottom }));
-        areas.filter(|area| area.height() > INTO + 1.0).collect()
+        let sides = [has_words(-PANEL, -BESIDE / 2.0), has_words(width + BESIDE / 2.0, width + PANEL)];
+        let [left, right] = sides.map(|has_panel| if has_panel { PANEL } else { BESIDE });
+        let (left, right) = (-left, width + right);
+        let bands = [(-ABOVE, INTO), (height - INTO, height + BELOW)]
+            .map(|(top, bottom)| self.on_page(page, Rect { left, top, right, bottom }));
+        let panels = [(left, INTO), (width - INTO, right)].into_iter().zip(sides).filter(|(_, is)| *is);
+        let panels = panels.filter_map(|((left, right), _)| {
+            self.on_page(page, Rect { left, top: -BESIDE, right, bottom: height + BESIDE })
+        });
+        [bands.into_iter().flatten().filter(|band| band.height() > INTO + 1.0).collect(), panels.collect()]
     }
 }
