@@ -96,7 +96,8 @@ fn open(entry: &Entry, input: &mut Input) -> Result<()> {
     let _turn = (metadata.len() > LARGE).then(|| ONE_AT_A_TIME.lock());
     let bytes = files::read(&entry.path, limits::FILE_BYTES)?;
     let content = fingerprint(&bytes);
-    let pages = deadline::within(deadline::PAGE, 1, || Ok(Document::from_bytes(bytes)?.pages()))?;
+    let pages =
+        deadline::Worker::new(1).within(deadline::PAGE, || Ok(Document::from_bytes(bytes)?.pages()))?;
     (input.pages, input.content) = (vec![None; pages], content);
     Ok(())
 }

@@ -49,18 +49,18 @@ struct Queue<'a> {
 }
 
 impl Queue<'_> {
-    fn read(&self, input: &Input, id: &PageId) -> Result<Vec<StoredPage>> {
+    fn read(&self, worker: &mut deadline::Worker, input: &Input, id: &PageId) -> Result<Vec<StoredPage>> {
         let (workspace, input, id, open) =
             (self.workspace.clone(), input.clone(), id.clone(), self.open.clone());
-        deadline::within(deadline::PAGE, self.threads, move || read(&workspace, &input, &id, &open))
+        worker.within(deadline::PAGE, move || read(&workspace, &input, &id, &open))
     }
 
     /// Returns the pages that could not be read. Failing to store one ends the run.
     fn work(&self, tell: Listener) -> Result<Vec<(Wanted, Error)>> {
-        let mut failures = Vec::new();
+        let (mut worker, mut failures) = (deadline::Worker::new(self.threads), Vec::new());
         while let Some(&(file, ref id)) = self.wanted.get(self.next.fetch_add(1, Ordering::Relaxed)) {
             let input = &self.inputs[file];
-            match self.read(input, id) {
+            match self.read(&mut worker, input, id) {
                 Ok(sheets) => {
                     let stored = self.workspace.put_sheets(id, &sheets);
                     stored.inspect_err(|_| self.next.store(self.wanted.len(), Ordering::Relaxed))?;
