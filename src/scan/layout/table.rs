@@ -17,9 +17,10 @@ pub fn among(columns: Vec<Column>, count: impl Fn(&[Region]) -> Result<usize>) -
 fn side_by_side(mut columns: Vec<Column>) -> Vec<Column> {
     columns.sort_by(|a, b| b.weight().total_cmp(&a.weight()));
     let mut kept: Vec<Column> = Vec::new();
-    for column in columns {
-        if belongs(&column, &kept) {
-            kept.push(column);
+    // The first to be kept may be far off and odd, so each column is tried again beside its true neighbour.
+    for _ in 0..2 {
+        for column in std::mem::take(&mut columns) {
+            if belongs(&column, &kept) { &mut kept } else { &mut columns }.push(column);
         }
     }
     let middle = kept.first().map_or(0.0, |main| main.mean(|region| region.centre.y));
@@ -117,6 +118,22 @@ mod tests {
             [(50.0, 30, -0.15), (105.0, 30, -0.1), (180.0, 30, 0.05), (235.0, 30, 0.1), (310.0, 4, 0.15)];
         assert_eq!(kept(&bent).len(), 5);
         assert_eq!(kept(&[(50.0, 30, 0.2)]), [50.0]);
+    }
+
+    #[test]
+    fn a_heavy_column_with_wrong_rows_does_not_keep_the_others_out() {
+        let column = |(x, height, strength): (f32, f32, f32)| {
+            let cell = |row: u8| Region {
+                centre: point(x, height * f32::from(row)),
+                width: 50.0,
+                height,
+                strength,
+                ..Region::default()
+            };
+            Column((0..30).map(cell).collect())
+        };
+        let columns = [(50.0, 16.0, 0.9), (110.0, 13.5, 0.8), (170.0, 10.5, 1.0)];
+        assert_eq!(side_by_side(columns.map(column).into()).len(), 3);
     }
 
     /// The first of some columns, each with the finder's belief that it is Black's and the moves in its top rows.
