@@ -22,6 +22,8 @@ const TRIALS: usize = 6;
 const TRIAL_CELLS: usize = 70;
 /// A language within this log probability of the best one is a rival to it.
 const CLOSE: f32 = 2.5;
+/// A cell that fits a piece much less than this is no sign of its letter.
+const NOTICED: f32 = 0.05;
 
 pub struct Detection {
     pub language: &'static Language,
@@ -45,33 +47,62 @@ fn includes(wider: &Language, other: &Language) -> bool {
     Role::ALL[1..].iter().all(|&role| wider.symbols(role).contains(&other.symbols(role)[0]))
 }
 
+/// A language, as the letters alone show it with no board. That rules out most.
+struct Candidate {
+    language: &'static Language,
+    letters: Letters,
+    prior: f32,
+    /// How well each cell fits a move of each piece. Descriptive notation has none.
+    fits: Vec<[f32; 5]>,
+    score: f32,
+}
+
+impl Candidate {
+    fn new(language: &'static Language, prior: f32, cells: &[(Entry, Ink)], style: Style) -> Self {
+        let letters = Letters::new(language, style, Habits::default());
+        let inks = cells.iter().map(|(_, ink)| ink).filter(|_| style != Style::Descriptive);
+        let (mut fits, mut score) = (Vec::new(), prior);
+        for ink in inks {
+            let own = std::array::from_fn(|piece| letters.any_square(ink, Role::ALL[1 + piece]));
+            let pieces: f32 = Role::ALL[1..].iter().zip(own).map(|(&role, fit)| SHARES[role].0 * fit).sum();
+            score += (pieces + 0.3 * ink.then_any_square(&ink.start, style) + 0.001).ln();
+            fits.push(own);
+        }
+        Self { language, letters, prior, fits, score }
+    }
+
+    /// Whether another's trial could show nothing new: it has these letters, and its others are not on the sheet.
+    fn stands_for(&self, other: &Self) -> bool {
+        let gain = |(own, other): (&[f32; 5], &[f32; 5])| {
+            let odds = own.iter().zip(other).map(|(own, other)| (other + NOTICED) / (own + NOTICED));
+            odds.fold(1.0, f32::max).ln()
+        };
+        !self.fits.is_empty()
+            && includes(other.language, self.language)
+            && self.fits.iter().zip(&other.fits).map(gain).sum::<f32>() < self.prior - other.prior
+    }
+}
+
 pub fn detect(models: &Models, inked: &Inked, start: &Start) -> Detection {
     let cells = &inked.cells[..inked.cells.len().min(TRIAL_CELLS)];
-    let is_described = inked.style == Style::Descriptive;
-    let languages =
-        if is_described { descriptive::languages().collect() } else { Vec::from_iter(Language::distinct()) };
-    // The letters alone, with no board, rule out most languages.
-    let by_letters = |(place, language): (usize, &'static Language)| {
-        let letters = Letters::new(language, inked.style, Habits::default());
-        let fit = |ink| {
-            Role::ALL[1..].iter().map(|&role| SHARES[role].0 * letters.any_square(ink, role)).sum::<f32>()
-        };
-        let score: f32 = cells
-            .iter()
-            .filter(|_| !is_described)
-            .map(|(_, ink)| (fit(ink) + 0.3 * ink.then_any_square(&ink.start, inked.style) + 0.001).ln())
-            .sum();
-        (score + log_prior(place), log_prior(place), language, letters)
+    let languages = if inked.style == Style::Descriptive {
+        descriptive::languages().collect()
+    } else {
+        Vec::from_iter(Language::distinct())
     };
-    let mut ranked: Vec<_> = languages.into_par_iter().enumerate().map(by_letters).collect();
-    ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let hopeless = ranked[0].0 - 25.0;
-    let trial = |(_, prior, language, letters): &(f32, f32, &'static Language, Letters)| {
-        let (score, game) = trial(models, cells, letters, start);
-        (score + prior, *language, game)
+    let lettered = |(place, language)| Candidate::new(language, log_prior(place), cells, inked.style);
+    let mut ranked: Vec<_> = languages.into_par_iter().enumerate().map(lettered).collect();
+    ranked.sort_by(|a, b| b.score.total_cmp(&a.score));
+    let hopeless = ranked[0].score - 25.0;
+    let mut tried: Vec<&Candidate> = Vec::new();
+    for candidate in ranked.iter().take(TRIALS).filter(|it| it.score >= hopeless) {
+        tried.extend((!tried.iter().any(|better| better.stands_for(candidate))).then_some(candidate));
+    }
+    let trial = |candidate: &Candidate| {
+        let (score, game) = trial(models, cells, &candidate.letters, start);
+        (score + candidate.prior, candidate.language, game)
     };
-    let mut trials: Vec<_> =
-        ranked.par_iter().take(TRIALS).filter(|entry| entry.0 >= hopeless).map(trial).collect();
+    let mut trials: Vec<_> = tried.into_par_iter().map(trial).collect();
     trials.sort_by(|a, b| b.0.total_cmp(&a.0));
     let (score, language, game) = &trials[0];
     let rival = trials
@@ -89,4 +120,27 @@ pub fn trial(models: &Models, cells: &[(Entry, Ink)], letters: &Letters, start: 
     // The score tells how well a page plays, however clear the writing is.
     let vagueness: f32 = cells.iter().map(|(_, ink)| ink.move_like * ink.trust.ln()).sum();
     (score - vagueness, path.iter().map(|edge| edge.played).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::decode::Source;
+    use crate::evidence::PageScan;
+
+    #[test]
+    fn a_language_needs_a_trial_only_if_its_own_letters_are_on_the_sheet() {
+        let english_stands_for = |code: &str, written: &str| {
+            let (page, costs) = (PageScan::of_text(written), &Models::without_networks().costs);
+            let inked = Source { pages: vec![&page], ..Source::default() }.inked(0, costs, |_| false);
+            let [english, other] = [("en", 0.0), (code, -3.0)].map(|(code, prior)| {
+                let language = Language::distinct().find(|it| it.code() == code).unwrap();
+                Candidate::new(language, prior, &inked.cells, inked.style)
+            });
+            english.stands_for(&other)
+        };
+        assert!(english_stands_for("zh", "e4 e5 Nf3 Nc6 Bb5"));
+        assert!(!english_stands_for("zh", "e4 e5 马f3 马c6 象b5"));
+        assert!(!english_stands_for("de", "e4 e5 d4 d5"), "its letters mean other pieces");
+    }
 }

@@ -49,3 +49,16 @@ pub fn after(models: &Models, page: &Page, plane: &Plane, cells: &[ScannedCell])
     });
     lines::read(&models.line_reader, page, found.collect())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::header::tests::page;
+
+    #[test]
+    fn a_line_that_a_band_and_a_panel_both_show_is_kept_once() {
+        let (bands, panels) = ("20,-1 Event; 20,0.6 ~Ann", "20,-1 Event; 20,0.7 ~Ann Ames; 20,9 Round");
+        let lines = whole(page(bands).lines, page(panels).lines, 30.0);
+        assert_eq!(Vec::from_iter(lines.iter().map(|it| it.writing.text())), ["Event", "Ann Ames", "Round"]);
+    }
+}

@@ -3,6 +3,8 @@
 //! `tract`'s own spends much of its time on copying patches. This one works on strips of columns that
 //! stay in the cache, and halves the products of a kernel three wide by Winograd's F(4, 3) along the rows.
 
+mod grey;
+
 use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 use rayon::prelude::*;
 
@@ -106,6 +108,9 @@ impl Convolution {
         for (output, filter) in filters.chunks(side_by_side.len()).enumerate() {
             side_by_side.iter_mut().zip(filter).for_each(|(panel, &value)| panel.0[output] = value);
         }
+        if self.is_grey() {
+            return vec![Weights::Floats(side_by_side)];
+        }
         let mut weights = vec![Panel::default(); phases * down.size * run];
         for (input, rows) in side_by_side.chunks(down.size * across.size).enumerate() {
             for (y, row) in rows.chunks(across.size).enumerate() {
@@ -120,6 +125,15 @@ impl Convolution {
             }
         }
         weights.chunks(down.size * run).map(|phase| Weights::new(phase, self.precision)).collect()
+    }
+
+    fn is_grey(&self) -> bool {
+        (self.inputs, self.across) == (1, grey::ACROSS)
+    }
+
+    /// The rows of padded input that so many of output take.
+    fn spanned(&self, rows: usize) -> usize {
+        (rows - 1) * self.down.stride + (self.down.size - 1) * self.down.dilation + 1
     }
 
     fn phases(&self) -> usize {
@@ -169,16 +183,24 @@ impl Convolution {
         }
         let out = &mut phases[0].floats[to..];
         if let Some(pixels) = from(0, size).filter(|_| dilation == 1) {
-            // A call to copy the few grey pixels of a first layer would take longer than their products.
-            match <&[f32; 5]>::try_from(pixels) {
-                Ok(few) => out[..5].copy_from_slice(few),
-                Err(_) => out[..pixels.len()].copy_from_slice(pixels),
-            }
+            out[..pixels.len()].copy_from_slice(pixels);
         } else {
             out.chunks_mut(channels)
                 .take(size)
                 .enumerate()
                 .for_each(|(tap, out)| out.copy_from_slice(pixel(tap)));
+        }
+    }
+
+    /// One panel of a pixel's channels, which start at `out`.
+    #[inline(always)]
+    fn store<S: Simd>(&self, sums: f32x16<S>, panel: usize, out: &mut [f32]) {
+        let (pixel, out) =
+            (sums.max(if self.is_rectified { 0.0 } else { f32::MIN }), &mut out[panel * PANEL..]);
+        match self.outputs - panel * PANEL {
+            PANEL.. => pixel.store_slice(&mut out[..PANEL]),
+            8 => out[..8].copy_from_slice(&pixel.as_slice()[..8]),
+            used => out[..used].copy_from_slice(&pixel.as_slice()[..used]),
         }
     }
 
@@ -188,8 +210,7 @@ impl Convolution {
         let (down, phases, run) = (self.down, self.phases(), self.run());
         let columns = self.across.outputs(width);
         let rows = output.len() / columns / self.outputs;
-        let (top, height) =
-            (first * down.stride, (rows - 1) * down.stride + (down.size - 1) * down.dilation + 1);
+        let (top, height) = (first * down.stride, self.spanned(rows));
         // Padded rows lie so that those of one output follow each other, whatever the dilation.
         let apart = height.div_ceil(down.dilation);
         let place = |tile: usize, y: usize| {
@@ -203,7 +224,6 @@ impl Convolution {
         let mut starts = Vec::from_iter((0..wide * rows).map(|at| place(at / rows, at % rows * down.stride)));
         starts.resize(starts.len().next_multiple_of(8), 0);
         let (mut sums, tall) = (vec![Panel::default(); phases * starts.len()], place(1, 0));
-        let floor = if self.is_rectified { 0.0 } else { f32::MIN };
         for strip in tiles.chunks(wide) {
             for (row, place) in &placed {
                 for (tile, &column) in strip.iter().enumerate() {
@@ -220,8 +240,7 @@ impl Convolution {
                 {
                     weights.multiply(simd, values, starts, sums);
                 }
-                let (bias, used) =
-                    (f32x16::load_array_ref(simd, &bias.0), PANEL.min(self.outputs - panel * PANEL));
+                let bias = f32x16::load_array_ref(simd, &bias.0);
                 for (y, out) in output.chunks_mut(columns * self.outputs).enumerate() {
                     for (tile, &column) in strip.iter().enumerate() {
                         let mut each = [bias; PHASES];
@@ -231,13 +250,7 @@ impl Convolution {
                         }
                         let pixels = if phases > 1 { &outputs_of(each)[..] } else { &each[..1] };
                         for (x, &pixel) in (column..columns).step_by(self.across.dilation).zip(pixels) {
-                            let (pixel, out) =
-                                ((pixel + bias).max(floor), &mut out[x * self.outputs + panel * PANEL..]);
-                            match used {
-                                PANEL => pixel.store_slice(&mut out[..PANEL]),
-                                8 => out[..8].copy_from_slice(&pixel.as_slice()[..8]),
-                                _ => out[..used].copy_from_slice(&pixel.as_slice()[..used]),
-                            }
+                            self.store(pixel + bias, panel, &mut out[x * self.outputs..]);
                         }
                     }
                 }
@@ -254,9 +267,10 @@ impl Convolution {
             Precision::Integers => BAND,
         };
         let bands = output.par_chunks_mut(band * row).enumerate();
-        bands.for_each(
-            |(at, out)| dispatch!(Level::new(), simd => self.band(simd, input, width, at * band, out)),
-        );
+        bands.for_each(|(at, out)| match self.is_grey() {
+            true => dispatch!(Level::new(), simd => self.grey_band(simd, input, width, at * band, out)),
+            false => dispatch!(Level::new(), simd => self.band(simd, input, width, at * band, out)),
+        });
     }
 }
 
@@ -267,12 +281,13 @@ mod tests {
     #[test]
     fn any_convolution_gives_the_plain_sums() {
         let mut rng = fastrand::Rng::with_seed(1);
-        for _ in 0..80 {
+        for round in 0..80 {
             let [down, across] = [(); 2].map(|()| {
                 let (size, dilation) = ([1, 3, 3, 5][rng.usize(..4)], [1, 1, 2, 3][rng.usize(..4)]);
                 Slide { size, stride: 1 + rng.usize(..3) / 2, dilation, padding: size / 2 * dilation }
             });
             let (inputs, outputs) = ([1, 3, 8, 16][rng.usize(..4)], [3, 16, 24][rng.usize(..3)]);
+            let (inputs, across) = if round % 5 == 0 { (1, grey::ACROSS) } else { (inputs, across) };
             let (height, width, is_rectified) = (rng.usize(1..60), rng.usize(1..45), rng.bool());
             let [kernel, bias, input] =
                 [outputs * inputs * down.size * across.size, outputs, height * width * inputs]
