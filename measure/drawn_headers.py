@@ -66,6 +66,7 @@ def main() -> None:
     seeds, rng = range(args.first, args.first + args.pages), Random(args.first)
     with tempfile.TemporaryDirectory() as scratch:
         folder = args.keep or Path(scratch)
+        folder.mkdir(parents=True, exist_ok=True)
         truths = [draw(seed, folder) for seed in seeds]
         written = [truth[side] for truth in truths for side in PLAYERS if side in truth]
         # A quarter of the writers are strangers.

@@ -1,5 +1,6 @@
 //! What a sheet says outside its grid, and the lists that this is matched against.
 
+mod assignment;
 mod choices;
 mod dates;
 mod entry;

@@ -6,12 +6,12 @@ use crate::evidence::{PageScan, ScannedLine};
 use crate::geometry::Rect;
 
 /// How many lines are tried for a player, and how many rows from the label they may lie.
-const MOST: usize = 3;
+const MOST: usize = 6;
 const NEAR: f32 = 3.0;
 
 /// In rows. Writing starts far to the right of its label, but seldom far above or below it.
 fn distance(label: Rect, line: Rect) -> f32 {
-    let beside = (line.left - label.right).max(0.0) / 8.0 + (label.left - line.right).max(0.0);
+    let beside = (line.left - label.right).max(0.0) / 8.0 + (label.left - line.right).max(0.0) / 3.0;
     (line.centre().y - label.centre().y).abs() + beside
 }
 
@@ -21,7 +21,7 @@ pub fn of(page: &PageScan, form: &Form, taken: [Option<Rect>; 2], side: usize) -
     let labels = form.players().0.map(|entry| Some(entry?.place));
     // An arbiter is on the list too.
     let others = form.entries.iter().filter(|entry| entry.label.meaning == Meaning::Other);
-    let others = Vec::from_iter(others.filter_map(|entry| Some(entry.value.as_ref()?.0.place)));
+    let others = Vec::from_iter(others.filter_map(|entry| Some(entry.values().last()?.0.place)));
     let away = |line: Rect| match (labels[side], labels[1 - side].or(taken[1 - side])) {
         (Some(label), other) => {
             Some(distance(label, line)).filter(|own| other.is_none_or(|other| *own < distance(other, line)))

@@ -83,6 +83,7 @@ fn a_value_may_run_into_the_next_label() {
 #[test]
 fn a_label_that_is_cut_between_its_words_is_one() {
     assert_eq!(read("0,-2 Rating; 1.4,-2 Black; 3,-2 ~1850"), "BlackElo=1850");
+    assert_eq!(read("0,-2 Rating; 1.6,-2 Black; 3,-2 ~1850"), "BlackElo=1850");
     assert_eq!(read("0,-2 Rating; 4,-2 Black; 6,-2 ~Bo Ames"), "Black=Bo Ames");
 }
 
@@ -92,6 +93,33 @@ fn a_value_that_is_half_taken_for_print_is_read_whole() {
     let mut page = page("0,-2 White:; 2,-2 ~ Anna Lin; 4.9,-2 ~indgren ");
     page.lines[2].kind = LineKind::Print { marked: [0; 8] };
     assert_eq!(listed(&Header::read(&page, Models::without_networks()).fields), "White=Anna Lindgren");
+}
+
+#[test]
+fn a_value_in_three_pieces_is_read_whole() {
+    let mut page = page("0,-2 White:; 2,-2 ~ An; 4.9,-2 ~indgren ; 2,-2 ~ Anna Lin");
+    page.lines[3].kind = LineKind::Print { marked: [0; 8] };
+    assert_eq!(listed(&Header::read(&page, Models::without_networks()).fields), "White=Anna Lindgren");
+}
+
+#[test]
+fn typed_values_may_stand_over_their_labels() {
+    let form = "3,-4 Round; 1,-4.8 5; 10,-4 Board; 8,-4.8 84; 3,-2 White; 0,-2.8 Ann Lee; 14,-2 Black; 11,-2.8 Bo Ames";
+    assert_eq!(read(form).replace('?', ""), "White=Ann Lee|Black=Bo Ames|Round=5|Board=84");
+}
+
+#[test]
+fn two_names_in_one_line_are_parted_and_doubted() {
+    assert_eq!(
+        read("0,-3 White; 4,-3 Black; 0,-2.3 ^Annika Lee Bo Ames"),
+        "White=Annika Lee?|Black=Bo Ames?"
+    );
+    assert_eq!(read("0,-3 White; 9,-3 Black; 0,-2.3 ^Annika Lee Bo Ames"), "White=Annika Lee Bo Ames");
+}
+
+#[test]
+fn a_colour_in_an_address_yields_to_the_label() {
+    assert_eq!(read("0,-6 Black; 3,-6 Horse Lane; 0,-3 Black:; 2,-3 ~Bo Ames"), "Black=Bo Ames");
 }
 
 #[test]

@@ -5,11 +5,13 @@
 //! always tried. Failing that, its wide margins are searched for another sheet. Each part is treated in the
 //! same way.
 
+use std::collections::HashSet;
+
 use super::gaps::{FEWEST, Gap, STRAYS, gaps, seam};
 use super::layout::{Area, Detection, FIRST_SIZES};
 use super::{Told, glimpse_and_scan, is_move};
 use crate::error::{Result, guarded};
-use crate::evidence::{PageScan, ScannedCell};
+use crate::evidence::{Evidence, PageScan, ScannedCell};
 use crate::geometry::{Rect, median, point};
 use crate::image::{Frame, Page};
 use crate::models::Models;
@@ -39,6 +41,14 @@ pub struct Signs {
 
 fn moves(scan: &PageScan) -> usize {
     scan.cells.iter().filter(|cell| is_move(cell)).count()
+}
+
+/// Whether a part of a picture has a game. In a header or a column of numbers, a few cells look like moves, and
+/// each dotted line like castling.
+fn is_sheet(scan: &PageScan) -> bool {
+    let plain = scan.cells.iter().map(|cell| &cell.evidence).filter(|cell| is_plain_move(cell));
+    let plain = HashSet::<_>::from_iter(plain.map(Evidence::text)).len();
+    moves(scan) >= FEWEST && (plain >= FEWEST / 2 || moves(scan) >= NOTICED)
 }
 
 /// If the gap may part two sheets: how many moves the parts must have together to show that it does, unless
@@ -163,7 +173,7 @@ fn parted(
     for (frame, side) in whole.halves(gap.axis.x > 0.0, seam(page, &gap, row)).into_iter().zip([false, true])
     {
         let mut inner = parted(models, &page.part(frame), told, signs, depth + 1)?;
-        inner.retain(|(_, scan)| moves(scan) >= FEWEST);
+        inner.retain(|(_, scan)| is_sheet(scan));
         is_lost |= inner.is_empty() && gap.written(&looks[0], side).len() >= NOTICED;
         parts.extend(inner.into_iter().map(|(own, scan)| (own.inside(frame), scan)));
     }
@@ -187,4 +197,16 @@ fn parted(
 /// Each sheet of a picture, with its place there. There is one at least.
 pub fn scan(models: &Models, page: &Page, told: Told, signs: Signs) -> Result<Vec<(Frame, PageScan)>> {
     parted(models, page, told, signs, 0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn dotted_lines_are_no_second_sheet() {
+        let are_sheets = ["e4 e5 Nf3 Nc6 Bb5 a6", "OO _ OO OO 4 OO OO OO"]
+            .map(|cells| is_sheet(&PageScan::of_text(cells)));
+        assert_eq!(are_sheets, [true, false]);
+    }
 }

@@ -125,8 +125,8 @@ pub fn find(lists: &[&Players], writings: &[&Writing]) -> Option<(Player, f32)> 
                     namesake.rating.filter(|_| place < earlier || namesake.rating == player.rating);
                 continue;
             }
-            let forms = forms::all(&player.name);
-            let fits = Vec::from_iter(inks.iter().map(|ink| ink.fit(&forms)));
+            let (forms, whole) = (forms::all(&player.name), forms::identity(&player.name).concat().len());
+            let fits = Vec::from_iter(inks.iter().map(|ink| ink.fit(&forms, whole)));
             // A second sheet adds its odds only in part: both may show the same stranger.
             let (best, all) = fits
                 .iter()
@@ -170,6 +170,10 @@ mod tests {
             assert_eq!(found(written).unwrap().0, "Müller, Anna", "{written}");
         }
         assert_eq!(found("Petra Müller SV Turm"), None);
+        let list = Players::of_names(["Köpenick, Jürgen"]);
+        for written in ["Jürgen Köpenick TSV Zeulenroda", "Juergen Koepenick TSV Zeulenroda"] {
+            assert!(find(&[&list], &[&Writing::of_text(written)]).is_some(), "{written}");
+        }
     }
 
     #[test]

@@ -5,8 +5,8 @@ use crate::header::lattice::Lattice;
 
 /// What any letter gets in any frame of ink that cannot be read at all. Plain ink gets next to nothing.
 const LENIENCE: f64 = 0.1;
-/// A name that is so many times less likely than the plain reading differs from it by more than a letter.
-const FAR: f64 = 2e4;
+/// A name that is so many times less likely than the plain reading is not quite what the ink spells.
+const FAR: f64 = 1500.0;
 /// The share of lines that have more than the name in them, such as a title, a club or a part of the form.
 const CROWDED: f64 = 0.03;
 
@@ -42,8 +42,8 @@ impl Name {
         Self { plain: lattice.lenient_chance_of(&keys, least), length: keys.len(), lattice, least, rarity }
     }
 
-    /// `forms` are the ways to write a player's name, with their shares.
-    pub fn fit(&self, forms: &[(Vec<char>, f64)]) -> Fit {
+    /// `forms` are the ways to write a player's name, with their shares, and `whole` the number of its letters.
+    pub fn fit(&self, forms: &[(Vec<char>, f64)], whole: usize) -> Fit {
         let mut fit = Fit { odds: 0.0, is_far: true };
         for (keys, share) in forms {
             let likeness = self.lattice.lenient_chance_of(keys, self.least) / self.plain;
@@ -53,9 +53,10 @@ impl Name {
             fit.is_far &= likeness * FAR < 1.0;
         }
         // A part of a name with more beside it is someone else's, so only the whole is looked for.
-        let whole = forms.iter().map(|(keys, _)| keys.len()).max().unwrap_or(0);
-        for (keys, share) in forms.iter().filter(|(keys, _)| keys.len() == whole && whole + 1 < self.length) {
-            fit.odds += CROWDED * share * self.lattice.chance_within(keys) * rarity_of(whole).exp();
+        for (keys, share) in
+            forms.iter().filter(|(keys, _)| keys.len() >= whole && keys.len() + 1 < self.length)
+        {
+            fit.odds += CROWDED * share * self.lattice.chance_within(keys) * rarity_of(keys.len()).exp();
         }
         fit
     }

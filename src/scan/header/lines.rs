@@ -21,6 +21,8 @@ const CLOSER: f32 = 1.8;
 const STRETCH: f32 = 1.1;
 /// Bounds the time. What does not fit is long print: addresses and advertisements.
 const MOST_STRIPS: usize = 12;
+/// In rows. Lower lines come last, as a pattern beside the sheet gives many.
+const TINY: f32 = 0.21;
 const SHAPE: [usize; 4] = [1, 1, HEIGHT, STRIP];
 
 /// Loads the network, which a caller can do while it waits for something else.
@@ -88,7 +90,7 @@ fn sureness(look: &Frames) -> f32 {
 
 /// Those of the lines that have any letter. Unsure handwriting is also seen from closer.
 pub fn read(reader: &Network, page: &Page, mut lines: Vec<ScannedLine>) -> Result<Vec<ScannedLine>> {
-    lines.sort_by_key(|line| (line.is_print(), width(line, TALL)));
+    lines.sort_by_key(|line| (line.is_print(), line.place.height() < TINY, width(line, TALL)));
     let first = look(reader, page, &Vec::from_iter(&lines), TALL)?;
     let mut seen =
         Vec::from_iter(lines.into_iter().zip(first).filter_map(|(line, frames)| Some((line, frames?))));

@@ -6,7 +6,7 @@ use crate::image::Page;
 use crate::scan::layout::Row;
 
 /// How many rows above, below and beside the grid are looked at, and how far into it.
-const ABOVE: f32 = 11.0;
+pub const ABOVE: f32 = 11.0;
 const BELOW: f32 = 7.0;
 const BESIDE: f32 = 3.5;
 const PANEL: f32 = 14.0;
@@ -94,8 +94,8 @@ impl Plane {
         Rect::around(all.filter(|&at| page.contains(self.to_page(at)))).map(|seen| seen.grown(0.3))
     }
 
-    /// The bands above and below the grid, and each panel beside it that has one of `words`.
-    pub fn surroundings(&self, page: &Page, words: &[Point]) -> [Vec<Rect>; 2] {
+    /// The bands below the grid and so many rows `above` it, and each panel beside it that has one of `words`.
+    pub fn surroundings(&self, page: &Page, words: &[Point], above: f32) -> [Vec<Rect>; 2] {
         let Point { x: width, y: height } = self.size;
         let has_words = |left: f32, right: f32| {
             let area = self.area(Rect { left, top: -ABOVE, right, bottom: height });
@@ -104,7 +104,7 @@ impl Plane {
         let sides = [has_words(-PANEL, -BESIDE / 2.0), has_words(width + BESIDE / 2.0, width + PANEL)];
         let [left, right] = sides.map(|has_panel| if has_panel { PANEL } else { BESIDE });
         let (left, right) = (-left, width + right);
-        let bands = [(-ABOVE, INTO), (height - INTO, height + BELOW)]
+        let bands = [(-above, INTO), (height - INTO, height + BELOW)]
             .map(|(top, bottom)| self.on_page(page, Rect { left, top, right, bottom }));
         let panels = [(left, INTO), (width - INTO, right)].into_iter().zip(sides).filter(|(_, is)| *is);
         let panels = panels.filter_map(|((left, right), _)| {
