@@ -127,7 +127,7 @@ fn unnumbered(keys: &[char]) -> impl Iterator<Item = Vec<char>> {
 }
 
 /// The label that some words start with, and how many of them it takes.
-fn first(words: &[Word]) -> Option<(Label, usize)> {
+pub fn first(words: &[Word]) -> Option<(Label, usize)> {
     // A number before a label is the value of another.
     words.first().filter(|word| !word.text.chars().all(char::is_numeric))?;
     let ends = words.iter().position(|word| word.text.ends_with(':')).map_or(words.len(), |at| at + 1);

@@ -15,6 +15,14 @@ fn distance(label: Rect, line: Rect) -> f32 {
     (line.centre().y - label.centre().y).abs() + beside
 }
 
+/// What is printed after "White" (0) or "Black" with no colon. It may as well be of a title or a long label.
+fn after_colour(line: &ScannedLine, side: usize) -> Option<ScannedLine> {
+    let words = line.writing.words(&[]);
+    let (label, count) = labels::first(&words).filter(|_| line.is_print() && line.place.top < 0.0)?;
+    let is_own = label.meaning == [Meaning::White, Meaning::Black][side] && count < words.len();
+    is_own.then(|| line.part(label.frames.end..line.writing.len()))
+}
+
 /// For White (0) or Black, the nearest first. `taken` has the places of the lines that are read as their names.
 /// A player's own line is tried too, since it may have been read with a speck or a label beside it.
 pub fn of(page: &PageScan, form: &Form, taken: [Option<Rect>; 2], side: usize) -> Vec<ScannedLine> {
@@ -47,5 +55,6 @@ pub fn of(page: &PageScan, form: &Form, taken: [Option<Rect>; 2], side: usize) -
         *away < NEAR && !(line.is_print() && labels.iter().flatten().any(|it| it.overlaps(line.place)))
     });
     near.sort_by(|a, b| a.0.total_cmp(&b.0));
-    near.into_iter().take(MOST).map(|(_, line)| line.clone()).collect()
+    let typed = page.lines.iter().filter_map(|line| after_colour(line, side));
+    typed.chain(near.into_iter().map(|(_, line)| line.clone())).take(MOST).collect()
 }

@@ -261,6 +261,14 @@ fn a_list_finds_a_name_that_its_label_has_missed() {
 }
 
 #[test]
+fn a_list_finds_a_name_that_is_typed_on_after_its_label() {
+    let list = Players::of_names(["Okafor, Benjamin", "Lindqvist, Annika"]);
+    let header = header("0,-6 White Rose Club; 0,-4 White Annika Lindqvist; 9,-4 Black Benjamin Okafor");
+    let found = informed(&[&header], &[&list], &Calendar::default());
+    assert_eq!(listed(&found), "White=Lindqvist, Annika?|Black=Okafor, Benjamin?");
+}
+
+#[test]
 fn the_last_letter_of_a_label_is_no_name() {
     assert_eq!(read("0,-3 White; 1,-3 e; 6,-3.3 ~Ann Lee"), "White=Ann Lee");
 }
