@@ -20,7 +20,8 @@ fn after_colour(line: &ScannedLine, side: usize) -> Option<ScannedLine> {
     let words = line.writing.words(&[]);
     let (label, count) = labels::first(&words).filter(|_| line.is_print() && line.place.top < 0.0)?;
     let is_own = label.meaning == [Meaning::White, Meaning::Black][side] && count < words.len();
-    is_own.then(|| line.part(label.frames.end..line.writing.len()))
+    let is_name = is_own && labels::first(&words[count..]).is_none();
+    is_name.then(|| line.part(label.frames.end..line.writing.len()))
 }
 
 /// For White (0) or Black, the nearest first. `taken` has the places of the lines that are read as their names.

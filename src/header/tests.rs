@@ -278,6 +278,7 @@ fn a_printed_label_is_no_listed_player() {
     let list = Players::of_names(["White, Chanikan", "Lindqvist, Annika"]);
     let found = |lines: &str| listed(&informed(&[&header(lines)], &[&list], &Calendar::default()));
     assert_eq!(found("0,-1.8 White:; 10,-1.8 Black:; 2,-0.5 White; 6,-0.5 Black; 12,-0.5 White"), "");
+    assert_eq!(found("0,-1.8 White:; 10,-1.8 Black:; 2,-0.5 Black White"), "");
     assert_eq!(found("0,-1.8 White:; 10,-1.8 Black:; 12,-1.8 ~White"), "Black=White, Chanikan");
 }
 

@@ -19,7 +19,6 @@ use crate::notation::plain::is_plain_move;
 
 /// Writing in the grid that is higher than this many rows is not seen whole in any one cell.
 const ACROSS_ROWS: f32 = 0.7;
-
 /// The rows above the grid that are looked at where handwriting reaches the top of the usual ones.
 const TALL_HEADER: f32 = 17.0;
 
