@@ -29,8 +29,6 @@ pub struct Detection {
     pub language: &'static Language,
     /// A language that fits almost as well and gives another game.
     pub rival: Option<&'static Language>,
-    /// The trial game's score for each cell that looks like a move.
-    pub score: f32,
 }
 
 /// English is the commonest, and the table lists the others by how much they are used.
@@ -83,33 +81,60 @@ impl Candidate {
     }
 }
 
-pub fn detect(models: &Models, inked: &Inked, start: &Start) -> Detection {
-    let cells = &inked.cells[..inked.cells.len().min(TRIAL_CELLS)];
-    let languages = if inked.style == Style::Descriptive {
+/// The languages that are worth a trial. There is one at least.
+fn candidates(cells: &[(Entry, Ink)], style: Style) -> Vec<Candidate> {
+    let languages = if style == Style::Descriptive {
         descriptive::languages().collect()
     } else {
         Vec::from_iter(Language::distinct())
     };
-    let lettered = |(place, language)| Candidate::new(language, log_prior(place), cells, inked.style);
+    let lettered = |(place, language)| Candidate::new(language, log_prior(place), cells, style);
     let mut ranked: Vec<_> = languages.into_par_iter().enumerate().map(lettered).collect();
     ranked.sort_by(|a, b| b.score.total_cmp(&a.score));
-    let hopeless = ranked[0].score - 25.0;
-    let mut tried: Vec<&Candidate> = Vec::new();
-    for candidate in ranked.iter().take(TRIALS).filter(|it| it.score >= hopeless) {
-        tried.extend((!tried.iter().any(|better| better.stands_for(candidate))).then_some(candidate));
+    let (hopeless, mut kept) = (ranked[0].score - 25.0, Vec::<Candidate>::new());
+    for candidate in ranked.into_iter().take(TRIALS).filter(|it| it.score >= hopeless) {
+        if !kept.iter().any(|better| better.stands_for(&candidate)) {
+            kept.push(candidate);
+        }
     }
+    kept
+}
+
+/// Each one's score and game, the best first.
+fn trials(
+    models: &Models,
+    cells: &[(Entry, Ink)],
+    candidates: &[Candidate],
+    start: &Start,
+) -> Vec<(f32, &'static Language, Vec<Move>)> {
     let trial = |candidate: &Candidate| {
         let (score, game) = trial(models, cells, &candidate.letters, start);
         (score + candidate.prior, candidate.language, game)
     };
-    let mut trials: Vec<_> = tried.into_par_iter().map(trial).collect();
+    let mut trials: Vec<_> = candidates.par_iter().map(trial).collect();
     trials.sort_by(|a, b| b.0.total_cmp(&a.0));
+    trials
+}
+
+pub fn detect(models: &Models, inked: &Inked, start: &Start) -> Detection {
+    let cells = &inked.cells[..inked.cells.len().min(TRIAL_CELLS)];
+    let candidates = candidates(cells, inked.style);
+    if let [only] = &candidates[..] {
+        return Detection { language: only.language, rival: None };
+    }
+    let trials = trials(models, cells, &candidates, start);
     let (score, language, game) = &trials[0];
     let rival = trials
         .iter()
         .find(|other| other.0 > score - CLOSE && other.2 != *game && !includes(other.1, language));
+    Detection { language, rival: rival.map(|other| other.1) }
+}
+
+/// The best trial game's score for each cell that looks like a move.
+pub fn plausibility(models: &Models, inked: &Inked, start: &Start) -> f32 {
+    let cells = &inked.cells[..inked.cells.len().min(TRIAL_CELLS)];
     let moves: f32 = cells.iter().map(|(_, ink)| ink.move_like).sum();
-    Detection { language, rival: rival.map(|other| other.1), score: score / moves.max(1.0) }
+    trials(models, cells, &candidates(cells, inked.style), start)[0].0 / moves.max(1.0)
 }
 
 /// The score and the moves of a quick search.

@@ -109,7 +109,7 @@ impl<'a> Source<'a> {
         let score = |first: usize| {
             let mut inked = self.inked(first, &models.costs, |_| false);
             inked.cells.truncate(Trial::CELLS);
-            if inked.moves_from(0) > 1.5 { detect::detect(models, &inked, start).score } else { f32::MIN }
+            if inked.moves_from(0) > 1.5 { detect::plausibility(models, &inked, start) } else { f32::MIN }
         };
         self.first.unwrap_or_else(|| if row > 1 && score(row) > score(0) { row } else { 0 })
     }
@@ -230,7 +230,7 @@ impl<'a> Trial<'a> {
 
     /// The mean log probability of a written cell. A game that is being followed scores above -5.
     pub fn as_opening(&self) -> f32 {
-        detect::detect(self.models, &self.inked, &Start::default()).score
+        detect::plausibility(self.models, &self.inked, &Start::default())
     }
 
     /// The same score, for play from `start`.

@@ -115,6 +115,15 @@ impl Page {
     }
 }
 
+/// A pixel, and the next in the high byte. One that is past the edge has no weight, so it may be anything.
+#[inline(always)]
+fn pair(pixels: &[u8], at: usize) -> u16 {
+    match pixels.get(at..at + 2) {
+        Some(&[first, next]) => u16::from_le_bytes([first, next]),
+        _ => pixels[pixels.len() - 1].into(),
+    }
+}
+
 /// The grey at `start` and at each step `along` from there, mixed from the four pixels around.
 #[inline(always)]
 fn sample<S: Simd>(simd: S, source: &GrayImage, start: Point, along: Point, row: &mut [u8]) {
@@ -129,13 +138,13 @@ fn sample<S: Simd>(simd: S, source: &GrayImage, start: Point, along: Point, row:
             *place = at.to_int::<i32x8<S>>().bitcast();
         }
         let [x, y] = places;
-        let mut around = [(y >> 8) * stride + (x >> 8); 4];
-        for (greys, away) in around.iter_mut().zip([0, 1, stride, stride + 1]) {
-            // A pixel past the edge has no weight.
-            let places = (*greys + away).min(pixels.len() as u32 - 1).to_array();
-            *greys = u32x8::from_fn(simd, |lane| pixels[places[lane] as usize].into());
+        let mut pairs = [(y >> 8) * stride + (x >> 8); 2];
+        for (pairs, away) in pairs.iter_mut().zip([0, stride]) {
+            let places = (*pairs + away).to_array();
+            *pairs = u32x8::from_fn(simd, |lane| pair(pixels, places[lane] as usize).into());
         }
-        let ([a, b, c, d], x, y) = (around, x & 255, y & 255);
+        let ([a, c], [b, d], x, y) =
+            ([pairs[0] & 255, pairs[1] & 255], [pairs[0] >> 8, pairs[1] >> 8], x & 255, y & 255);
         let (upper, lower) = ((a << 8) + (b - a) * x, (c << 8) + (d - c) * x);
         let greys = (((upper << 8) + (lower - upper) * y + 32768) >> 16).to_array();
         out.iter_mut().zip(greys).for_each(|(out, grey)| *out = grey as u8);
