@@ -10,13 +10,13 @@ pub const DISPUTED: f32 = 0.6;
 
 /// Whether a game has all of a sheet's moves as they stand, so that no other can be more literal.
 pub fn is_as_written(found: &[Step], inked: &Inked) -> bool {
-    found.iter().all(|step| step.is_plain) && inked.moves_from(found.len()) < 0.5
+    found.iter().all(Step::is_plain) && inked.moves_from(found.len()) < 0.5
 }
 
 /// The steps at which `found` departs from the sheet's literal game, if it does and must not.
 pub fn overruled(literal: &[Step], found: &[Step], inked: &Inked) -> Option<Vec<usize>> {
     let departs =
-        |&at: &usize| found.get(at).is_none_or(|step| !step.is_plain && step.played != literal[at].played);
+        |&at: &usize| found.get(at).is_none_or(|step| !step.is_plain() && step.played != literal[at].played);
     let is_clean = |&at: &usize| {
         literal[at].cells[0].is_none_or(|(cell, _)| inked.cells[cell].0.evidence.sureness() > CLEAN)
     };

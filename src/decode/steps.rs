@@ -21,8 +21,6 @@ pub struct Step {
     pub odds: f32,
     /// On each sheet, the form that its cell plainly has.
     pub forms: [Option<Form>; 2],
-    /// The first sheet plainly spells it.
-    pub is_plain: bool,
     pub kind: Kind,
     pub is_pin: bool,
     /// The user has given it, as a pin or as a fix.
@@ -46,6 +44,11 @@ impl Step {
         Fix { ply: Ply::of(&self.before), san: Some(San::from_move(&self.before, self.played)) }
     }
 
+    /// Whether the first sheet plainly spells it.
+    pub fn is_plain(&self) -> bool {
+        self.forms[0].is_some() || self.cells[0].is_some_and(|(_, fit)| fit > PLAIN)
+    }
+
     /// The fit of the sheet that has the move most clearly.
     pub fn fit(&self) -> f32 {
         self.cells.iter().flatten().map(|&(_, fit)| fit).fold(0.0, f32::max)
@@ -67,7 +70,6 @@ pub fn replay(problem: &Problem, lattice: &Lattice, path: &[Edge]) -> Vec<Step> 
         let mut step = Step {
             odds: ((odds - problem.whim) / (1.0 - problem.whim)).max(0.0),
             forms: [None; 2],
-            is_plain: false,
             kind: Kind::of(edge.played, origin_of(edge.played)),
             before: position.clone(),
             played: edge.played,
@@ -94,7 +96,6 @@ pub fn replay(problem: &Problem, lattice: &Lattice, path: &[Edge]) -> Vec<Step> 
             }
             step.rivals.push((choice.played, chance));
         }
-        step.is_plain = step.forms[0].is_some() || step.cells[0].is_some_and(|(_, fit)| fit > PLAIN);
         let total: f32 = step.rivals.iter().map(|(_, chance)| chance).sum();
         step.rivals.iter_mut().for_each(|(_, chance)| *chance /= total.max(f32::MIN_POSITIVE));
         position.play_unchecked(edge.played);
