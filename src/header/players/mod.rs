@@ -119,14 +119,15 @@ pub fn find(lists: &[&Players], writings: &[&Writing]) -> Option<(Player, f32)> 
     for list in lists {
         let earlier = found.len();
         for player in list.sieved(&pairs) {
-            let place = *places.entry(forms::identity(&player.name)).or_insert(found.len());
+            let words = forms::identity(&player.name);
+            let place = *places.entry(words.clone()).or_insert(found.len());
             if let Some((namesake, _)) = found.get_mut(place) {
                 namesake.rating =
                     namesake.rating.filter(|_| place < earlier || namesake.rating == player.rating);
                 continue;
             }
-            let (forms, whole) = (forms::all(&player.name), forms::identity(&player.name).concat().len());
-            let fits = Vec::from_iter(inks.iter().map(|ink| ink.fit(&forms, whole)));
+            let forms = forms::all(&player.name);
+            let fits = Vec::from_iter(inks.iter().map(|ink| ink.fit(&forms, &words)));
             // A second sheet adds its odds only in part: both may show the same stranger.
             let (best, all) = fits
                 .iter()
@@ -193,6 +194,8 @@ mod tests {
 
     #[test]
     fn a_stranger_is_not_forced_onto_the_list() {
+        let one_word = Players::of_names(["Ogindan"]);
+        assert_eq!(find(&[&one_word], &[&Writing::of_text("Libor Ogindan")]), None);
         for written in ["Petra Müller", "Anna Schmidt", "Müller", "Tom Jones"] {
             assert_eq!(found(written), None, "{written}");
         }

@@ -42,8 +42,8 @@ impl Name {
         Self { plain: lattice.lenient_chance_of(&keys, least), length: keys.len(), lattice, least, rarity }
     }
 
-    /// `forms` are the ways to write a player's name, with their shares, and `whole` the number of its letters.
-    pub fn fit(&self, forms: &[(Vec<char>, f64)], whole: usize) -> Fit {
+    /// `forms` are the ways to write a player's name, with their shares, and `words` are its own.
+    pub fn fit(&self, forms: &[(Vec<char>, f64)], words: &[Vec<char>]) -> Fit {
         let mut fit = Fit { odds: 0.0, is_far: true };
         for (keys, share) in forms {
             let likeness = self.lattice.lenient_chance_of(keys, self.least) / self.plain;
@@ -53,6 +53,8 @@ impl Name {
             fit.is_far &= likeness * FAR < 1.0;
         }
         // A part of a name with more beside it is someone else's, so only the whole is looked for.
+        // A name of one word may be such a part itself.
+        let whole = if words.len() > 1 { words.concat().len() } else { usize::MAX };
         for (keys, share) in
             forms.iter().filter(|(keys, _)| keys.len() >= whole && keys.len() + 1 < self.length)
         {
