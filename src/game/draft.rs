@@ -100,8 +100,12 @@ impl<'a> Draft<'a> {
     pub fn name_from(&mut self, players: &Players) {
         let headers =
             Vec::from_iter(self.sheets.iter().flatten().map(|page| Header::read(&page.scan, self.models)));
-        self.game.assigned.fields =
-            header::informed(&Vec::from_iter(&headers), &[players], &Calendar::default());
+        self.game.assigned.fields = header::informed(
+            &Vec::from_iter(&headers),
+            &[players],
+            &Calendar::default(),
+            &self.models.spelling,
+        );
     }
 
     /// Sets tags that overrule the sheets' own, and whether the names on them are left out.

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use foldhash::fast::FixedState;
 use indexmap::IndexMap;
+use unicode_normalization::char::is_combining_mark;
 
 use crate::evidence::letters::{self, BLANK};
 use crate::evidence::{MOST_LETTER_COST, Writing};
@@ -45,6 +46,14 @@ impl Lattice {
     /// Letters and figures by their keys, and nothing else.
     pub fn of_keys(writing: &Writing) -> Self {
         Self::new(writing, |letter| [(letters::key(letter).unwrap_or(BLANK), 1.0), NO_SENSE])
+    }
+
+    /// For each frame, the probability of a space or a sign.
+    pub fn gaps(writing: &Writing) -> Vec<f64> {
+        let is_gap = |letter: char| !letter.is_alphanumeric() && !is_combining_mark(letter);
+        let lattice =
+            Self::new(writing, |letter| [(if is_gap(letter) { ' ' } else { BLANK }, 1.0), NO_SENSE]);
+        lattice.0.iter().map(|frame| chance(frame, ' ')).collect()
     }
 
     pub fn frames(&self) -> &[Vec<(char, f64)>] {
@@ -104,34 +113,34 @@ impl Lattice {
 
     /// The same, if any frame may be any letter, or none, with the probability `least`.
     pub fn lenient_chance_of(&self, text: &[char], least: f64) -> f64 {
-        self.forward(text, least, least)
+        self.forward(text, least, |_| 0.0)
     }
 
-    /// The probability of this text with anything before and after it.
-    pub fn chance_within(&self, text: &[char]) -> f64 {
-        self.forward(text, 0.0, 1.0)
+    /// The probability of this text with any words before and after it. `gaps` has for each frame the
+    /// probability that it parts two words.
+    pub fn chance_within(&self, text: &[char], gaps: &[f64]) -> f64 {
+        self.forward(text, 0.0, |frame| gaps[frame])
     }
 
-    /// A frame before or after the text has at least the probability `around`.
-    fn forward(&self, text: &[char], least: f64, around: f64) -> f64 {
+    /// `gap` is the probability that the text may start after a frame, or end before it.
+    fn forward(&self, text: &[char], least: f64, gap: impl Fn(usize) -> f64) -> f64 {
         // Even states are the blanks around the letters.
-        let mut states = vec![0.0; 2 * text.len() + 1];
+        let (mut states, mut ended) = (vec![0.0; 2 * text.len() + 1], 0.0);
+        let whole = |states: &[f64]| states.iter().rev().take(2).sum::<f64>();
         states[0] = 1.0;
-        for frame in &self.0 {
+        for (index, frame) in self.0.iter().enumerate() {
+            ended = f64::max(ended, whole(&states) * gap(index));
             let blank = chance(frame, BLANK).max(least);
             for state in (0..states.len()).rev() {
                 let is_letter = state % 2 == 1;
                 let skips = is_letter && state > 1 && text[state / 2] != text[state / 2 - 1];
                 let sum: f64 = states[state.saturating_sub(1 + usize::from(skips))..=state].iter().sum();
-                states[state] = sum
-                    * match state {
-                        _ if is_letter => chance(frame, text[state / 2]).max(least),
-                        _ if state == 0 || state == 2 * text.len() => blank.max(around),
-                        _ => blank,
-                    };
+                states[state] =
+                    sum * if is_letter { chance(frame, text[state / 2]).max(least) } else { blank };
             }
+            states[0] = states[0].max(gap(index));
         }
-        states.iter().rev().take(2).sum()
+        whole(&states).max(ended)
     }
 }
 

@@ -54,6 +54,11 @@ pub fn names_players(page: &PageScan) -> bool {
     Form::of(page).players().0.iter().all(Option::is_some)
 }
 
+/// Whether it has more letters than a speck or the end of a label.
+fn may_be_name(writing: &Writing) -> bool {
+    writing.text().chars().filter(|c| c.is_alphabetic()).count() > 3
+}
+
 /// A year that stands in a line.
 fn year_in(line: &ScannedLine) -> Option<String> {
     let is_year = |word: &&str| word.parse().is_ok_and(|year: u32| (1840..2050).contains(&year));
@@ -69,6 +74,14 @@ impl Header {
             // A name that can be read, and is on no list, is a stranger's.
             if header.fields.iter().all(|field| field.tag != tag || field.confidence < field::GUESS) {
                 header.strays[side] = strays::of(page, &form, taken, side);
+                // So is a line of words that is surely its label's, though it may have been cut wrongly.
+                let is_filled =
+                    |(writing, link): &(Writing, f32)| *link > field::SURE && may_be_name(writing);
+                if let Some(own) =
+                    taken[side].filter(|_| header.players[side].as_ref().is_some_and(is_filled))
+                {
+                    header.strays[side].retain(|line| own.overlaps(line.place));
+                }
             }
         }
         for entry in &form.entries {
@@ -109,8 +122,7 @@ impl Header {
         let share = if has_colours { 1.0 } else { UNLABELLED };
         let mut lines = entries.map(|entry| entry?.value.as_ref().map(|(line, link)| (line, link * share)));
         // Where squares are the only labels, White's name comes first.
-        let is_name =
-            |line: &&ScannedLine| line.writing.text().chars().filter(|c| c.is_alphabetic()).count() > 3;
+        let is_name = |line: &&ScannedLine| may_be_name(&line.writing);
         let named = form.entries.iter().filter(|entry| entry.label.meaning == Meaning::Name);
         let lines_left = form.loose.iter().chain(named.filter_map(|entry| Some(&entry.value.as_ref()?.0)));
         let mut loose = Vec::from_iter(lines_left.filter(is_name).filter(|line| line.place.top < 0.0));
@@ -230,12 +242,17 @@ fn in_word(word: &ScannedCell) -> Option<Field> {
 
 /// What a list of players and the pile's dates make of one game's headers. A name that only the list has
 /// found is on the first of them.
-pub fn informed(headers: &[&Header], players: &[&Players], calendar: &Calendar) -> Vec<Field> {
+pub fn informed(
+    headers: &[&Header],
+    players: &[&Players],
+    calendar: &Calendar,
+    spelling: &Spelling,
+) -> Vec<Field> {
     let labelled = |side: usize| {
         let inks = Vec::from_iter(headers.iter().filter_map(|header| header.players[side].as_ref()));
         let link = inks.iter().map(|(_, link)| *link).fold(0.0, f32::max);
         let (player, chance) =
-            players::find(players, &Vec::from_iter(inks.iter().map(|(writing, _)| writing)))?;
+            players::find(players, &Vec::from_iter(inks.iter().map(|(writing, _)| writing)), spelling)?;
         let own =
             headers.iter().flat_map(|header| &header.fields).find(|field| field.tag == PLAYERS[side])?;
         Some((Field { value: player.name, ..own.clone() }.believed(chance * link), player.rating))
@@ -243,7 +260,7 @@ pub fn informed(headers: &[&Header], players: &[&Players], calendar: &Calendar) 
     let mut named = [0, 1].map(labelled);
     for side in 0..2 {
         let stray = |line: &ScannedLine| {
-            let (player, chance) = players::find(players, &[&line.writing])?;
+            let (player, chance) = players::find(players, &[&line.writing], spelling)?;
             let is_other = named[1 - side].as_ref().is_some_and(|(other, _)| other.value == player.name);
             let name = Field::new(PLAYERS[side], (player.name, chance * UNLABELLED), line.corners);
             (chance > field::SURE && !is_other).then_some((name, player.rating))

@@ -45,7 +45,7 @@ pub fn of(page: &PageScan, form: &Form, taken: [Option<Rect>; 2], side: usize) -
     let is_free = |line: &&ScannedLine| {
         let middle = Rect::around([line.place.centre()]).unwrap_or(line.place);
         let has_line = |place: &Rect| place.overlaps(middle);
-        line.writing.text().chars().filter(|c| c.is_alphabetic()).count() > 3
+        super::may_be_name(&line.writing)
             // A listed player may be called White.
             && (!line.is_print() || labels::spot(&line.writing).is_empty())
             && !taken[1 - side].iter().chain(&others).any(has_line)

@@ -33,6 +33,10 @@ pub fn header(lines: &str) -> Header {
     Header::read(&page(lines), Models::without_networks())
 }
 
+fn informed(headers: &[&Header], players: &[&Players], calendar: &Calendar) -> Vec<Field> {
+    super::informed(headers, players, calendar, &Models::without_networks().spelling)
+}
+
 /// A doubtful field ends in `?`.
 fn listed(fields: &[Field]) -> String {
     let shown =
@@ -254,8 +258,13 @@ fn a_list_finds_a_name_that_its_label_has_missed() {
     let fields = found(white);
     assert_eq!(listed(&fields), "White=Lindqvist, Annika|Black=Okafor, Benjamin?");
     assert_eq!(fields[1].corners[0], [140.0, 182.0]);
-    // Neither an arbiter nor anyone beside a stranger's name is taken for a player.
-    for lines in [white.replace("Event", "Arbiter"), format!("{white}; 2,-4 ~Tom Jones")] {
+    // Neither an arbiter nor anyone beside a stranger's name is taken for a player, even if that is a scrawl.
+    let scrawl = "[xvwymz]".repeat(8);
+    for lines in [
+        white.replace("Event", "Arbiter"),
+        format!("{white}; 2,-4 ~Tom Jones"),
+        format!("{white}; 2,-4 ~{scrawl}"),
+    ] {
         assert_eq!(listed(&found(&lines)), "White=Lindqvist, Annika");
     }
 }

@@ -35,6 +35,21 @@ fn within(letter: char, wanted: Script) -> Option<char> {
     letters::look_alikes(letter).iter().copied().find(|&alike| script(alike).is_none_or(|own| own == wanted))
 }
 
+/// The script that has most of a reading's letters, or their look-alikes.
+fn script_of(plain: &str) -> Script {
+    let own = |wanted: &Script| plain.chars().filter(|&letter| within(letter, *wanted).is_some()).count();
+    [Script::Cyrillic, Script::Greek, Script::Latin].into_iter().max_by_key(own).unwrap_or(Script::Latin)
+}
+
+/// Minus the log probability that a name has the words of this reading.
+pub fn rarity(plain: &str, spelling: &Spelling) -> f64 {
+    let script = script_of(plain);
+    let letters = plain.chars().filter(|&c| !is_combining_mark(c)).map(|c| within(c, script).unwrap_or(c));
+    let text = String::from_iter(letters.flat_map(char::to_lowercase));
+    let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    words.map(|word| f64::from(spelling.cost_of_word(word))).sum()
+}
+
 /// A hand's capitals and small letters look alike, so a word has one capital, or else nothing but capitals.
 fn evenly_cased(word: &str) -> String {
     let small = word.chars().filter(|c| c.is_lowercase()).count();
@@ -75,9 +90,7 @@ fn tidied(text: &str) -> String {
 
 /// The likeliest text in one script, and its probability. It is none if it is guesswork.
 pub fn read(writing: &Writing, has_figures: bool, spelling: &Spelling) -> Option<(String, f32)> {
-    let plain = writing.text();
-    let own = |wanted: &Script| plain.chars().filter(|&letter| within(letter, *wanted).is_some()).count();
-    let script = [Script::Cyrillic, Script::Greek, Script::Latin].into_iter().max_by_key(own)?;
+    let script = script_of(&writing.text());
     let senses = |letter: char| match within(letter, script) {
         Some('0') if !has_figures => [(within('o', script).unwrap_or(BLANK), 0.3), NO_SENSE],
         Some('0'..='9') if !has_figures => {

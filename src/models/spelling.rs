@@ -38,6 +38,12 @@ impl Spelling {
         let ((length, cost), (known, _)) = (self.longest(backwards), self.longest(&backwards[1..]));
         cost + BACK_OFF * (known + 1).min(ORDER).saturating_sub(length) as f32
     }
+
+    /// The same for a whole word, with its end.
+    pub fn cost_of_word(&self, word: &str) -> f32 {
+        let backwards = Vec::from_iter(format!(" {word} ").chars().rev());
+        (0..backwards.len() - 1).map(|at| self.cost(&backwards[at..])).sum()
+    }
 }
 
 #[cfg(test)]
@@ -46,12 +52,7 @@ mod tests {
 
     #[test]
     fn names_are_likelier_than_their_misreadings() {
-        let cost = |word: &str| -> f32 {
-            let backwards = Vec::from_iter(format!(" {word} ").chars().rev());
-            (0..backwards.len() - 1)
-                .map(|at| Models::without_networks().spelling.cost(&backwards[at..]))
-                .sum()
-        };
+        let cost = |word: &str| Models::without_networks().spelling.cost_of_word(word);
         for (name, misread) in [("schmidt", "schrnidt"), ("maria", "mania"), ("ольга", "олбга")] {
             assert!(cost(name) < 16.0 && cost(name) + 1.0 < cost(misread), "{name}: {}", cost(name));
         }

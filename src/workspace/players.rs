@@ -34,8 +34,12 @@ impl Workspace {
         }
         let pages = game.state.sheets.iter().flatten().filter_map(|page| self.page(page).ok());
         let headers = Vec::from_iter(pages.map(|page| Header::read(&page.scan, self.models)));
-        let mut found =
-            header::informed(&Vec::from_iter(&headers), &[&confirmed(catalog)], &Calendar::default());
+        let mut found = header::informed(
+            &Vec::from_iter(&headers),
+            &[&confirmed(catalog)],
+            &Calendar::default(),
+            &self.models.spelling,
+        );
         found.retain(|new| doubts.iter().any(|old| old.tag == new.tag && old.confidence < new.confidence));
         game.assigned.fields.retain(|old| found.iter().all(|new| !old.tag.starts_with(&new.tag)));
         game.assigned.fields.extend_from_slice(&found);
@@ -59,7 +63,12 @@ pub fn informed(workspace: &Workspace, catalog: &Catalog, groups: &[Group]) -> R
     let fields = |group: &Group| {
         let headers = Vec::from_iter(group.sheets.iter().flatten().map(|page| &page.header));
         let own = list_of(group).and_then(|name| lists.get(name));
-        header::informed(&headers, &Vec::from_iter(own.into_iter().chain([&confirmed])), &calendar)
+        header::informed(
+            &headers,
+            &Vec::from_iter(own.into_iter().chain([&confirmed])),
+            &calendar,
+            &workspace.models.spelling,
+        )
     };
     Ok(groups.par_iter().map(fields).collect())
 }

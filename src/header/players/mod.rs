@@ -13,9 +13,12 @@ use name::{Fit, Name};
 
 use crate::evidence::Writing;
 use crate::evidence::letters::{self, BLANK};
+use crate::models::Spelling;
 
-/// The share of sheets that are taken to name someone who is on no list.
-const STRANGERS: f64 = 0.15;
+/// The odds for a list's only player against a stranger, and the power of a list's length by which they fall.
+/// Both are fitted as those in `name` are, to lists of 500 names and of a million.
+const LISTED: f64 = 0.054;
+const THINNING: f64 = 0.25;
 /// How far a match is believed that the ink does not quite spell. That makes it a doubt.
 const IF_FAR: f64 = 0.85;
 /// Letters fall into this many buckets for the first sieve. Bucket 0 parts a name's words.
@@ -109,12 +112,13 @@ impl Players {
 }
 
 /// The player whom the inks name, with the probability of that. The first list that has them gives the spelling.
-pub fn find(lists: &[&Players], writings: &[&Writing]) -> Option<(Player, f32)> {
+pub fn find(lists: &[&Players], writings: &[&Writing], spelling: &Spelling) -> Option<(Player, f32)> {
     let count: usize = lists.iter().map(|list| list.players.len()).sum();
     if count == 0 || writings.is_empty() {
         return None;
     }
-    let inks = Vec::from_iter(writings.iter().map(|writing| Name::new(writing)));
+    let inks = Vec::from_iter(writings.iter().map(|writing| Name::new(writing, spelling)));
+    let prior = LISTED / (count as f64).powf(THINNING);
     let (pairs, mut found, mut places) = (pairs_in(&inks), Vec::<(Player, Fit)>::new(), HashMap::new());
     for list in lists {
         let earlier = found.len();
@@ -132,11 +136,11 @@ pub fn find(lists: &[&Players], writings: &[&Writing]) -> Option<(Player, f32)> 
             let (best, all) = fits
                 .iter()
                 .fold((0.0, 0.0), |(best, all), Fit { odds, .. }| (odds.max(best), all + odds.max(1.0).ln()));
-            let odds = best * (all - best.max(1.0).ln()).sqrt().exp() * (1.0 - STRANGERS) / count as f64;
+            let odds = best * (all - best.max(1.0).ln()).sqrt().exp() * prior;
             found.push((player.clone(), Fit { odds, is_far: fits.iter().all(|fit| fit.is_far) }));
         }
     }
-    let total = STRANGERS + found.iter().map(|(_, fit)| fit.odds).sum::<f64>();
+    let total = 1.0 + found.iter().map(|(_, fit)| fit.odds).sum::<f64>();
     let (player, Fit { odds, is_far }) = found.into_iter().max_by(|a, b| a.1.odds.total_cmp(&b.1.odds))?;
     (odds > total / 2.0).then_some((player, (odds / total * if is_far { IF_FAR } else { 1.0 }) as f32))
 }
@@ -144,10 +148,15 @@ pub fn find(lists: &[&Players], writings: &[&Writing]) -> Option<(Player, f32)> 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::models::Models;
+
+    fn on(list: &Players, written: &str) -> Option<(Player, f32)> {
+        find(&[list], &[&Writing::of_text(written)], &Models::without_networks().spelling)
+    }
 
     fn found(written: &str) -> Option<(String, Option<u16>)> {
         let list = "Name;Elo\nMüller, Anna;1850\nMüller, Jonas;1700\nOkafor Ben;\nДмитриев, Олег;2100\nLi, Wei;1500\nLi, Wei;2300";
-        let (player, _) = find(&[&Players::parse(list.as_bytes()).unwrap()], &[&Writing::of_text(written)])?;
+        let (player, _) = on(&Players::parse(list.as_bytes()).unwrap(), written)?;
         Some((player.name, player.rating))
     }
 
@@ -173,16 +182,31 @@ mod tests {
         assert_eq!(found("Petra Müller SV Turm"), None);
         let list = Players::of_names(["Köpenick, Jürgen"]);
         for written in ["Jürgen Köpenick TSV Zeulenroda", "Juergen Koepenick TSV Zeulenroda"] {
-            assert!(find(&[&list], &[&Writing::of_text(written)]).is_some(), "{written}");
+            assert!(on(&list, written).is_some(), "{written}");
         }
     }
 
     #[test]
     fn a_name_that_is_only_like_a_listed_one_is_never_sure() {
         let list = Players::of_names(["Konstantinopoulos, Alexandra"]);
-        let chance = |written| find(&[&list], &[&Writing::of_text(written)]).unwrap().1;
+        let chance = |written| on(&list, written).unwrap().1;
         assert!(chance("Alexandra Konstantinopoulos") > 0.99);
-        assert!(chance("Alexandros Konstantinopoulos") < crate::header::field::SURE);
+        assert!(chance("Alexandre Konstantinopoulos") < crate::header::field::SURE);
+    }
+
+    #[test]
+    fn a_given_name_alone_is_never_sure() {
+        assert!(
+            on(&Players::of_names(["Matheson, Morgan"]), "Morgan").unwrap().1 < crate::header::field::SURE
+        );
+    }
+
+    #[test]
+    fn a_long_list_has_the_misread_names_of_a_short_one() {
+        let others = Vec::from_iter((0..50_000).map(|number| format!("Player {number}")));
+        let list = Players::of_names(others.iter().map(String::as_str).chain(["Müller, Anna"]));
+        assert_eq!(on(&list, "Ann[oa] M[au]l[il]er").unwrap().0.name, "Müller, Anna");
+        assert_eq!(on(&list, "Anne Möller"), None);
     }
 
     #[test]
@@ -195,8 +219,10 @@ mod tests {
     #[test]
     fn a_stranger_is_not_forced_onto_the_list() {
         let one_word = Players::of_names(["Ogindan"]);
-        assert_eq!(find(&[&one_word], &[&Writing::of_text("Libor Ogindan")]), None);
-        for written in ["Petra Müller", "Anna Schmidt", "Müller", "Tom Jones"] {
+        assert_eq!(on(&one_word, "Libor Ogindan"), None);
+        for written in
+            ["Petra Müller", "Anna Schmidt", "Müller", "Tom Jones", "Johanna Müllerová", "Tom Okafor"]
+        {
             assert_eq!(found(written), None, "{written}");
         }
     }
