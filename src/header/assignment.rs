@@ -19,6 +19,10 @@ const STACKED: f32 = -5.0;
 struct Manner {
     /// How much higher than most the hand writes.
     lift: f32,
+    /// How much further than most the writing lies from labels that are over it or under it.
+    apart: f32,
+    /// Whether such labels stand in the middle of their boxes.
+    is_centred: bool,
     /// The chances that a typed value has its label over it and under it, unless all have theirs beside them.
     typed: Option<[f32; 2]>,
 }
@@ -32,7 +36,8 @@ fn is_number(meaning: Meaning) -> bool {
 }
 
 /// How well writing lies for a label, which has the stretch from `before` to `next` to itself.
-fn lie(entry: &Entry, [before, next]: [f32; 2], Manner { lift, typed }: Manner, line: &ScannedLine) -> f32 {
+fn lie(entry: &Entry, [before, next]: [f32; 2], manner: Manner, line: &ScannedLine) -> f32 {
+    let Manner { lift, apart, is_centred, typed } = manner;
     let label = entry.place;
     let (ink, drop) = (line.place, line.place.centre().y - label.centre().y);
     let start = ink.left + (ink.width() / 2.0).min(0.8);
@@ -45,10 +50,11 @@ fn lie(entry: &Entry, [before, next]: [f32; 2], Manner { lift, typed }: Manner, 
     let aside = |x: f32| -(x - label.right).max(0.0) / 4.0 - (label.left - x).max(0.0) / 0.8;
     // A label in the middle of its box has writing to its left too.
     let middle = ink.centre().x;
-    let centred = -(middle - label.right).max(label.left - middle).max(0.0) / 4.0 - 1.0;
+    let off = (middle - label.right).max(label.left - middle).max(0.0);
+    let (centred, flush) = if is_centred { (-off / 8.0 - 0.3, -1.0) } else { (-off / 4.0 - 1.0, 0.0) };
     let strayed = (middle - next).max((before + label.left) / 2.0 - middle).max(0.0);
-    let in_line = (aside(start) + past_next - (middle - next).max(0.0)).max(centred - strayed);
-    let stacked = |drop: f32| bell(drop - 0.3 - 0.5 * ink.height(), 0.42) + in_line;
+    let in_line = (flush + aside(start) + past_next - (middle - next).max(0.0)).max(centred - strayed);
+    let stacked = |drop: f32| bell(drop - apart - 0.3 - 0.5 * ink.height(), 0.42) + in_line;
     let (over, under, kind) = match (&line.kind, typed) {
         (&LineKind::Ink { over, under }, _) => (f32::from(over) / 100.0, f32::from(under) / 100.0, 0.0),
         // Print that is far from a label is rather another label, misread.
@@ -63,7 +69,7 @@ fn lie(entry: &Entry, [before, next]: [f32; 2], Manner { lift, typed }: Manner, 
         (if is_headed { over.max(0.5) } else { over }, stacked(drop).max(cornered)),
         (under, stacked(-drop) - 0.5),
     ];
-    kind + ways.iter().map(|(chance, score)| (chance.max(0.0) + 0.08) * score.exp()).sum::<f32>().ln()
+    kind + ways.iter().map(|(chance, score)| (chance.max(0.0) + 0.04) * score.exp()).sum::<f32>().ln()
 }
 
 /// How well a text looks like a value of a kind.
@@ -102,8 +108,11 @@ fn lies(entries: &[Entry], values: &[ScannedLine]) -> Vec<Vec<f32>> {
         };
         manners.iter().map(scored).max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or_default().0
     };
-    let hands = [-0.25, 0.0, 0.25, 0.5].map(|lift| (Manner { lift, typed: None }, bell(lift, 0.25)));
+    let hands = [-0.25, 0.0, 0.25, 0.5].map(|lift| (Manner { lift, ..Manner::default() }, bell(lift, 0.25)));
     let hand = best_of(&hands, ScannedLine::is_ink);
+    let boxes = [(0.0, false, 0.0), (0.0, true, -0.5), (0.4, false, -1.0), (0.4, true, -1.5)]
+        .map(|(apart, is_centred, prior)| (Manner { apart, is_centred, ..hand }, prior));
+    let hand = best_of(&boxes, ScannedLine::is_ink);
     let [over, under] =
         [[0.8, 0.0], [0.0, 0.8]].map(|typed| (Manner { typed: Some(typed), ..hand }, STACKED));
     let manner = best_of(&[(hand, 0.0), over, under], ScannedLine::is_print);

@@ -292,6 +292,15 @@ fn a_printed_label_is_no_listed_player() {
 }
 
 #[test]
+fn a_form_of_tall_boxes_with_centred_labels_keeps_its_names_in_their_rows() {
+    let labels = "13.5,-6.4 Event:; 5.9,-4.75 White:; 5.6,-3.05 Black:; 17.1,-4.75 Elo:; 16.9,-3.05 Elo:";
+    let ink =
+        "7.6,-5.15 ^Spring Open of the Northern Valleys; -0.8,-3.45 ^Katherine Salcedo; -0.6,-1.8 ^Tom Jones";
+    let found = read(&format!("{labels}; {ink}; 15.5,-3.5 ^1611; 14.8,-1.8 ^1668")).replace('?', "");
+    assert!(found.starts_with("White=Katherine Salcedo|Black=Tom Jones|Event=Spring"), "{found}");
+}
+
+#[test]
 fn a_label_in_the_corner_of_a_low_box_has_the_writing_beside_it() {
     assert_eq!(
         read("0,-3.1 WHITE:; 3.6,-2.88 ^Ann Lee; 0,-2.27 BLACK:; 1.3,-2.04 ^Tom Jones"),
