@@ -92,7 +92,11 @@ fn of_table(rows: table::Rows) -> Result<Vec<Player>> {
 
 /// A name, which may have a number before it, and a rating and more after it.
 fn of_line(line: &str) -> Option<Player> {
-    let line = line.trim_start_matches(|c: char| !c.is_alphabetic());
+    let start = line.find(char::is_alphabetic)?;
+    // A name may start with a shortened word, as 't Hart does.
+    let is_short = line[start..].chars().nth(1).is_some_and(|next| [' ', '-'].contains(&next));
+    let apostrophe = line[..start].strip_suffix(['\'', '’']).filter(|_| is_short);
+    let line = &line[apostrophe.map_or(start, str::len)..];
     let end = line.find(|c: char| c.is_ascii_digit() || c == '(').unwrap_or(line.len());
     let mut cells =
         line[..end].split([';', '\t', '|', '"', ',']).map(str::trim).filter(|cell| !cell.is_empty());
@@ -141,6 +145,14 @@ mod tests {
         let found = Players::parse(String::from_iter((1..=2500).map(game)).as_bytes()).unwrap().players;
         assert_eq!((found.len(), found[0].rating), (2501, Some(2500)));
         assert!(found[1..].iter().all(|black| black.rating == Some(1500)));
+    }
+
+    #[test]
+    fn a_name_keeps_its_first_apostrophe_and_loses_its_number() {
+        let found =
+            Players::parse("1. 't Hart, Jan\n’s-Gravesande, Willem\n- 'Okafor, Ben".as_bytes()).unwrap();
+        let names = Vec::from_iter(found.players.iter().map(|player| player.name.as_str()));
+        assert_eq!(names, ["'t Hart, Jan", "’s-Gravesande, Willem", "Okafor, Ben"]);
     }
 
     #[test]
