@@ -148,8 +148,11 @@ pub fn assign(entries: &mut [Entry], values: Vec<ScannedLine>) -> Vec<ScannedLin
         let is_piece = |&(entry, lie): &(usize, f32)| {
             let main = mains[entry].map(|(main, _)| &values[main]).filter(|main| !main.is_print());
             let reach = if is_number(entries[entry].label.meaning) { 0.8 } else { 4.0 };
-            let is_near =
-                |main: Rect| main.is_level_with(line.place) && main.grown(reach).overlaps(line.place);
+            let label = entries[entry].place;
+            let is_near = |main: Rect| {
+                let is_parted = line.place.right < label.left && label.right < main.left;
+                main.is_level_with(line.place) && main.grown(reach).overlaps(line.place) && !is_parted
+            };
             lie > NONE && main.is_some_and(|main| is_near(main.place))
         };
         owners[value] = owners[value].or(nearest(value).filter(is_piece).map(|(entry, _)| entry));

@@ -301,6 +301,12 @@ fn a_form_of_tall_boxes_with_centred_labels_keeps_its_names_in_their_rows() {
 }
 
 #[test]
+fn writing_before_a_label_is_no_piece_of_the_value_after_it() {
+    let found = read("1.5,-4 ^Svein Parviainen; 7.6,-4.3 Black; 9,-3.8 ^Ann Porcellato");
+    assert_eq!(found, "White=Svein Parviainen?|Black=Ann Porcellato");
+}
+
+#[test]
 fn a_label_in_the_corner_of_a_low_box_has_the_writing_beside_it() {
     assert_eq!(
         read("0,-3.1 WHITE:; 3.6,-2.88 ^Ann Lee; 0,-2.27 BLACK:; 1.3,-2.04 ^Tom Jones"),
