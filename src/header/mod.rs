@@ -73,15 +73,7 @@ impl Header {
         for (side, tag) in PLAYERS.into_iter().enumerate() {
             // A name that can be read, and is on no list, is a stranger's.
             if header.fields.iter().all(|field| field.tag != tag || field.confidence < field::GUESS) {
-                header.strays[side] = strays::of(page, &form, taken, side);
-                // So is a line of words that is surely its label's, though it may have been cut wrongly.
-                let is_filled =
-                    |(writing, link): &(Writing, f32)| *link > field::SURE && may_be_name(writing);
-                if let Some(own) =
-                    taken[side].filter(|_| header.players[side].as_ref().is_some_and(is_filled))
-                {
-                    header.strays[side].retain(|line| own.overlaps(line.place));
-                }
+                header.strays[side] = strays::of(page, &form, taken, side, header.is_filled(side));
             }
         }
         for entry in &form.entries {
@@ -109,6 +101,11 @@ impl Header {
             |field: &Field| !["White", "Black", "Event", "Site"].contains(&field.tag.as_str());
         header.fields.retain(|field| field.confidence >= field::GUESS || !is_in_figures(field));
         header
+    }
+
+    /// Whether a player's label surely has a name, legible or not.
+    fn is_filled(&self, side: usize) -> bool {
+        self.players[side].as_ref().is_some_and(|(writing, link)| *link > field::SURE && may_be_name(writing))
     }
 
     fn add(&mut self, tag: &str, value: Option<(String, f32)>, line: &ScannedLine, link: f32) {

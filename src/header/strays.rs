@@ -26,7 +26,14 @@ fn after_colour(line: &ScannedLine, side: usize) -> Option<ScannedLine> {
 
 /// For White (0) or Black, the nearest first. `taken` has the places of the lines that are read as their names.
 /// A player's own line is tried too, since it may have been read with a speck or a label beside it.
-pub fn of(page: &PageScan, form: &Form, taken: [Option<Rect>; 2], side: usize) -> Vec<ScannedLine> {
+/// If that `is_filled` with a name, no line elsewhere is.
+pub fn of(
+    page: &PageScan,
+    form: &Form,
+    taken: [Option<Rect>; 2],
+    side: usize,
+    is_filled: bool,
+) -> Vec<ScannedLine> {
     let labels = form.players().0.map(|entry| Some(entry?.place));
     // An arbiter is on the list too.
     let others = form.entries.iter().filter(|entry| entry.label.meaning == Meaning::Other);
@@ -57,5 +64,6 @@ pub fn of(page: &PageScan, form: &Form, taken: [Option<Rect>; 2], side: usize) -
     });
     near.sort_by(|a, b| a.0.total_cmp(&b.0));
     let typed = page.lines.iter().filter_map(|line| after_colour(line, side));
-    typed.chain(near.into_iter().map(|(_, line)| line.clone())).take(MOST).collect()
+    let lines = typed.chain(near.into_iter().map(|(_, line)| line.clone())).take(MOST);
+    lines.filter(|line| !is_filled || taken[side].is_some_and(|own| own.overlaps(line.place))).collect()
 }
