@@ -168,6 +168,11 @@ impl Writing {
         self.letters().into_iter().map(|(_, letter)| letter).collect()
     }
 
+    /// Whether it has more letters than a speck or the end of a label.
+    pub fn may_be_name(&self) -> bool {
+        self.text().chars().filter(|c| c.is_alphabetic()).count() > 3
+    }
+
     /// A word ends at a space, after any of `ends`, and where a capital follows a number.
     pub fn words(&self, ends: &[char]) -> Vec<Word> {
         let letters = self.letters();

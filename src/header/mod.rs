@@ -6,6 +6,7 @@ mod dates;
 mod entry;
 mod field;
 mod form;
+mod informed;
 pub mod labels;
 mod lattice;
 mod names;
@@ -23,9 +24,9 @@ pub use dates::Calendar;
 use dates::Days;
 pub use field::{Field, merged};
 use form::Form;
+pub use informed::informed;
 use labels::Meaning;
 pub use names::{Names, RareNames};
-use players::Players;
 pub use results::stated as stated_result;
 
 use crate::chess::{Side, date};
@@ -46,17 +47,14 @@ pub struct Header {
     players: [Option<(Writing, f32)>; 2],
     /// Other lines that may be their names.
     strays: [Vec<ScannedLine>; 2],
+    /// Where no label surely has a name, the lines that may be either's.
+    unplaced: Vec<ScannedLine>,
     days: Days,
 }
 
 /// Whether a page has labels for both players, filled in or not.
 pub fn names_players(page: &PageScan) -> bool {
     Form::of(page).players().0.iter().all(Option::is_some)
-}
-
-/// Whether it has more letters than a speck or the end of a label.
-fn may_be_name(writing: &Writing) -> bool {
-    writing.text().chars().filter(|c| c.is_alphabetic()).count() > 3
 }
 
 /// A year that stands in a line.
@@ -75,6 +73,9 @@ impl Header {
             if header.fields.iter().all(|field| field.tag != tag || field.confidence < field::GUESS) {
                 header.strays[side] = strays::of(page, &form, taken, side, header.is_filled(side));
             }
+        }
+        if !header.is_filled(0) && !header.is_filled(1) {
+            header.unplaced = strays::unplaced(page, &form);
         }
         for entry in &form.entries {
             let read = |(line, link): (&ScannedLine, f32)| {
@@ -105,7 +106,9 @@ impl Header {
 
     /// Whether a player's label surely has a name, legible or not.
     fn is_filled(&self, side: usize) -> bool {
-        self.players[side].as_ref().is_some_and(|(writing, link)| *link > field::SURE && may_be_name(writing))
+        self.players[side]
+            .as_ref()
+            .is_some_and(|(writing, link)| *link > field::SURE && writing.may_be_name())
     }
 
     fn add(&mut self, tag: &str, value: Option<(String, f32)>, line: &ScannedLine, link: f32) {
@@ -119,7 +122,7 @@ impl Header {
         let share = if has_colours { 1.0 } else { UNLABELLED };
         let mut lines = entries.map(|entry| entry?.value.as_ref().map(|(line, link)| (line, link * share)));
         // Where squares are the only labels, White's name comes first.
-        let is_name = |line: &&ScannedLine| may_be_name(&line.writing);
+        let is_name = |line: &&ScannedLine| line.writing.may_be_name();
         let named = form.entries.iter().filter(|entry| entry.label.meaning == Meaning::Name);
         let lines_left = form.loose.iter().chain(named.filter_map(|entry| Some(&entry.value.as_ref()?.0)));
         let mut loose = Vec::from_iter(lines_left.filter(is_name).filter(|line| line.place.top < 0.0));
@@ -235,54 +238,4 @@ fn in_word(word: &ScannedCell) -> Option<Field> {
     let day = date::whole(&evidence.text()).filter(|_| sureness > 0.9);
     let day = day.map(|day| Field::new("Date", (day, sureness), word.corners));
     day.or_else(|| result_in(evidence, 0.7).map(|outcome| results::stated(outcome, sureness, word.corners)))
-}
-
-/// What a list of players and the pile's dates make of one game's headers. A name that only the list has
-/// found is on the first of them.
-pub fn informed(
-    headers: &[&Header],
-    players: &[&Players],
-    calendar: &Calendar,
-    spelling: &Spelling,
-) -> Vec<Field> {
-    let labelled = |side: usize| {
-        let inks = Vec::from_iter(headers.iter().filter_map(|header| header.players[side].as_ref()));
-        let link = inks.iter().map(|(_, link)| *link).fold(0.0, f32::max);
-        let (player, chance) =
-            players::find(players, &Vec::from_iter(inks.iter().map(|(writing, _)| writing)), spelling)?;
-        let own =
-            headers.iter().flat_map(|header| &header.fields).find(|field| field.tag == PLAYERS[side])?;
-        Some((Field { value: player.name, ..own.clone() }.believed(chance * link), player.rating))
-    };
-    let mut named = [0, 1].map(labelled);
-    for side in 0..2 {
-        let stray = |line: &ScannedLine| {
-            let (player, chance) = players::find(players, &[&line.writing], spelling)?;
-            let is_other = named[1 - side].as_ref().is_some_and(|(other, _)| other.value == player.name);
-            let name = Field::new(PLAYERS[side], (player.name, chance * UNLABELLED), line.corners);
-            (chance > field::SURE && !is_other).then_some((name, player.rating))
-        };
-        named[side] = named[side].clone().or_else(|| headers.first()?.strays[side].iter().find_map(stray));
-    }
-    let mut found = Vec::new();
-    for (side, named) in [Side::White, Side::Black].into_iter().zip(named) {
-        let Some((name, rating)) = named else { continue };
-        let tag = rating_tag(side).to_owned();
-        found.extend(rating.map(|rating| Field { tag, value: rating.to_string(), ..name.clone() }));
-        found.push(name);
-    }
-    let day = |header: &&Header| {
-        let ((value, chance), field) =
-            header.days.best(calendar).zip(header.fields.iter().find(|it| it.tag == "Date"))?;
-        Some(if field.doubtful {
-            let (_, alone) = header.days.best(&Calendar::default())?;
-            Field { value, ..field.clone() }.believed(field.confidence * chance / alone)
-        } else {
-            field.clone()
-        })
-    };
-    let dates = Vec::from_iter(headers.iter().filter_map(day));
-    let has_changed = dates.iter().any(|date| headers.iter().all(|header| !header.fields.contains(date)));
-    found.extend(merged(&dates).into_iter().filter(|_| has_changed));
-    found
 }

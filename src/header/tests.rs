@@ -1,5 +1,6 @@
 //! Headers from lines as a good spotter and reader would give them.
 
+use super::players::Players;
 use super::*;
 use crate::evidence::LineKind;
 use crate::geometry::{Quad, point};
@@ -267,6 +268,20 @@ fn a_list_finds_a_name_that_its_label_has_missed() {
     ] {
         assert_eq!(listed(&found(&lines)), "White=Lindqvist, Annika");
     }
+}
+
+#[test]
+fn with_no_labels_two_listed_names_are_the_players_in_their_order() {
+    let list = Players::of_names(["Okafor, Benjamin", "Lindqvist, Annika", "Novak, Petra"]);
+    let found = |names: &str| {
+        let header = header(&format!("{names}; 2,-3 ~Spring Open; 2,-2 ~Leipzig"));
+        listed(&informed(&[&header], &[&list], &Calendar::default()))
+    };
+    let both = "9,-5 ~Annika Lindqvist; 2,-5 ~Benjamin Okafor";
+    assert_eq!(found(both), "White=Okafor, Benjamin?|Black=Lindqvist, Annika?");
+    // One name has no colour, and of three any may be the arbiter's.
+    assert_eq!(found("2,-5 ~Benjamin Okafor"), "");
+    assert_eq!(found(&format!("{both}; 2,-4 ~Petra Novak")), "");
 }
 
 #[test]

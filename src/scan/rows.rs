@@ -11,6 +11,8 @@ use crate::scan::reader::Reader;
 
 /// Rows that can be added to a block's end, or dropped from it.
 const MOST_ROWS: usize = 4;
+/// Rows of a header that can pass for the top of a table.
+const HEADER_ROWS: usize = 12;
 
 struct Content {
     /// Cells with something like a move in them, and those that are plainly moves.
@@ -30,6 +32,22 @@ fn is_word(text: &str) -> bool {
 /// Whether a row's cells hold a word, and no plain move.
 fn is_caption(cells: &[Evidence]) -> bool {
     cells.iter().any(|cell| is_word(&cell.text())) && !cells.iter().any(is_plain_move)
+}
+
+/// Whether the cells over a table's first move are a header's: they have a word, and writing in at most two of three.
+fn is_header(cells: &[Evidence]) -> bool {
+    3 * cells.iter().filter(|cell| cell.text().is_empty()).count() >= cells.len() && is_caption(cells)
+}
+
+/// How many of the first block's rows lie in the header, whose boxes the finder can take for cells.
+fn header_rows(reader: &Reader, rows: &[Row]) -> Result<usize> {
+    for (count, row) in rows.iter().enumerate().take(HEADER_ROWS + 1) {
+        if content(reader, row)?.moves > 0 {
+            let above = reader.read(&corners(rows[..count].as_flattened()))?;
+            return Ok(if count > 1 && is_header(&above) { count } else { 0 });
+        }
+    }
+    Ok(0)
 }
 
 fn content(reader: &Reader, row: &Row) -> Result<Content> {
@@ -127,6 +145,13 @@ fn restore_top(rows: &mut Vec<Row>, found: &[Row], next: Option<Row>) {
 
 pub fn settled(reader: &Reader, found: &[Vec<Row>]) -> Result<Vec<Vec<Row>>> {
     let mut blocks = found.to_vec();
+    let header = found.first().map_or(Ok(0), |first| header_rows(reader, first))?;
+    if header > 0 {
+        for block in &mut blocks {
+            let is_above = |row: &&Row| rows_below(row, &found[0][header]) < -LEVEL;
+            block.drain(..block[..block.len() - 1].iter().take_while(is_above).count());
+        }
+    }
     let mut is_begun: Vec<bool> = Vec::new();
     for index in 0..blocks.len() {
         let before = index.checked_sub(1).map(|before| blocks[before][0]);
@@ -182,5 +207,12 @@ mod tests {
         let caption = |row: [&str; 2]| is_caption(&row.map(Evidence::of_text));
         assert!(caption(["WHITE", ""]) && caption(["[BN]LA[NM]Q[ec][58]", "[NM]e[GC]R[ec][58]"]));
         assert!(!caption(["Mattum", "e5"]) && !caption(["~", "Nbx"]) && !caption(["[QK][RB]x[QK][RB]P", ""]));
+    }
+
+    #[test]
+    fn words_among_empty_cells_are_a_header_and_illegible_moves_are_not() {
+        let header = |cells: [&str; 4]| is_header(&cells.map(Evidence::of_text));
+        assert!(header(["Rosuk", "", "2013-11-27", ""]));
+        assert!(!header(["Mattum", "~", "Nbx", "Q"]) && !header(["", "", "Nbx", ""]));
     }
 }

@@ -8,8 +8,6 @@ mod spotter;
 pub use lines::prepare;
 pub use plane::Plane;
 
-use plane::ABOVE;
-
 use crate::error::Result;
 use crate::evidence::{LineKind, ScannedCell, ScannedLine};
 use crate::geometry::{Point, Rect};
@@ -19,8 +17,6 @@ use crate::notation::plain::is_plain_move;
 
 /// Writing in the grid that is higher than this many rows is not seen whole in any one cell.
 const ACROSS_ROWS: f32 = 0.7;
-/// The rows above the grid that are looked at where handwriting reaches the top of the usual ones.
-const TALL_HEADER: f32 = 17.0;
 
 /// Each line once. A panel has those that are level with a grid of this height, where a band is cut off.
 fn whole(mut in_bands: Vec<ScannedLine>, mut in_panels: Vec<ScannedLine>, height: f32) -> Vec<ScannedLine> {
@@ -32,11 +28,12 @@ fn whole(mut in_bands: Vec<ScannedLine>, mut in_panels: Vec<ScannedLine>, height
 /// Those outside the grid. At `words` the finder has seen handwriting.
 pub fn around(models: &Models, page: &Page, plane: &Plane, words: &[Point]) -> Result<Vec<ScannedLine>> {
     let spot = |areas: &[Rect]| spotter::spot(&models.spotter, page, plane, areas);
-    let [bands, panels] = plane.surroundings(page, words, ABOVE);
+    let [bands, panels] = plane.surroundings(page, words, &[]);
     let mut in_bands = spot(&bands)?;
-    let is_at_top = |place: Rect| place.top < 1.0 - ABOVE && (0.0..plane.size.x).contains(&place.centre().x);
-    if in_bands.iter().any(|line| line.is_ink() && is_at_top(line.place)) {
-        in_bands = spot(&plane.surroundings(page, words, TALL_HEADER)[0])?;
+    let written = Vec::from_iter(in_bands.iter().filter(|line| line.is_ink()).map(|line| line.place));
+    let [wider, _] = plane.surroundings(page, words, &written);
+    if wider != bands {
+        in_bands = spot(&wider)?;
     }
     let mut found = whole(in_bands, spot(&panels)?, plane.size.y);
     found.retain(|line| !plane.is_in_grid(line.place.centre()));

@@ -6,11 +6,13 @@ use crate::image::Page;
 use crate::scan::layout::Row;
 
 /// How many rows above, below and beside the grid are looked at, and how far into it.
-pub const ABOVE: f32 = 11.0;
+const ABOVE: f32 = 11.0;
 const BELOW: f32 = 7.0;
 const BESIDE: f32 = 3.5;
 const PANEL: f32 = 14.0;
 const INTO: f32 = 1.0;
+/// The rows above the grid that are looked at where handwriting reaches the top of the usual ones.
+const TALL_HEADER: f32 = 17.0;
 /// Rows of the grid that are looked at after the last move.
 const AFTER: f32 = 4.5;
 
@@ -94,15 +96,28 @@ impl Plane {
         Rect::around(all.filter(|&at| page.contains(self.to_page(at)))).map(|seen| seen.grown(0.3))
     }
 
-    /// The bands below the grid and so many rows `above` it, and each panel beside it that has one of `words`.
-    pub fn surroundings(&self, page: &Page, words: &[Point], above: f32) -> [Vec<Rect>; 2] {
+    /// Whether the usual band above the grid may have cut off some of this handwriting: at its top, and at each side.
+    fn cuts_off(&self, written: &[Rect]) -> (bool, [bool; 2]) {
+        let is_at_top = |it: &Rect| it.top < 1.0 - ABOVE && (0.0..self.size.x).contains(&it.centre().x);
+        // A binding or a pattern beside the sheet gives short lines.
+        let long = || written.iter().filter(|it| it.bottom < 0.0 && it.width() > 1.5);
+        let edge = BESIDE - 0.5;
+        let sides = [long().any(|it| it.left < -edge), long().any(|it| it.right > self.size.x + edge)];
+        (written.iter().any(is_at_top), sides)
+    }
+
+    /// The bands above and below the grid, and each panel beside it that has one of `words`. The bands reach
+    /// further where an earlier look has found something `written` at their edge.
+    pub fn surroundings(&self, page: &Page, words: &[Point], written: &[Rect]) -> [Vec<Rect>; 2] {
         let Point { x: width, y: height } = self.size;
         let has_words = |left: f32, right: f32| {
             let area = self.area(Rect { left, top: -ABOVE, right, bottom: height });
             words.iter().filter(|&&word| area.contains(word)).count() > 1
         };
         let sides = [has_words(-PANEL, -BESIDE / 2.0), has_words(width + BESIDE / 2.0, width + PANEL)];
-        let [left, right] = sides.map(|has_panel| if has_panel { PANEL } else { BESIDE });
+        let (is_tall, is_wide) = self.cuts_off(written);
+        let above = if is_tall { TALL_HEADER } else { ABOVE };
+        let [left, right] = [0, 1].map(|side| if sides[side] || is_wide[side] { PANEL } else { BESIDE });
         let (left, right) = (-left, width + right);
         let bands = [(-above, INTO), (height - INTO, height + BELOW)]
             .map(|(top, bottom)| self.on_page(page, Rect { left, top, right, bottom }));
@@ -111,5 +126,21 @@ impl Plane {
             self.on_page(page, Rect { left, top: -BESIDE, right, bottom: height + BESIDE })
         });
         [bands.into_iter().flatten().filter(|band| band.height() > INTO + 1.0).collect(), panels.collect()]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn handwriting_at_an_edge_of_the_band_widens_it_there() {
+        let plane =
+            Plane::new(Quad::around(point(40.0, 100.0), point(80.0, 0.0), point(0.0, 200.0)), 10.0).unwrap();
+        let cut = |left, top, right| plane.cuts_off(&[Rect { left, top, right, bottom: top + 0.6 }]);
+        assert_eq!(cut(2.0, -3.0, 9.0), (false, [false, false]));
+        assert_eq!(cut(2.0, -3.0, 11.4), (false, [false, true]));
+        assert_eq!(cut(-3.4, -10.5, 5.0), (true, [true, false]));
+        assert_eq!(cut(-3.4, -3.0, -2.8), (false, [false, false]), "a ring of the binding");
     }
 }

@@ -58,9 +58,17 @@ impl Maps {
         1.0 / (1.0 + (-self.get(map, at)).exp())
     }
 
+    /// Whether a pixel is in the middle of a line. Down through one line the offset to its middle falls, so where
+    /// that grows, two lines touch.
+    fn is_core(&self, kind: usize, at: usize) -> bool {
+        let is_possible = |at| at < self.width * self.height && self.chance(CORE + kind, at) > POSSIBLE;
+        let offset = |at| self.get(OFFSET + kind, at);
+        is_possible(at) && !(is_possible(at + self.width) && offset(at + self.width) > offset(at))
+    }
+
     /// The votes for each line of print, or of ink.
     fn lines(&self, kind: usize) -> Vec<Vec<Vote>> {
-        let is_core = |x, y| self.chance(CORE + kind, y as usize * self.width + x as usize) > POSSIBLE;
+        let is_core = |x, y| self.is_core(kind, y as usize * self.width + x as usize);
         let cores =
             GrayImage::from_fn(self.width as u32, self.height as u32, |x, y| Luma([is_core(x, y).into()]));
         let owners = connected_components(&cores, Connectivity::Four, Luma([0]));
@@ -164,5 +172,20 @@ mod tests {
         let lines = Maps { values, width: 10, height: 1 }.lines(0);
         let pixels = |votes: &Vec<Vote>| Vec::from_iter(votes.iter().map(|vote| vote.at));
         assert_eq!(Vec::from_iter(lines.iter().map(pixels)), [[1, 2, 3]]);
+    }
+
+    #[test]
+    fn lines_that_touch_are_parted_where_their_pixels_point_apart() {
+        let middles = |offsets: [f32; 8]| {
+            let mut values = vec![0.0; 8 * (LABEL_UNDER + 1)];
+            values[8 * CORE..][..8].fill(3.0);
+            values[8 * OFFSET..][..8].copy_from_slice(&offsets);
+            let maps = Maps { values, width: 1, height: 8 };
+            Vec::from_iter(
+                maps.lines(0).iter().map(|votes| maps.line(0, votes).unwrap().0.centre().y.round()),
+            )
+        };
+        assert_eq!(middles([1.5, 0.5, -0.5, -1.5, 1.5, 0.5, -0.5, -1.5]), [24.0, 8.0]);
+        assert_eq!(middles([3.5, 2.5, 1.5, 0.5, -0.5, -1.5, -2.5, -3.5]), [16.0]);
     }
 }

@@ -3,19 +3,41 @@
 use super::columns::Column;
 use super::region::Region;
 use crate::error::Result;
+use crate::geometry::point;
 
 /// Neighbouring columns of one sheet differ less in their slope, though it be bent.
 const ASKEW: f32 = 0.1;
+/// Rows that are read to judge a column.
+const ROWS: usize = 6;
 
 /// The table's columns from left to right. `count` says how many of some cells hold a move.
 pub fn among(columns: Vec<Column>, count: impl Fn(&[Region]) -> Result<usize>) -> Result<Vec<Column>> {
     let mut columns = side_by_side(without_patterns(columns));
-    Ok(columns.split_off(first_column(&columns, count)?))
+    columns.drain(..first_column(&columns, &count)?);
+    let white = columns.first().map_or(Ok(None), |first| missed_white(first, count))?;
+    Ok(white.into_iter().chain(columns).collect())
+}
+
+fn top(column: &Column) -> &[Region] {
+    &column.0[..column.0.len().min(ROWS)]
+}
+
+/// The column to the left of the first, if that is Black's and has moves beside it. The finder can miss a narrow one.
+fn missed_white(first: &Column, count: impl Fn(&[Region]) -> Result<usize>) -> Result<Option<Column>> {
+    let beside = |region: &Region| Region {
+        centre: region.centre - point(1.0, region.slope) * region.width,
+        black: 0.0,
+        ..*region
+    };
+    let white = Column(first.0.iter().map(beside).collect());
+    Ok((first.mean(|region| region.black) > 0.5 && 2 * count(top(&white))? > ROWS).then_some(white))
 }
 
 /// The heaviest and those that go with it, from left to right.
 fn side_by_side(mut columns: Vec<Column>) -> Vec<Column> {
-    columns.sort_by(|a, b| b.weight().total_cmp(&a.weight()));
+    // Stripes beside the sheet can be longer than its columns, but nothing is written in them.
+    let worth = |column: &Column| column.weight() * (1.0 + 2.0 * column.mean(|region| region.written));
+    columns.sort_by(|a, b| worth(b).total_cmp(&worth(a)));
     let mut kept: Vec<Column> = Vec::new();
     // The first to be kept may be far off and odd, so each column is tried again beside its true neighbour.
     for _ in 0..2 {
@@ -78,9 +100,8 @@ fn belongs(column: &Column, kept: &[Column]) -> bool {
 
 /// A pattern on the table can pass for columns beside the sheet. They hold no moves, and White's follows them.
 fn first_column(columns: &[Column], count: impl Fn(&[Region]) -> Result<usize>) -> Result<usize> {
-    const ROWS: usize = 6;
     for (index, column) in columns.iter().enumerate().take(3) {
-        let top = &column.0[..column.0.len().min(ROWS)];
+        let top = top(column);
         if index == 0 && top.iter().all(|region| region.written > 0.9) {
             break;
         }
@@ -96,18 +117,11 @@ fn first_column(columns: &[Column], count: impl Fn(&[Region]) -> Result<usize>) 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::geometry::point;
 
     /// The places of those that are kept of some columns, each with its place, its rows and their slope.
     fn kept(columns: &[(f32, u8, f32)]) -> Vec<f32> {
-        let column = |&(x, rows, slope): &(f32, u8, f32)| {
-            let height = 500.0 / f32::from(rows);
-            let cell = Region { width: 50.0, height, slope, strength: 1.0, ..Region::default() };
-            Column(Vec::from_iter(
-                (0..rows).map(|row| Region { centre: point(x, height * f32::from(row)), ..cell }),
-            ))
-        };
-        without_patterns(columns.iter().map(column).collect()).iter().map(|it| it.0[0].centre.x).collect()
+        let of = |&(x, rows, slope): &(f32, u8, f32)| column(x, rows, Region { slope, ..Region::default() });
+        places(&without_patterns(columns.iter().map(of).collect()))
     }
 
     #[test]
@@ -134,6 +148,36 @@ mod tests {
         };
         let columns = [(50.0, 16.0, 0.9), (110.0, 13.5, 0.8), (170.0, 10.5, 1.0)];
         assert_eq!(side_by_side(columns.map(column).into()).len(), 3);
+    }
+
+    /// An even column that is 500 high and 50 wide.
+    fn column(x: f32, rows: u8, cell: Region) -> Column {
+        let height = 500.0 / f32::from(rows);
+        let cell = Region { width: 50.0, height, strength: 1.0, ..cell };
+        Column(Vec::from_iter(
+            (0..rows).map(|row| Region { centre: point(x, height * f32::from(row)), ..cell }),
+        ))
+    }
+
+    fn places(columns: &[Column]) -> Vec<f32> {
+        columns.iter().map(|it| it.0[0].centre.x).collect()
+    }
+
+    #[test]
+    fn level_stripes_give_way_to_written_columns() {
+        let of = |(x, rows, written)| column(x, rows, Region { written, ..Region::default() });
+        let columns = [(30.0, 70, 0.0), (120.0, 40, 0.7), (175.0, 40, 0.7), (300.0, 68, 0.0)];
+        assert_eq!(places(&side_by_side(columns.map(of).into())), [120.0, 175.0]);
+    }
+
+    #[test]
+    fn moves_to_the_left_of_blacks_column_are_whites() {
+        let found = |black, moves_beside| {
+            let first = column(120.0, 30, Region { black, written: 1.0, ..Region::default() });
+            places(&among(vec![first], |_| Ok(moves_beside)).unwrap())
+        };
+        assert_eq!(found(0.8, 5), [70.0, 120.0]);
+        assert_eq!([found(0.8, 1), found(0.1, 5)], [[120.0], [120.0]]);
     }
 
     /// The first of some columns, each with the finder's belief that it is Black's and the moves in its top rows.
