@@ -218,7 +218,8 @@ impl Convolution {
         };
         let tiles = self.tiles(columns);
         let wide = STRIP.min(tiles.len());
-        let (mut values, zeros) = (vec![Values::new(place(wide, 0)); phases], vec![0.0; self.inputs]);
+        let mut values = Vec::from_iter((0..phases).map(|_| Values::new(place(wide, 0))));
+        let zeros = vec![0.0; self.inputs];
         let row = |y: usize| input.chunks(width * self.inputs).nth((top + y).checked_sub(down.padding)?);
         let placed = Vec::from_iter((0..height).filter_map(|y| Some((row(y)?, place(0, y)))));
         let mut starts = Vec::from_iter((0..wide * rows).map(|at| place(at / rows, at % rows * down.stride)));
