@@ -173,7 +173,7 @@ impl Writing {
         self.text().chars().filter(|c| c.is_alphabetic()).count() > 3
     }
 
-    /// A word ends at a space, after any of `ends`, and where a capital follows a number.
+    /// A word ends at a space, after any of `ends`, where a capital follows a number, and before a rating or a year.
     pub fn words(&self, ends: &[char]) -> Vec<Word> {
         let letters = self.letters();
         let words = letters.split(|(_, letter)| *letter == ' ');
@@ -182,7 +182,13 @@ impl Writing {
             let is_end =
                 |[a, b, c]: &[(usize, char); 3]| a.1.is_numeric() && b.1.is_numeric() && c.1.is_uppercase();
             let (number, rest) = word.split_at(word.array_windows().position(is_end).map_or(0, |at| at + 2));
-            [number, rest].into_iter().filter(|part| !part.is_empty())
+            let count = |letters: &[(usize, char)], is: fn(char) -> bool| {
+                letters.iter().rev().take_while(|it| is(it.1)).count()
+            };
+            let figures = count(rest, char::is_numeric);
+            let is_run_on = figures == 4 && count(&rest[..rest.len() - 4], char::is_alphabetic) > 2;
+            let (name, rating) = rest.split_at(rest.len() - if is_run_on { 4 } else { 0 });
+            [number, name, rating].into_iter().filter(|part| !part.is_empty())
         });
         let word = |word: &[(usize, char)]| Word {
             text: word.iter().map(|(_, letter)| letter).collect(),

@@ -293,6 +293,11 @@ fn a_list_finds_a_name_that_is_typed_on_after_its_label() {
 }
 
 #[test]
+fn a_rating_that_touches_a_name_is_no_part_of_it() {
+    assert_eq!(read("0,-3 White; 2,-3 ~Emilie1576"), "White=Emilie|WhiteElo=1576");
+}
+
+#[test]
 fn the_last_letter_of_a_label_is_no_name() {
     assert_eq!(read("0,-3 White; 1,-3 e; 6,-3.3 ~Ann Lee"), "White=Ann Lee");
 }

@@ -41,8 +41,12 @@ fn is_header(cells: &[Evidence]) -> bool {
 
 /// How many of the first block's rows lie in the header, whose boxes the finder can take for cells.
 fn header_rows(reader: &Reader, rows: &[Row]) -> Result<usize> {
-    for (count, row) in rows.iter().enumerate().take(HEADER_ROWS + 1) {
-        if content(reader, row)?.moves > 0 {
+    let mut count = 0;
+    for (index, row) in rows.iter().enumerate().take(HEADER_ROWS + 1) {
+        let Content { moves, sure_moves, .. } = content(reader, row)?;
+        if moves == 0 {
+            count = index + 1;
+        } else if sure_moves > 0 {
             let above = reader.read(&corners(rows[..count].as_flattened()))?;
             return Ok(if count > 1 && is_header(&above) { count } else { 0 });
         }

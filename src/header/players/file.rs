@@ -92,6 +92,13 @@ fn of_table(rows: table::Rows) -> Result<Vec<Player>> {
 
 /// A name, which may have a number before it, and a rating and more after it.
 fn of_line(line: &str) -> Option<Player> {
+    // A remark in brackets may stand before it too, as (GM) does.
+    let has_letter = |text: &str| text.contains(char::is_alphabetic);
+    let remark = line.split_once('(').filter(|(before, _)| !has_letter(before));
+    let line = remark
+        .and_then(|(_, rest)| Some(rest.split_once(')')?.1))
+        .filter(|rest| has_letter(rest))
+        .unwrap_or(line);
     let start = line.find(char::is_alphabetic)?;
     // A name may start with a shortened word, as 't Hart does.
     let is_short = line[start..].chars().nth(1).is_some_and(|next| [' ', '-'].contains(&next));
@@ -160,6 +167,7 @@ mod tests {
         for text in [
             "Müller, Anna 1850\r\n\r\nOkafor, Ben\r\n",
             "Name\n1. WFM Müller, Anna (1850)\n2. Okafor, Ben",
+            "1. (WFM) Müller, Anna 1850\n(2) Okafor, Ben",
             "\"Müller, Anna\",1850\n\"Okafor, Ben\",\n",
             "Müller;Anna;North;1850\n\"Okafor\",\"Ben\"\n",
             "Müller, Anna,North,1850\nOkafor\tBen\tSouth\n",

@@ -108,7 +108,18 @@ fn first_column(columns: &[Column], count: impl Fn(&[Region]) -> Result<usize>) 
         let moves = count(top)?;
         if moves > 1 {
             let is_white = 2 * moves > ROWS && column.mean(|region| region.black) < 0.5;
-            return Ok(if is_white { index } else { 0 });
+            // A block that runs up into the header has its moves further down.
+            let beside = |other: &Column| {
+                other
+                    .0
+                    .iter()
+                    .skip_while(|region| region.centre.y < top[0].centre.y)
+                    .take(ROWS)
+                    .copied()
+                    .collect::<Vec<_>>()
+            };
+            let is_first = is_white && index > 0 && 2 * count(&beside(&columns[0]))? <= ROWS;
+            return Ok(if is_first { index } else { 0 });
         }
     }
     Ok(0)
@@ -192,6 +203,14 @@ mod tests {
         };
         let count = |cells: &[Region]| Ok(columns[cells[0].centre.x as usize / 100].1);
         first_column(&Vec::from_iter((0..).zip(columns).map(column)), count).unwrap()
+    }
+
+    #[test]
+    fn a_block_that_runs_up_into_the_header_stays_the_first() {
+        let mut columns = [50.0, 110.0, 180.0, 240.0].map(|x| column(x, 30, Region::default()));
+        columns[2..].iter_mut().for_each(|column| drop(column.0.drain(..10)));
+        let moves = |cells: &[Region]| Ok(cells.iter().filter(|cell| cell.centre.y > 160.0).count());
+        assert_eq!(first_column(&columns, moves).unwrap(), 0);
     }
 
     #[test]
