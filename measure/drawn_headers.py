@@ -59,7 +59,7 @@ def as_listed(name: str) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--first", type=int, default=60_000, help="the first seed; those below 60,000 have guided the work")
+    parser.add_argument("--first", type=int, default=60_000, help="the first seed; lower ones are for tuning")
     parser.add_argument("--pages", type=int, default=200)
     parser.add_argument("--keep", type=Path, help="a folder for the pages")
     args = parser.parse_args()
