@@ -18,8 +18,8 @@ pub fn among(columns: Vec<Column>, count: impl Fn(&[Region]) -> Result<usize>) -
     Ok(white.into_iter().chain(columns).collect())
 }
 
-fn top(column: &Column) -> &[Region] {
-    &column.0[..column.0.len().min(ROWS)]
+fn top(rows: &[Region]) -> &[Region] {
+    &rows[..rows.len().min(ROWS)]
 }
 
 /// The column to the left of the first, if that is Black's and has moves beside it. The finder can miss a narrow one.
@@ -30,7 +30,7 @@ fn missed_white(first: &Column, count: impl Fn(&[Region]) -> Result<usize>) -> R
         ..*region
     };
     let white = Column(first.0.iter().map(beside).collect());
-    Ok((first.mean(|region| region.black) > 0.5 && 2 * count(top(&white))? > ROWS).then_some(white))
+    Ok((first.mean(|region| region.black) > 0.5 && 2 * count(top(&white.0))? > ROWS).then_some(white))
 }
 
 /// The heaviest and those that go with it, from left to right.
@@ -101,24 +101,17 @@ fn belongs(column: &Column, kept: &[Column]) -> bool {
 /// A pattern on the table can pass for columns beside the sheet. They hold no moves, and White's follows them.
 fn first_column(columns: &[Column], count: impl Fn(&[Region]) -> Result<usize>) -> Result<usize> {
     for (index, column) in columns.iter().enumerate().take(3) {
-        let top = top(column);
-        if index == 0 && top.iter().all(|region| region.written > 0.9) {
+        let own = top(&column.0);
+        if index == 0 && own.iter().all(|region| region.written > 0.9) {
             break;
         }
-        let moves = count(top)?;
+        let moves = count(own)?;
         if moves > 1 {
             let is_white = 2 * moves > ROWS && column.mean(|region| region.black) < 0.5;
             // A block that runs up into the header has its moves further down.
-            let beside = |other: &Column| {
-                other
-                    .0
-                    .iter()
-                    .skip_while(|region| region.centre.y < top[0].centre.y)
-                    .take(ROWS)
-                    .copied()
-                    .collect::<Vec<_>>()
-            };
-            let is_first = is_white && index > 0 && 2 * count(&beside(&columns[0]))? <= ROWS;
+            let first = &columns[0].0;
+            let above = first.iter().take_while(|region| region.centre.y < own[0].centre.y).count();
+            let is_first = is_white && index > 0 && 2 * count(top(&first[above..]))? <= ROWS;
             return Ok(if is_first { index } else { 0 });
         }
     }
